@@ -1,0 +1,1 @@
+"""The sub-commands of dam-cli, one module a subject."""

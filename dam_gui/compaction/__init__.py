@@ -1,0 +1,1 @@
+"""Dry density from test pits, and the verdict on a whole lift."""

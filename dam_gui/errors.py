@@ -1,0 +1,9 @@
+"""The two ways in which work ends early on purpose."""
+
+
+class InputError(Exception):
+    """Something the user can put right. The text is shown as it is, so it names the cause."""
+
+
+class CancelledError(Exception):
+    """Raised by a progress callback to stop the work that called it."""

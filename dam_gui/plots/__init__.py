@@ -1,0 +1,1 @@
+"""Each figure, once, for the screen and the PDF."""

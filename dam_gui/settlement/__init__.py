@@ -1,0 +1,1 @@
+"""Settlement forecasts from a monitoring record."""

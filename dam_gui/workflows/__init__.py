@@ -1,0 +1,1 @@
+"""What a user does: project in, project out."""
