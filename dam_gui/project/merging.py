@@ -1,0 +1,191 @@
+"""What a table would add to the project and what it would change, and then doing so."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from dam_gui.arrays import Floats, Ints, Mask
+from dam_gui.project import blocks, series
+from dam_gui.project.file import Database
+from dam_gui.tables.kinds import KINDS
+
+LISTED_CHANGES = 1000
+_IDENTITY = {
+    "roller": ["lift", "machine", "time", "x", "y", "pass_number"],
+    "sieves": ["sample", "size_mm"],
+    "pits": ["lift", "pit", "date"],
+    "boundary": ["lift"],
+}
+
+
+@dataclass(frozen=True)
+class Change:
+    """One stored value that the table gives differently."""
+
+    row: str
+    column: str
+    old: str
+    new: str
+
+
+@dataclass
+class Difference:
+    """Counts of values for readings, loads and weather, and of rows for the other kinds."""
+
+    new: int = 0
+    identical: int = 0
+    changed: int = 0
+    changes: list[Change] = field(default_factory=list)
+    series: list[tuple[str, Ints, Floats, int]] = field(default_factory=list)
+    blocks: list[tuple[str, pd.DataFrame, int]] = field(default_factory=list)
+
+    def count(self, known: Mask, changed: Mask) -> int:
+        new = int((~known).sum())
+        self.new += new
+        self.changed += int(changed.sum())
+        self.identical += int((known & ~changed).sum())
+        return new
+
+    @property
+    def room(self) -> int:
+        return max(0, LISTED_CHANGES - len(self.changes))
+
+
+def compare(db: Database, kind: str, frame: pd.DataFrame) -> Difference:
+    """`frame` has canonical columns. A blank in it never erases a stored value."""
+    difference = Difference()
+    if KINDS[kind].dated:
+        for name, stamps, values in _series_of(kind, frame):
+            _compare_series(db, kind, name, stamps, values, difference)
+    elif kind in blocks.BY_LIFT:
+        for lift, rows in frame.groupby("lift", sort=False):
+            _compare_rows(db, kind, str(lift), rows, difference)
+    else:
+        _compare_rows(db, kind, "", frame, difference)
+    return difference
+
+
+def write(db: Database, action: int, kind: str, difference: Difference) -> None:
+    for name, stamps, values, added in difference.series:
+        series.write(db, action, kind, name, stamps, values, added)
+    for lift, frame, added in difference.blocks:
+        blocks.write(db, action, kind, lift, frame, added)
+
+
+def _series_of(kind: str, frame: pd.DataFrame) -> Iterator[tuple[str, Ints, Floats]]:
+    clock = KINDS[kind].clock
+    stamps = frame[clock].to_numpy(series.STAMP).view(np.int64)
+    if kind == "readings":
+        values = frame["value"].to_numpy(np.float64)
+        groups = frame.groupby("point", sort=False, observed=True).indices
+        for name in frame["point"].unique():
+            yield name, stamps[groups[name]], values[groups[name]]
+    else:
+        for name in frame.columns.drop(clock):
+            yield name, stamps, frame[name].to_numpy(np.float64)
+
+
+def _compare_series(
+    db: Database, kind: str, name: str, stamps: Ints, values: Floats, difference: Difference
+) -> None:
+    given = np.isfinite(values)
+    stamps, latest = np.unique(stamps[given][::-1], return_index=True)
+    values = values[given][::-1][latest]
+    old_stamps, old_values = series.raw(db, kind, name)
+    place = np.searchsorted(old_stamps, stamps)
+    known = np.append(old_stamps, np.iinfo(np.int64).min)[place] == stamps
+    old = np.append(old_values, np.nan)[place]
+    changed = known & ~_close(old, values)
+    added = difference.count(known, changed)
+    difference.changes += [
+        Change(_text(pd.Timestamp(stamps[i], unit="us")), name, _text(old[i]), _text(values[i]))
+        for i in np.flatnonzero(changed)[: difference.room]
+    ]
+    if (wanted := changed | ~known).any():
+        difference.series.append((name, stamps[wanted], values[wanted], added))
+
+
+def _compare_rows(
+    db: Database, kind: str, lift: str, frame: pd.DataFrame, difference: Difference
+) -> None:
+    frame = frame.assign(**{blocks.KEY: _keys(kind, frame)})
+    frame = frame.drop_duplicates(blocks.KEY, keep="last").reset_index(drop=True)
+    stored = blocks.read(db, kind, lift, blocks.time_span(kind, frame))
+    place = pd.Index(stored[blocks.KEY]).get_indexer(pd.Index(frame[blocks.KEY]))
+    known = place >= 0
+    changed = np.zeros(len(frame), bool)
+    if known.any():
+        old = stored.take(place[known]).set_axis(frame.index[known])
+        changed[known] = _changed_rows(kind, old, frame[known], difference)
+        if changed.any():
+            for name in old.columns.drop(blocks.KEY):
+                frame[name] = frame[name].fillna(old[name]) if name in frame else old[name]
+    if kind == "boundary" and len(stored) > len(frame):
+        changed[-1] = True
+    added = difference.count(known, changed)
+    wanted = changed | ~known
+    if wanted.any() and kind == "boundary":
+        difference.blocks.append((lift, frame, len(frame) - len(stored)))
+    elif wanted.any():
+        difference.blocks.append((lift, frame if wanted.all() else frame[wanted], added))
+
+
+def _changed_rows(kind: str, old: pd.DataFrame, new: pd.DataFrame, difference: Difference) -> Mask:
+    changed = np.zeros(len(new), bool)
+    naming = [name for name in _IDENTITY[kind] if name in new]
+    for name in new.columns.drop(blocks.KEY):
+        differs = new[name].notna().to_numpy()
+        if name in old and new[name].dtype.kind == old[name].dtype.kind == "f":
+            differs = differs & ~_close(old[name].to_numpy(), new[name].to_numpy())
+        elif name in old:
+            differs = differs & (old[name] != new[name]).to_numpy()
+        changed |= differs
+        difference.changes += [
+            Change(
+                " ".join(_text(new[column].iloc[i]) for column in naming).strip(),
+                name,
+                _text(old[name].iloc[i]) if name in old else "",
+                _text(new[name].iloc[i]),
+            )
+            for i in np.flatnonzero(differs)[: difference.room]
+        ]
+    return changed
+
+
+def _keys(kind: str, frame: pd.DataFrame) -> NDArray[np.uint64]:
+    """A hash of what names a row. A column that is absent counts as one that is blank."""
+    keys = _hashed(frame, _IDENTITY[kind])
+    if kind == "pits":
+        # A pit with no name is known only by all that it says.
+        nameless = frame["pit"].isna().to_numpy() if "pit" in frame else np.True_
+        keys = np.where(nameless, _hashed(frame, list(frame.columns)), keys)
+    if kind in ("pits", "boundary"):
+        keys = keys + pd.Series(keys).groupby(keys).cumcount().to_numpy(np.uint64)
+    return keys
+
+
+def _hashed(frame: pd.DataFrame, names: list[str]) -> NDArray[np.uint64]:
+    keys = np.zeros(len(frame), np.uint64)
+    for name in names:
+        if name in frame:
+            column = frame[name].round(6) + 0.0 if frame[name].dtype.kind == "f" else frame[name]
+            salt = pd.util.hash_array(np.array([name], object))
+            part = pd.util.hash_pandas_object(column, index=False).to_numpy() ^ salt
+            keys += pd.util.hash_array(part) * column.notna().to_numpy()
+    return keys
+
+
+def _close(old: Floats, new: Floats) -> Mask:
+    """Equal but for the last digits, which a spreadsheet drops when it saves text."""
+    return np.isclose(old, new, rtol=1e-11, atol=1e-9)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, pd.Timestamp):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, float):
+        return "" if np.isnan(value) else f"{value:.12g}"
+    return str(value)

@@ -1,0 +1,109 @@
+"""The stored data as the rest of the program sees it: canonical columns, corrections applied."""
+
+import numpy as np
+import pandas as pd
+
+from dam_gui.project import blocks, series
+from dam_gui.project.file import Database
+from dam_gui.project.register import Event, Instrument, events, instrument
+from dam_gui.tables.kinds import KINDS
+
+__all__ = [
+    "Event",
+    "Instrument",
+    "counts",
+    "events",
+    "instrument",
+    "instruments",
+    "lifts",
+    "load",
+    "load_point",
+    "points",
+]
+
+_EMPTY = {"time": series.STAMP, "text": "str"}
+
+
+def load(db: Database, kind: str, lift: str | None = None) -> pd.DataFrame:
+    """One kind of data; `lift` narrows pits, roller and boundary to that lift.
+
+    A kind's required columns are always there, the others only where some row has a value.
+    Readings are long (point, date, value), and roller rows are in order of time.
+    """
+    if kind == "readings":
+        parts = [load_point(db, name).assign(point=name) for name in points(db) or [""]]
+        return pd.concat(parts, ignore_index=True)[["point", "date", "value"]]
+    if KINDS[kind].dated:
+        return _in_order(kind, _joined(db, kind))
+    frame = blocks.read(db, kind, lift if kind in blocks.BY_LIFT else None)
+    if kind == "pits" and lift is not None:
+        frame = frame[frame["lift"] == lift] if "lift" in frame else frame[:0]
+    if "time" in frame and kind == "roller" and not frame["time"].is_monotonic_increasing:
+        frame = frame.sort_values("time", kind="stable")
+    return _in_order(kind, frame.drop(columns=blocks.KEY).reset_index(drop=True))
+
+
+def points(db: Database) -> list[str]:
+    """The points that have readings, in the order of their files."""
+    return series.names(db, "readings")
+
+
+def load_point(db: Database, name: str) -> pd.DataFrame:
+    """`date` and `value`, corrected and sorted; empty for an unknown point."""
+    stamps, values = series.corrected(db, "readings", name)
+    return pd.DataFrame({"date": stamps.view(series.STAMP), "value": values}, copy=False)
+
+
+def instruments(db: Database) -> list[Instrument]:
+    """The register's entry for each of `points`."""
+    return [instrument(db, name) for name in points(db)]
+
+
+def lifts(db: Database) -> list[str]:
+    """The lifts that have a roller log, by the time of their first fix."""
+    rows = db.execute(
+        "SELECT lift FROM table_blocks JOIN live USING (action) WHERE kind = 'roller' "
+        "GROUP BY lift ORDER BY min(first), min(id)"
+    )
+    return [lift for (lift,) in rows]
+
+
+def counts(db: Database) -> dict[str, int]:
+    """Rows imported of each kind, without loading them. Loads and weather count their longest
+    column."""
+    found = dict.fromkeys(KINDS, 0)
+    for kind, rows in db.execute(
+        "SELECT kind, sum(added) FROM series_blocks JOIN live USING (action) GROUP BY kind, name"
+    ):
+        found[kind] = found[kind] + rows if kind == "readings" else max(found[kind], rows)
+    found.update(
+        db.execute(
+            "SELECT kind, sum(added) FROM table_blocks JOIN live USING (action) GROUP BY kind"
+        )
+    )
+    return found
+
+
+def _joined(db: Database, kind: str) -> pd.DataFrame:
+    parts = {name: series.corrected(db, kind, name) for name in series.names(db, kind)}
+    times = np.unique(np.concatenate([np.empty(0, np.int64), *(p[0] for p in parts.values())]))
+    frame = pd.DataFrame({KINDS[kind].clock: times.view(series.STAMP)})
+    for name, (stamps, values) in parts.items():
+        column = np.full(len(times), np.nan)
+        column[np.searchsorted(times, stamps)] = values
+        frame[name] = column
+    return frame
+
+
+def _in_order(kind: str, frame: pd.DataFrame) -> pd.DataFrame:
+    roles = KINDS[kind].roles
+    for name, role in roles.items():
+        if role.always and name not in frame:
+            frame[name] = pd.Series(index=frame.index, dtype=_EMPTY.get(role.measure, "float64"))
+    order = [name for name in roles if name in frame] + [n for n in frame if n not in roles]
+    kept = [name for name in order if (name in roles and roles[name].always) or _any(frame[name])]
+    return frame[kept]
+
+
+def _any(column: pd.Series) -> bool:
+    return bool(column[:1].notna().any() or column.notna().any())
