@@ -1,11 +1,83 @@
-"""Every text that a user reads passes through here."""
+"""Every text that a user reads passes through here.
+
+The catalogue is plain gettext rather than Qt Linguist, because messages also come from the
+numeric packages and the command line, which load no Qt.
+"""
+
+import functools
+import string
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from importlib.resources import files
+
+LANGUAGES = {"en": "English", "zh": "简体中文"}
+
+_program_language = "en"
+_chosen: ContextVar[str | None] = ContextVar("language", default=None)
+
+
+def current_language() -> str:
+    return _chosen.get() or _program_language
+
+
+def set_language(language: str) -> None:
+    """Sets the language of the whole program."""
+    global _program_language
+    _program_language = language
+
+
+@contextmanager
+def speaking(language: str | None) -> Iterator[None]:
+    """Another language for this thread alone, as for one report."""
+    token = _chosen.set(language)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
 
 
 def tr(text: str, /, **values: object) -> str:
     """`text` in the user's language, with its {named} fields filled in."""
+    text = _catalogue(current_language()).get(text, text)
     return text.format(**values) if values else text
 
 
 def mark(text: str) -> str:
     """Marks a constant for translation; `tr` translates it where it is shown."""
     return text
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A sentence that is stored now and translated when it is shown, by `str`."""
+
+    text: str
+    values: dict[str, str | int | float] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        # The text comes from a project file, so it may name fields but not reach into them.
+        return _PlainFormatter().vformat(tr(self.text), (), self.values)
+
+
+def phrase(text: str, /, **values: str | int | float) -> Phrase:
+    return Phrase(text, values)
+
+
+class _PlainFormatter(string.Formatter):
+    def get_field(
+        self, field_name: str, args: Sequence[object], kwargs: Mapping[str, object]
+    ) -> tuple[object, str]:
+        return kwargs.get(field_name, 0), field_name
+
+
+@functools.cache
+def _catalogue(language: str) -> dict[str, str]:
+    if language == "en":
+        return {}
+    import polib
+
+    source = files("dam_gui.resources") / "languages" / f"{language}.po"
+    entries = polib.pofile(source.read_text("utf-8")).translated_entries()
+    return {entry.msgid: entry.msgstr for entry in entries}

@@ -1,0 +1,60 @@
+"""What the sub-commands share: argument types, and their two output streams."""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from dam_gui.progress import Progress, Step
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+
+
+def add_command(
+    commands: Commands, name: str, run: Callable[[argparse.Namespace], None], summary: str
+) -> argparse.ArgumentParser:
+    """A sub-command whose first argument is the project."""
+    parser = commands.add_parser(name, help=summary, description=summary)
+    parser.add_argument("project", type=Path, metavar="PROJECT")
+    parser.set_defaults(run=run)
+    return parser
+
+
+def iso_date(text: str) -> datetime:
+    try:
+        return datetime.fromisoformat(text).replace(tzinfo=None)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a date such as 2024-12-31") from None
+
+
+def seed(text: str) -> int:
+    if not text.isdecimal() or int(text) >= 2**31:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 0 to {2**31 - 1}")
+    return int(text)
+
+
+def print_frame(frame: "pd.DataFrame") -> None:
+    frame.to_csv(sys.stdout, index=False, lineterminator="\n")
+
+
+def remark(text: object) -> None:
+    print(text, file=sys.stderr)
+
+
+def console_progress() -> Progress:
+    """A line every two seconds, so that quick work prints none."""
+    last = time.monotonic()
+
+    def report(step: Step) -> None:
+        nonlocal last
+        if time.monotonic() - last > 2:
+            last = time.monotonic()
+            remark(f"{step.fraction:4.0%} {step.message}")
+
+    return report

@@ -1,0 +1,30 @@
+"""The report command."""
+
+import argparse
+from pathlib import Path
+
+from dam_gui.commands.console import Commands, add_command, console_progress, remark
+from dam_gui.language import LANGUAGES, tr
+from dam_gui.project import Project
+
+
+def register(commands: Commands) -> None:
+    parser = add_command(commands, "report", _report, "Writes a PDF report.")
+    parser.add_argument("subject", choices=["settlement", "compaction"])
+    parser.add_argument("file", type=Path, metavar="FILE.pdf")
+    parser.add_argument("--point", action="append", help="only this point; may be repeated")
+    parser.add_argument("--lift", help="this lift's report, in place of the model's")
+    parser.add_argument("--language", choices=LANGUAGES)
+
+
+def _report(options: argparse.Namespace) -> None:
+    project, progress = Project.open(options.project), console_progress()
+    if options.subject == "compaction":
+        from dam_gui.workflows.compaction_report import report_compaction
+
+        report_compaction(project, options.file, options.lift, options.language, progress)
+    else:
+        from dam_gui.workflows.settlement_report import report_settlement
+
+        report_settlement(project, options.file, options.point, options.language, progress)
+    remark(tr("Saved {file}.", file=options.file))

@@ -1,0 +1,108 @@
+"""Axes, and the legend under them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
+
+from dam_gui.arrays import Floats
+
+_DAY = 86400
+
+
+def position(values: ArrayLike) -> Floats:
+    """Where values lie on an axis: dates become seconds since 1970, with no time zone."""
+    array = np.asarray(values)
+    if array.dtype.kind == "M":
+        return np.asarray((array - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
+    return array.astype(float, copy=False)
+
+
+def date_text(seconds: float) -> str:
+    return str(np.datetime64(int(seconds), "s"))[:16].replace("T", " ").removesuffix(" 00:00")
+
+
+class DateAxis(pg.DateAxisItem):
+    """ISO dates, which read the same in every language."""
+
+    def __init__(self) -> None:
+        super().__init__(orientation="bottom", utcOffset=0)
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        stamps = [str(np.datetime64(int(value), "s")) for value in values]
+        if spacing < _DAY:
+            return [stamp[11:16] for stamp in stamps]
+        finest = min(spec.spacing for spec in self.zoomLevel.tickSpecs)
+        if spacing < 28 * _DAY or finest < _DAY:
+            return [stamp[5:10] for stamp in stamps]
+        return [stamp[:4] if spacing >= 365 * _DAY else stamp[:7] for stamp in stamps]
+
+
+class NumberAxis(pg.AxisItem):
+    """Prints survey coordinates in full, where pyqtgraph would round them to six digits."""
+
+    def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
+        if self.logMode:
+            return list(super().tickStrings(values, scale, spacing))
+        return [f"{round(value, 12):z.10g}" for value in values]
+
+
+class Legend(pg.GraphicsWidget):
+    """Entries in rows under the plot, so that they hide no data."""
+
+    _ROW, _SAMPLE, _GAP = 18, 26, 14
+
+    def __init__(self, ink: str) -> None:
+        super().__init__()
+        self._ink = QColor(ink)
+        self._entries: list[tuple[str, QPen, str]] = []
+        self._places: list[QPointF] = []
+        self._arrange()
+
+    def clear(self) -> None:
+        self._entries.clear()
+        self._arrange()
+
+    def add(self, name: str, pen: QPen, symbol: str = "") -> None:
+        """`symbol` is one of pyqtgraph's, or empty for a stretch of line."""
+        if name and all(name != entry[0] for entry in self._entries):
+            self._entries.append((name, pen, symbol))
+            self._arrange()
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(self.rect())
+
+    def resizeEvent(self, event: Any) -> None:
+        self._arrange()
+
+    def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self.font())
+        for (name, pen, symbol), place in zip(self._entries, self._places, strict=True):
+            middle = place + QPointF(10, self._ROW / 2)
+            if symbol:
+                placed = QTransform().translate(middle.x(), middle.y()).scale(8, 8)
+                shape = pg.graphicsItems.ScatterPlotItem.Symbols[symbol]
+                painter.fillPath(placed.map(shape), pen.color())
+            else:
+                painter.setPen(pen)
+                painter.drawLine(middle - QPointF(10, 0), middle + QPointF(10, 0))
+            painter.setPen(self._ink)
+            box = QRectF(place.x() + self._SAMPLE, place.y(), self.width(), self._ROW)
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
+
+    def _arrange(self) -> None:
+        metrics, x, y = QFontMetricsF(self.font()), 0.0, 0.0
+        self._places = []
+        for name, _, _ in self._entries:
+            width = self._SAMPLE + metrics.horizontalAdvance(name)
+            if x > 0 and x + width > max(self.width(), 200):
+                x, y = 0, y + self._ROW
+            self._places.append(QPointF(x, y))
+            x += width + self._GAP
+        self.setFixedHeight(y + self._ROW if self._entries else 0)
+        self.update()

@@ -1,0 +1,89 @@
+"""Passes a scene's drawing on in page coordinates.
+
+pyqtgraph draws in the units of the data. Written so to SVG, survey coordinates are rounded to
+six digits, and lines need "non-scaling strokes", which Typst and Word do not have.
+"""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import (
+    QPaintDevice,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPolygonF,
+    QTextItem,
+)
+
+
+class Flattener(QPaintDevice):
+    """Paint on this; the result arrives at `page`."""
+
+    def __init__(self, page: QPainter, like: QPaintDevice) -> None:
+        super().__init__()
+        self._engine, self._like = _Engine(page), like
+
+    def paintEngine(self) -> QPaintEngine:
+        return self._engine
+
+    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
+        return self._like.metric(metric)
+
+
+class _Engine(QPaintEngine):
+    def __init__(self, page: QPainter) -> None:
+        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self._page = page
+
+    def begin(self, device: QPaintDevice) -> bool:
+        return True
+
+    def end(self) -> bool:
+        return True
+
+    def type(self) -> QPaintEngine.Type:
+        return QPaintEngine.Type.User
+
+    def updateState(self, state: Any) -> None:
+        """The painter's state is read when something is drawn."""
+
+    def drawPath(self, path: QPainterPath, filled: bool = True) -> None:
+        source = self._follow()
+        transform, pen, brush = source.combinedTransform(), source.pen(), source.brush()
+        if not pen.isCosmetic():
+            pen.setWidthF(pen.widthF() * abs(transform.determinant()) ** 0.5)
+        pen.setWidthF(pen.widthF() or 1)
+        pen.setCosmetic(False)
+        self._page.setPen(pen)
+        self._page.setBrush(brush if filled else Qt.BrushStyle.NoBrush)
+        self._page.drawPath(transform.map(path))
+
+    def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
+        closed = mode != QPaintEngine.PolygonDrawMode.PolylineMode
+        path = QPainterPath()
+        path.addPolygon(QPolygonF(points))
+        if closed:
+            path.closeSubpath()
+        self.drawPath(path, closed)
+
+    def drawTextItem(self, at: Any, text: QTextItem) -> None:
+        source = self._follow()
+        self._page.setTransform(source.combinedTransform())
+        self._page.setPen(source.pen())
+        self._page.setFont(text.font())
+        self._page.drawText(at, text.text())
+
+    def drawPixmap(self, area: Any, pixmap: Any, part: Any) -> None:
+        self._page.setTransform(self._follow().combinedTransform())
+        self._page.drawPixmap(area, pixmap, part)
+
+    def _follow(self) -> QPainter:
+        source = self.painter()
+        self._page.resetTransform()
+        self._page.setOpacity(source.opacity())
+        if source.hasClipping():
+            self._page.setClipRect(source.combinedTransform().mapRect(source.clipBoundingRect()))
+        else:
+            self._page.setClipping(False)
+        return source

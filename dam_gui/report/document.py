@@ -1,0 +1,68 @@
+"""What a report consists of. All its text is plain: none of it is ever read as markup."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from dam_gui.plots.canvas import Figure
+from dam_gui.report.table import Table
+from dam_gui.tone import Tone
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int = 1
+    new_page: bool = False
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Callout:
+    """A verdict that must not be missed."""
+
+    title: str
+    text: str = ""
+    tone: Tone = Tone.NEUTRAL
+
+
+@dataclass(frozen=True)
+class Facts:
+    """(name, value) pairs."""
+
+    pairs: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class Listing:
+    caption: str
+    table: Table
+
+
+@dataclass(frozen=True)
+class Picture:
+    caption: str
+    figure: Figure
+    height_mm: int = 70
+    """The width is always that of the text, 170 mm."""
+
+
+Block: TypeAlias = Heading | Paragraph | Bullets | Callout | Facts | Listing | Picture
+
+
+@dataclass(frozen=True)
+class Document:
+    """Page one holds the title, `cover` and the signature lines; `body` follows it."""
+
+    title: str
+    cover: Sequence[Block]
+    body: Sequence[Block]

@@ -1,0 +1,66 @@
+"""A `Document` as an A4 PDF, set by Typst."""
+
+import json
+from dataclasses import asdict
+from datetime import date
+from importlib.resources import files
+
+import typst
+
+from dam_gui import __version__
+from dam_gui.language import current_language, tr
+from dam_gui.plots.fonts import FONT_FAMILIES, FONT_FOLDER
+from dam_gui.plots.render import to_svg
+from dam_gui.progress import Progress, Step
+from dam_gui.project.site import Site
+from dam_gui.report.document import Block, Callout, Document, Listing, Picture
+
+_TEXT_WIDTH_MM = 170
+_PIXELS_PER_MM = 4.6
+
+
+def to_pdf(document: Document, site: Site, progress: Progress) -> bytes:
+    """Needs Qt's GUI thread, which draws the figures."""
+    blocks = [*document.cover, *document.body]
+    described: list[dict[str, object]] = []
+    for block in blocks:
+        progress(Step(0.8 * len(described) / len(blocks), tr("Drawing the figures")))
+        described.append(_describe(block))
+    progress(Step(0.8, tr("Setting the pages")))
+    content = {
+        "title": document.title,
+        "site": site.name,
+        "logo": list(site.logo),
+        "language": current_language(),
+        "fonts": FONT_FAMILIES,
+        "footer": tr("Dam Workbench {version}, {date}", version=__version__, date=date.today()),
+        "signers": [tr("Prepared by"), tr("Checked by"), tr("Approved by")],
+        "signature": [tr("Name"), tr("Signature"), tr("Date")],
+        "cover": described[: len(document.cover)],
+        "body": described[len(document.cover) :],
+    }
+    return typst.compile(
+        (files("dam_gui.resources") / "report.typ").read_bytes(),
+        font_paths=typst.Fonts(font_paths=[FONT_FOLDER]),
+        sys_inputs={"content": json.dumps(content)},
+    )
+
+
+def _describe(block: Block) -> dict[str, object]:
+    kind = {"kind": type(block).__name__}
+    if isinstance(block, Picture):
+        size = (round(length * _PIXELS_PER_MM) for length in (_TEXT_WIDTH_MM, block.height_mm))
+        return {**kind, "caption": block.caption, "svg": to_svg(block.figure, *size).decode()}
+    if isinstance(block, Listing):
+        columns = block.table.columns
+        return {
+            **kind,
+            "caption": block.caption,
+            "heads": [column.title for column in columns],
+            "numeric": [column.numeric for column in columns],
+            "rows": [[column.text(row) for column in columns] for row in range(len(block.table))],
+        }
+    if isinstance(block, Callout):
+        title = f"{block.tone.sign} {block.title}"
+        return {**kind, "title": title, "text": block.text, "colour": block.tone.colour}
+    return {**kind, **asdict(block)}

@@ -1,0 +1,30 @@
+"""dam-gui. Workers import this module too, so Qt is loaded only inside `main`."""
+
+import argparse
+import multiprocessing
+import sys
+from pathlib import Path
+
+
+def main() -> int:
+    multiprocessing.freeze_support()
+    parser = argparse.ArgumentParser(prog="dam-gui", description="Opens Dam Workbench.")
+    parser.add_argument("project", nargs="?", type=Path, metavar="PROJECT")
+    options = parser.parse_args()
+
+    from PySide6.QtWidgets import QApplication
+
+    from dam_gui.ui.style import prepare
+    from dam_gui.ui.window import Window
+
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = Window()
+    window.show()
+    if options.project:
+        window.open_project(options.project)
+    return application.exec()
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,113 @@
+"""The open project, and the three ways in which pages work on it off the GUI thread."""
+
+import sys
+from collections.abc import Callable, Hashable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from dam_gui.progress import Progress
+from dam_gui.project import Project
+from dam_gui.tone import Tone
+from dam_gui.ui.jobs import Job
+
+T = TypeVar("T")
+
+
+class Workers(QObject):
+    """Runs jobs, and tells the user of those that fail."""
+
+    said = Signal(str, object)
+    """A text and its `Tone`, for the window's banner."""
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._threads = ThreadPoolExecutor(8)
+        self.jobs: set[Job] = set()
+
+    def say(self, text: str, tone: Tone = Tone.GOOD) -> None:
+        self.said.emit(text, tone)
+
+    def launch(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] | None = None,
+        refused: Callable[[str], object] | None = None,
+        threads: Executor | None = None,
+    ) -> Job:
+        job = Job(work, self)
+        if done:
+            job.succeeded.connect(lambda result: done(result))
+        job.refused.connect(refused or (lambda text: self.say(text, Tone.BAD)))
+        job.crashed.connect(lambda error: sys.excepthook(type(error), error, error.__traceback__))
+        job.ended.connect(lambda: self.jobs.discard(job))
+        self.jobs.add(job)
+        job.start(threads or self._threads)
+        return job
+
+    def close(self) -> None:
+        """Cancels every job and waits for its thread."""
+        for job in self.jobs:
+            job.cancel()
+        self._threads.shutdown()
+
+
+class Session(Workers):
+    """`done` gets the work's result on the GUI thread; an `InputError`'s text goes to
+    `refused`, or else to the window's banner."""
+
+    changed = Signal()
+    """The project's content has changed. Any thread may emit it."""
+    went_to = Signal(str, str)
+    """Asks the window for a page, by its key, and for a point or lift on it."""
+
+    def __init__(self, project: Project, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.long_jobs: set[Job] = set()
+        self._editor = ThreadPoolExecutor(1)
+        self._loads: dict[Hashable, Job] = {}
+
+    def load(
+        self,
+        work: Callable[[Project], T],
+        done: Callable[[T], object],
+        refused: Callable[[str], object] | None = None,
+    ) -> Job:
+        """Reads. A newer load for the same `done` takes the place of an older one."""
+        if older := self._loads.get(done):
+            older.cancel()
+        job = self._loads[done] = self.launch(lambda _: work(self.project), done, refused)
+        job.ended.connect(lambda: self._loads.get(done) is job and self._loads.pop(done))
+        return job
+
+    def edit(
+        self,
+        work: Callable[[Project], T],
+        done: Callable[[T], object] | None = None,
+        refused: Callable[[str], object] | None = None,
+    ) -> Job:
+        """A quick change. Edits are stored in the order in which they were made."""
+        job = self.launch(lambda _: work(self.project), done, refused, self._editor)
+        job.ended.connect(self.changed)
+        return job
+
+    def run(
+        self,
+        work: Callable[[Project, Progress], T],
+        done: Callable[[T], object] | None = None,
+        refused: Callable[[str], object] | None = None,
+        changes: bool = True,
+    ) -> Job:
+        """Long work with progress. Give the job to a `JobBar`."""
+        job = self.launch(lambda progress: work(self.project, progress), done, refused)
+        self.long_jobs.add(job)
+        job.ended.connect(lambda: self.long_jobs.discard(job))
+        if changes:
+            job.ended.connect(self.changed)
+        return job
+
+    def close(self) -> None:
+        self._editor.shutdown()  # edits already made are stored, never cancelled
+        super().close()

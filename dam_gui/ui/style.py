@@ -1,0 +1,48 @@
+"""The application's name and look. Colours come from the system's light or dark palette."""
+
+import gc
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from dam_gui.plots.fonts import load_bundled_fonts
+
+_STYLE = """
+QPushButton { padding: 5px 12px; }
+QPushButton[primary="true"] {
+    background: #1f6fb5; color: white; border: 1px solid #1a5f9c; border-radius: 3px;
+}
+QPushButton[primary="true"]:hover, QPushButton[primary="true"]:focus { background: #174f82; }
+QPushButton[primary="true"]:disabled { background: #8fa3b5; border-color: #8fa3b5; }
+#sideBar { border: none; border-right: 1px solid palette(mid); background: palette(base); }
+#sideBar::item { padding: 11px 8px; border-left: 4px solid transparent; }
+#sideBar::item:selected {
+    background: #301f6fb5; color: palette(text); border-left: 4px solid #1f6fb5;
+}
+JobBar { margin: 4px; }
+"""
+
+
+def prepare(application: QApplication) -> None:
+    application.setOrganizationName("Dam Workbench")
+    application.setApplicationName("Dam Workbench")
+    application.setStyle("Fusion")
+    application.setStyleSheet(_STYLE)
+    load_bundled_fonts()
+    _collect_garbage_here(application)
+
+
+def _collect_garbage_here(application: QApplication) -> None:
+    """Python collects on whichever thread allocates, and a widget freed off the GUI thread
+    crashes Qt. So only a timer on this thread collects."""
+
+    def collect() -> None:
+        counts = zip(gc.get_count(), gc.get_threshold(), strict=True)
+        due = [count > limit for count, limit in counts]
+        if due[0]:
+            gc.collect(2 if due[2] and due[1] else int(due[1]))
+
+    gc.disable()
+    timer = QTimer(application, interval=1000)
+    timer.timeout.connect(collect)
+    timer.start()

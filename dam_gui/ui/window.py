@@ -1,0 +1,190 @@
+"""The main window: its menus, and which project is open."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QSettings, QStandardPaths, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+
+from dam_gui.language import tr
+from dam_gui.progress import Progress
+from dam_gui.project import Project
+from dam_gui.project.file import SUFFIX
+from dam_gui.tone import Tone
+from dam_gui.ui.session import Session, Workers
+from dam_gui.ui.start_page import StartPage, recent_projects, remember_project
+from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, column, confirm, panel
+from dam_gui.ui.workspace import Workspace
+
+_Keys = QKeySequence.StandardKey
+_GOOD_NEWS_MILLISECONDS = 8000
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        self.workers = Workers(self)
+        self.workers.said.connect(self.say)
+        self._lock: QLockFile | None = None
+        self.banner, self.job_bar = Banner(closable=True), JobBar()
+        self._fading = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MILLISECONDS)
+        self._fading.timeout.connect(self.banner.hide)
+        self.start_page = StartPage(*self._add_file_menu())
+        self.start_page.picked.connect(self.open_project)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.start_page)
+        layout = column(self.banner, self._stack, self.job_bar)
+        layout.setSpacing(0)
+        layout.setStretch(1, 1)
+        self.setCentralWidget(panel(layout))
+        self.resize(1300, 700)
+        self.restoreGeometry(QSettings().value("geometry", b""))  # type: ignore[arg-type]
+        self._name_window()
+
+    def say(self, text: str, tone: Tone) -> None:
+        self.banner.say(text, tone)
+        self._fading.start() if tone is Tone.GOOD else self._fading.stop()
+
+    def open_project(self, path: Path, page: str = "overview") -> None:
+        if not (self.workspace and self.workspace.session.project.path == path.resolve()):
+            self._switch(lambda _: Project.open(path), page)
+
+    def close_project(self) -> bool:
+        """False where the user would rather let running work finish."""
+        if not self._may_stop():
+            return False
+        self._release()
+        return True
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.close_project())
+        if event.isAccepted():
+            self.workers.close()
+            QSettings().setValue("geometry", self.saveGeometry())
+
+    def _add_file_menu(self) -> tuple[QAction, QAction, QAction]:
+        menu = self.menuBar().addMenu(tr("&File"))
+        new = _add(menu, tr("&New project…"), self._new, _Keys.New)
+        open_ = _add(menu, tr("&Open a project…"), self._open, _Keys.Open)
+        recent = menu.addMenu(tr("&Recent projects"))
+        recent.aboutToShow.connect(lambda: self._list_recent(recent))
+        example = _add(menu, tr("Open the &example"), self._open_example)
+        menu.addSeparator()
+        self.copy_action = _add(menu, tr("Save a &copy…"), self._save_copy, _Keys.SaveAs)
+        self.close_action = _add(menu, tr("C&lose the project"), self.close_project, _Keys.Close)
+        menu.addSeparator()
+        _add(menu, tr("&Quit"), self.close, _Keys.Quit)
+        return new, open_, example
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_projects():
+            _add(menu, str(path).replace("&", "&&"), partial(self.open_project, path))
+
+    def _new(self) -> None:
+        if path := ask_target(self, tr("New project"), f"{tr('Dam')}{SUFFIX}", _projects()):
+            if path.exists():
+                self.say(
+                    tr("{file} exists already. Open it, or choose another name.", file=path),
+                    Tone.BAD,
+                )
+            else:
+                self._switch(lambda _: Project.create(path), "data")
+
+    def _open(self) -> None:
+        if path := ask_file(self, tr("Open a project"), _projects()):
+            self.open_project(path)
+
+    def _open_example(self) -> None:
+        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+        path = Path(folder) / f"Example (synthetic){SUFFIX}"
+
+        def make(progress: Progress) -> Project:
+            from dam_gui.workflows.example import create_example
+
+            path.parent.mkdir(parents=True, exist_ok=True)
+            return create_example(path, progress)
+
+        self.open_project(path) if path.exists() else self._switch(make, "overview")
+
+    def _save_copy(self) -> None:
+        if not self.workspace:
+            return
+        project = self.workspace.session.project
+        name = tr("{project} copy", project=project.name) + SUFFIX
+        if target := ask_target(self, tr("Save a copy"), name, _projects()):
+            self.workers.launch(
+                lambda _: project.save_copy(target),
+                lambda _: self.workers.say(tr("Saved {file}.", file=target)),
+            )
+
+    def _switch(self, get: Callable[[Progress], Project], page: str) -> None:
+        """The open project stays open until the next one has proved to be a project."""
+        if self.job_bar.job is None and self._may_stop():
+            self.job_bar.watch(self.workers.launch(get, lambda project: self._adopt(project, page)))
+
+    def _adopt(self, project: Project, page: str) -> None:
+        self._release()
+        self._lock = QLockFile(f"{project.path}.lock")
+        self._lock.setStaleLockTime(0)
+        if not project.read_only and not self._lock.tryLock(0):
+            project = replace(project, read_only=True)
+        if project.read_only:
+            self.say(
+                tr(
+                    "This project is read-only here, because it is open in another window or may "
+                    "not be written. To change it, save a copy."
+                ),
+                Tone.WATCH,
+            )
+        session = Session(project, self)
+        session.said.connect(self.say)
+        self.workspace = Workspace(session, page)
+        self._stack.addWidget(self.workspace)
+        self._stack.setCurrentWidget(self.workspace)
+        remember_project(project.path)
+        self._name_window()
+
+    def _may_stop(self) -> bool:
+        running = self.workspace and self.workspace.session.long_jobs
+        question = tr("Work is still running. Stop it? What has finished is stored.")
+        return not running or confirm(self, question)
+
+    def _release(self) -> None:
+        if self.workspace:
+            self.workspace.session.close()
+            self.workspace.session.blockSignals(True)
+            self._stack.removeWidget(self.workspace)
+            self.workspace.session.deleteLater()
+            self.workspace.deleteLater()
+        if self._lock:
+            self._lock.unlock()
+        self.workspace = self._lock = None
+        self.banner.hide()
+        self.start_page.list_recent()
+        self._name_window()
+
+    def _name_window(self) -> None:
+        project = self.workspace.session.project if self.workspace else None
+        for action in (self.copy_action, self.close_action):
+            action.setEnabled(project is not None)
+        name = project and project.name
+        if project and project.read_only:
+            name = tr("{project} (read-only)", project=project.name)
+        self.setWindowTitle(f"{name} – Dam Workbench" if name else "Dam Workbench")
+
+
+def _projects() -> str:
+    return f"{tr('Dam Workbench projects')} (*{SUFFIX})"
+
+
+def _add(menu: QMenu, text: str, act: Callable[[], object], keys: _Keys | None = None) -> QAction:
+    action = menu.addAction(text)
+    action.triggered.connect(lambda: act())
+    if keys:
+        action.setShortcuts(keys)
+    return action

@@ -1,0 +1,87 @@
+"""An open project: the side bar and its pages."""
+
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+
+from dam_gui.language import mark, tr
+from dam_gui.ui.page import Page
+from dam_gui.ui.session import Session
+from dam_gui.ui.widgets import icon, row
+
+
+@dataclass(frozen=True)
+class _Entry:
+    title: str
+    icon: str
+    module: str
+    """Imported on a worker thread, because the numeric libraries behind it take seconds."""
+    page: str
+
+    def load(self) -> type[Page]:
+        kind: type[Page] = getattr(import_module(f"dam_gui.ui.{self.module}"), self.page)
+        return kind
+
+
+PAGES = {
+    "overview": _Entry(mark("Overview"), "view-dashboard-outline", "overview", "OverviewPage"),
+    "data": _Entry(mark("Data"), "database-outline", "data.page", "DataPage"),
+    "settlement": _Entry(mark("Settlement"), "chart-line", "settlement.page", "SettlementPage"),
+    "compaction": _Entry(mark("Compaction"), "texture-box", "compaction.page", "CompactionPage"),
+    "reports": _Entry(mark("Reports"), "file-document-outline", "reports", "ReportsPage"),
+}
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session, first: str = "overview") -> None:
+        super().__init__()
+        self.session = session
+        self.pages: dict[str, Page] = {}
+        self._wanted = ""
+        self.side_bar = QListWidget()
+        self.side_bar.setObjectName("sideBar")
+        self.side_bar.setIconSize(QSize(22, 22))
+        self.side_bar.setFixedWidth(148)
+        for number, (key, entry) in enumerate(PAGES.items(), 1):
+            QListWidgetItem(icon(entry.icon), tr(entry.title), self.side_bar)
+            QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go_to, key))
+        self._stack = QStackedWidget()
+        self._stack.addWidget(QWidget())
+        layout = row(self.side_bar, self._stack)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        self.setLayout(layout)
+        self.side_bar.currentRowChanged.connect(lambda _: self._show())
+        session.went_to.connect(self.go_to)
+        self.go_to(first)
+
+    @property
+    def current(self) -> str:
+        return list(PAGES)[self.side_bar.currentRow()]
+
+    def go_to(self, key: str, name: str = "") -> None:
+        self._wanted = name
+        if self.side_bar.currentRow() == list(PAGES).index(key):
+            self._show()
+        else:
+            self.side_bar.setCurrentRow(list(PAGES).index(key))
+
+    def _show(self) -> None:
+        key = self.current
+        if key not in self.pages:
+            self.session.load(lambda _: (key, PAGES[key].load()), self._build)
+            return
+        self._stack.setCurrentWidget(self.pages[key])
+        if self._wanted:
+            name, self._wanted = self._wanted, ""
+            self.pages[key].reveal(name)
+
+    def _build(self, loaded: tuple[str, type[Page]]) -> None:
+        key, kind = loaded
+        self.pages[key] = kind(self.session)
+        self._stack.addWidget(self.pages[key])
+        self._show()

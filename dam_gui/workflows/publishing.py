@@ -1,0 +1,54 @@
+"""Writing any report, in a process whose GUI thread is free to draw the figures."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dam_gui.errors import InputError
+from dam_gui.files import replacing
+from dam_gui.language import speaking, tr
+from dam_gui.progress import Progress
+from dam_gui.project import Project
+from dam_gui.project.site import Site, load_site, store_site
+from dam_gui.workflows.pool import in_process
+
+if TYPE_CHECKING:
+    from dam_gui.report.document import Document
+
+
+def publish(
+    project: Project,
+    compose: Callable[[Project], "Document"],
+    target: Path,
+    language: str | None,
+    progress: Progress,
+) -> None:
+    """`compose` runs in the worker, so it is a module-level function or a partial of one."""
+    if target.suffix.lower() != ".pdf":
+        raise InputError(tr("The report's name must end in .pdf, unlike {file}.", file=target))
+    with replacing(target) as draft:
+        draft.write_bytes(in_process(_render, (project, compose, language), progress))
+
+
+def site_of(project: Project) -> Site:
+    with project.read() as db:
+        return load_site(db)
+
+
+def set_site(project: Project, site: Site) -> None:
+    with project.write() as db:
+        store_site(db, site)
+
+
+def _render(
+    task: tuple[Project, Callable[[Project], "Document"], str | None], progress: Progress
+) -> bytes:
+    from dam_gui.plots.render import start_without_window
+    from dam_gui.report.pdf import to_pdf
+
+    project, compose, language = task
+    start_without_window()
+    site = site_of(project)
+    with speaking(language):
+        return to_pdf(compose(project), replace(site, name=site.name or project.name), progress)

@@ -1,0 +1,87 @@
+// Every text arrives as a JSON string, which Typst prints as it is and never evaluates.
+#let data = json(bytes(sys.inputs.content))
+#let accent = rgb("#1f5f99")
+#let quiet = rgb("#5a646e")
+
+#set document(title: data.title)
+#set text(font: data.fonts, size: 9.5pt, lang: data.language)
+#set par(leading: 0.7em)
+#set page(
+  paper: "a4",
+  margin: (x: 20mm, top: 22mm, bottom: 20mm),
+  header: context if counter(page).get().first() > 1 {
+    text(8pt, quiet)[#data.site #h(1fr) #data.title]
+  },
+  footer: context text(8pt, quiet)[#data.footer #h(1fr) #counter(page).display("1 / 1", both: true)],
+)
+#show heading: set text(fill: accent)
+#show heading: set block(above: 1.5em, below: 0.9em)
+#show figure.caption: set text(8.5pt, quiet)
+#show figure.where(kind: table): set figure.caption(position: top)
+#show figure.caption: set block(sticky: true)
+
+#let listing(item) = {
+  // A short table stays on one page; a long one repeats its head.
+  show figure: set block(breakable: item.rows.len() > 14)
+  show table: set text(if item.heads.len() > 7 { 7.5pt } else { 8.5pt })
+  figure(
+    caption: item.caption,
+    table(
+      columns: item.heads.len(),
+      align: item.numeric.map(numeric => horizon + if numeric { right } else { left }),
+      inset: (x: 5pt, y: 4pt),
+      stroke: (_, y) => (bottom: if y == 0 { 0.7pt + accent } else { 0.3pt + luma(205) }),
+      table.header(..item.heads.map(strong)),
+      ..item.rows.flatten(),
+    ),
+  )
+}
+
+#let render(item) = if item.kind == "Heading" {
+  if item.new_page { pagebreak(weak: true) }
+  heading(level: item.level, item.text)
+} else if item.kind == "Paragraph" {
+  par(item.text)
+} else if item.kind == "Bullets" {
+  list(spacing: 0.9em, ..item.items)
+} else if item.kind == "Callout" {
+  let colour = rgb(item.colour)
+  block(width: 100%, inset: 10pt, breakable: false, fill: colour.lighten(88%), stroke: (left: 3pt + colour), {
+    text(12pt, strong(item.title))
+    if item.text != "" { par(item.text) }
+  })
+} else if item.kind == "Facts" {
+  grid(
+    columns: (45mm, 1fr),
+    gutter: 8pt,
+    ..item.pairs.map(((name, value)) => (text(quiet, name), value)).flatten(),
+  )
+} else if item.kind == "Listing" {
+  listing(item)
+} else if item.kind == "Picture" {
+  figure(image(bytes(item.svg), format: "svg", width: 100%), caption: item.caption)
+}
+
+#grid(
+  columns: (1fr, auto),
+  align: horizon,
+  text(14pt, quiet, data.site),
+  if data.logo != () { image(bytes(data.logo), height: 16mm, width: 50mm, fit: "contain") },
+)
+#v(4mm)
+#text(22pt, accent, strong(data.title))
+#v(-3mm)
+#line(length: 100%, stroke: 1pt + accent)
+#v(2mm)
+#for item in data.cover { render(item) }
+#v(1fr)
+#block(breakable: false, table(
+  columns: (32mm, 1fr, 1fr, 35mm),
+  rows: (auto, 11mm),
+  align: horizon,
+  stroke: 0.4pt + luma(150),
+  [], ..data.signature.map(name => text(quiet, name)),
+  ..data.signers.map(signer => (signer, [], [], [])).flatten(),
+))
+#pagebreak(weak: true)
+#for item in data.body { render(item) }
