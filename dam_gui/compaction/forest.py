@@ -1,0 +1,68 @@
+"""Breiman's random forest as plain arrays: growing it, and the predictors over those arrays.
+
+Tree number t depends only on the data, Mtry, the seed and t. So a forest of Ntree trees is the
+start of any larger one, and running means over one forest score every Ntree at once.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.arrays import Floats, Ints, Mask
+from dam_gui.compaction.trees import Indices, Singles, grow_trees, walk, walk_pairs
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Tree t holds nodes roots[t] to roots[t + 1]; a node comes after its parent."""
+
+    roots: Ints
+    feature: Indices
+    """The input that a node splits on, or -1 at a leaf."""
+    value: Floats
+    """A split's threshold (left takes what is at or below it), or a leaf's density."""
+    left: Indices
+    """The left child; the right one follows it."""
+
+    @property
+    def size(self) -> int:
+        return len(self.roots) - 1
+
+    def by_tree(self, x: Floats) -> Floats:
+        """(trees, rows) predictions."""
+        return walk(self.roots, self.feature, self.value, self.left, np.ascontiguousarray(x))
+
+    def predict(self, x: Floats) -> Floats:
+        blocks = np.array_split(x, len(x) // 2000 + 1)
+        return np.concatenate([self.by_tree(block).mean(axis=0) for block in blocks])
+
+    def predict_pairs(self, rows: Floats, draws: Floats, drawn: Mask) -> Singles:
+        """(rows, draws) predictions: inputs marked `drawn` come from `draws`, the rest from `rows`.
+
+        The same as `predict` on every pair, but a tree is walked once for all the draws, and
+        once for all the rows that it cannot tell apart.
+        """
+        order = np.argsort(rows, axis=0).T.copy()
+        ranked = np.take_along_axis(rows.T, order, axis=1)
+        nodes = self.roots, self.feature, self.value, self.left
+        return walk_pairs(*nodes, np.ascontiguousarray(rows), order, ranked, draws.copy(), drawn)
+
+
+def grow_forest(
+    x: Floats,
+    y: Floats,
+    ntree: int,
+    mtry: int,
+    seed: int,
+    bootstrap: bool = True,
+    random_cuts: bool = False,
+) -> Forest:
+    """Fully grown regression trees, each split the best among `mtry` inputs drawn at random.
+
+    With `random_cuts` each input offers one cut drawn at random: extremely randomised trees.
+    """
+    columns = np.ascontiguousarray(x.T, dtype=float)
+    order = np.argsort(columns, axis=1, kind="stable").astype(np.uint32)
+    seeds = np.random.SeedSequence(seed).generate_state(ntree, np.uint64)
+    target = np.array(y, dtype=float)
+    return Forest(*grow_trees(columns, target, order, seeds, mtry, bootstrap, random_cuts))

@@ -1,0 +1,48 @@
+"""Choosing inputs, tuning and fitting on one set of pits, and nothing but those pits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.arrays import Floats
+from dam_gui.compaction.driving import choose_inputs
+from dam_gui.compaction.folds import make_folds
+from dam_gui.compaction.learners import Models, Recipe, fit_models, held_out_members, mix_shares
+from dam_gui.compaction.pits import Pits, filled
+from dam_gui.compaction.settings import Settings
+from dam_gui.compaction.smooth import fit_smooth
+from dam_gui.compaction.tuning import Tuning, tune
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.progress import Progress, silent, span
+
+
+@dataclass(frozen=True)
+class Trained:
+    inputs: tuple[str, ...]
+    medians: Floats
+    recipe: Recipe
+    models: Models
+
+    def matrix(self, pits: Pits) -> Floats:
+        return filled(pits.matrix(self.inputs), self.medians)
+
+
+def train(pits: Pits, settings: Settings, progress: Progress = silent) -> tuple[Trained, Tuning]:
+    inputs = choose_inputs(pits, settings.inputs)
+    if not inputs:
+        raise InputError(
+            tr(
+                "Too few pits have an input that varies, such as moisture, P5 or passes, so there "
+                "is nothing to predict the density from."
+            )
+        )
+    medians = np.nanmedian(pits.matrix(inputs), axis=0)
+    x, y, lifts = filled(pits.matrix(inputs), medians), pits.density, pits.lift_numbers()
+    folds = make_folds(lifts, settings.seed)
+    tuning, by_forest = tune(x, y, folds, settings, span(progress, 0, 0.7))
+    smooth = fit_smooth(x, y, lifts)
+    by_others = held_out_members(x, y, lifts, folds, smooth, span(progress, 0.8, 0.95))
+    shares = mix_shares(np.vstack([by_forest, by_others]), y)
+    recipe = Recipe(tuning.ntree, tuning.mtry, shares, settings.seed)
+    return Trained(inputs, medians, recipe, fit_models(x, y, smooth, recipe)), tuning
