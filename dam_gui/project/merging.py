@@ -38,6 +38,8 @@ class Difference:
     new: int = 0
     identical: int = 0
     changed: int = 0
+    overruled: int = 0
+    """Values that the table itself gives again, differently."""
     changes: list[Change] = field(default_factory=list)
     series: list[tuple[str, Ints, Floats, int]] = field(default_factory=list)
     blocks: list[tuple[str, pd.DataFrame, int]] = field(default_factory=list)
@@ -55,10 +57,13 @@ class Difference:
 
 
 def compare(db: Database, kind: str, frame: pd.DataFrame) -> Difference:
-    """`frame` has canonical columns. A blank in it never erases a stored value."""
+    """`frame` has canonical columns, or is long (point, date, value) for a dated kind.
+
+    A blank in it never erases a stored value.
+    """
     difference = Difference()
     if KINDS[kind].dated:
-        for name, stamps, values in _series_of(kind, frame):
+        for name, stamps, values in _series_of(frame):
             _compare_series(db, kind, name, stamps, values, difference)
     elif kind in blocks.BY_LIFT:
         for lift, rows in frame.groupby("lift", sort=False):
@@ -75,25 +80,25 @@ def write(db: Database, action: int, kind: str, difference: Difference) -> None:
         blocks.write(db, action, kind, lift, frame, added)
 
 
-def _series_of(kind: str, frame: pd.DataFrame) -> Iterator[tuple[str, Ints, Floats]]:
-    clock = KINDS[kind].clock
-    stamps = frame[clock].to_numpy(series.STAMP).view(np.int64)
-    if kind == "readings":
-        values = frame["value"].to_numpy(np.float64)
-        groups = frame.groupby("point", sort=False, observed=True).indices
-        for name in frame["point"].unique():
-            yield name, stamps[groups[name]], values[groups[name]]
-    else:
-        for name in frame.columns.drop(clock):
-            yield name, stamps, frame[name].to_numpy(np.float64)
+def _series_of(frame: pd.DataFrame) -> Iterator[tuple[str, Ints, Floats]]:
+    stamps = frame["date"].to_numpy(series.STAMP).view(np.int64)
+    values = frame["value"].to_numpy(np.float64)
+    codes, names = pd.factorize(frame["point"])
+    order = np.argsort(codes, kind="stable")
+    ends = np.searchsorted(codes[order], np.arange(len(names) + 1))
+    for name, start, end in zip(names, ends, ends[1:], strict=False):
+        yield name, stamps[order[start:end]], values[order[start:end]]
 
 
 def _compare_series(
     db: Database, kind: str, name: str, stamps: Ints, values: Floats, difference: Difference
 ) -> None:
     given = np.isfinite(values)
-    stamps, latest = np.unique(stamps[given][::-1], return_index=True)
-    values = values[given][::-1][latest]
+    stamps, values = stamps[given], values[given]
+    if not np.all(stamps[1:] > stamps[:-1]):
+        stamps, latest, place = np.unique(stamps[::-1], return_index=True, return_inverse=True)
+        difference.overruled += int((values[::-1][latest][place] != values[::-1]).sum())
+        values = values[::-1][latest]
     old_stamps, old_values = series.raw(db, kind, name)
     place = np.searchsorted(old_stamps, stamps)
     known = np.append(old_stamps, np.iinfo(np.int64).min)[place] == stamps

@@ -19,6 +19,7 @@ __all__ = [
     "load",
     "load_point",
     "points",
+    "revision",
 ]
 
 _EMPTY = {"time": series.STAMP, "text": "str"}
@@ -82,6 +83,11 @@ def counts(db: Database) -> dict[str, int]:
         )
     )
     return found
+
+
+def revision(db: Database) -> int:
+    """A number that changes whenever stored data, a correction or an event does."""
+    return hash(tuple(db.execute("SELECT id, count FROM actions WHERE NOT undone")))
 
 
 def _joined(db: Database, kind: str) -> pd.DataFrame:

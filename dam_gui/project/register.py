@@ -1,7 +1,7 @@
 """The instrument register and the dated events."""
 
-from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
 from datetime import datetime
 
 from dam_gui.language import mark
@@ -14,7 +14,6 @@ EVENT_KINDS = {
     "earthquake": mark("Earthquake"),
     "other": mark("Other"),
 }
-_FIELDS = 'name, type, chainage, "offset", elevation, fill_height, unit, sign, zero_date'
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,9 @@ class Instrument:
     zero_date: datetime | None = None
 
 
+FIELDS = [field.name for field in fields(Instrument)][1:]
+
+
 @dataclass(frozen=True)
 class Event:
     """`kind` is a key of `EVENT_KINDS`; `point` is None where it concerns every point."""
@@ -48,23 +50,22 @@ class Event:
 
 def instrument(db: Database, name: str) -> Instrument:
     """The point's entry, or the defaults where it has none."""
-    row = db.execute(
-        f"SELECT {_FIELDS} FROM instruments JOIN live USING (action) WHERE name = ? "
-        "ORDER BY id DESC",
+    rows = db.execute(
+        "SELECT field, value FROM instruments JOIN live USING (action) WHERE name = ? ORDER BY id",
         (name,),
-    ).fetchone()
-    if row is None:
-        return Instrument(name)
-    row = (*row[:-1], row[-1] and datetime.fromisoformat(row[-1]))
-    return Instrument(*row)
+    )
+    given = {field: value for field, value in rows if field in FIELDS}
+    if given.get("zero_date"):
+        given["zero_date"] = datetime.fromisoformat(given["zero_date"])
+    return Instrument(name, **given)
 
 
-def write_instruments(db: Database, action: int, entries: Iterable[Instrument]) -> None:
+def write_fields(db: Database, action: int, name: str, values: Mapping[str, object]) -> None:
     db.executemany(
-        f"INSERT INTO instruments (action, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO instruments (action, name, field, value) VALUES (?, ?, ?, ?)",
         [
-            (action, *astuple(entry)[:-1], entry.zero_date and entry.zero_date.isoformat())
-            for entry in entries
+            (action, name, field, value.isoformat() if isinstance(value, datetime) else value)
+            for field, value in values.items()
         ],
     )
 

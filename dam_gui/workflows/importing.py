@@ -1,36 +1,213 @@
-"""Taking a table into the project."""
+"""Taking a file, a table or the new end of a growing log into the project."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from dam_gui.project import Project, history, merging
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.progress import Progress, Step, silent, span
+from dam_gui.project import Project, history, mappings
+from dam_gui.project.merging import Change
 from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.omissions import LeftOut
+from dam_gui.tables.options import Options
+from dam_gui.tables.source import Source, read_bytes
+from dam_gui.workflows.import_drafts import (
+    Reading,
+    draft_sheet,
+    draft_sheets,
+    known_mappings,
+    read_drafts,
+)
+from dam_gui.workflows.import_plans import Plan, plan_frame, plan_reading, with_lift
+
+__all__ = ["Followed", "Imported", "Options", "follow", "import_file", "import_frame"]
+
+_GUESS = Options()
+_LOG_HEAD = 16_000
 
 
 @dataclass(frozen=True)
 class Imported:
-    new: int
-    identical: int
-    changed: int
+    """Counts of values for readings, loads and weather, and of rows for the other kinds.
+
+    `names` are the points, quantities or lifts that the table holds.
+    """
+
+    new: int = 0
+    identical: int = 0
+    changed: int = 0
+    changes: list[Change] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    left_out: list[LeftOut] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+
+    @property
+    def summary(self) -> str:
+        return tr(
+            "{new:,} new, {identical:,} identical, {changed:,} changed.",
+            new=self.new,
+            identical=self.identical,
+            changed=self.changed,
+        )
+
+
+@dataclass(frozen=True)
+class Followed:
+    """`position` is where in the file the next call goes on."""
+
+    imported: Imported
+    position: int
+
+
+def import_file(
+    project: Project,
+    kind: str,
+    path: Path,
+    options: Options = _GUESS,
+    progress: Progress = silent,
+) -> Imported:
+    """Reads the file as such files were read before, and asks nothing: what is unclear raises."""
+    project.require_writable()
+    return store(project, read_file(project, kind, path, options, span(progress, 0, 0.8)), progress)
+
+
+def read_file(
+    project: Project | None, kind: str, path: Path, options: Options, progress: Progress = silent
+) -> Reading:
+    source = Source.open(path)
+    drafts = draft_sheets(source, kind, options, known_mappings(project, kind))
+    return read_drafts(project, source, drafts, progress)
+
+
+def preview(project: Project, reading: Reading) -> tuple[Imported, Plan]:
+    """What `store` would do."""
+    with project.read() as db:
+        plan = plan_reading(db, reading)
+    return _outcome(plan, reading), plan
+
+
+def store(project: Project, reading: Reading, progress: Progress = silent) -> Imported:
+    step = Step(0.9, tr("Storing {file}", file=reading.file))
+    progress(step)
+    with project.write() as db:
+        plan = plan_reading(db, reading)
+        if plan.changes_anything:
+            count = plan.difference.new + plan.difference.changed
+            sheets = [draft.layout.sheet.name for draft in reading.drafts]
+            subject = f"{reading.file} [{', '.join(sheets)}]" if any(sheets) else reading.file
+            action = history.begin(db, "import", reading.kind, subject, count)
+            plan.write(db, action)
+            for draft, table in zip(reading.drafts, reading.tables, strict=True):
+                mappings.remember(db, action, reading.kind, draft.mapping(table))
+        progress(step)
+    return _outcome(plan, reading)
 
 
 def import_frame(
     project: Project, kind: str, frame: pd.DataFrame, source: str, lift: str | None = None
 ) -> Imported:
     """Stores a table that has the canonical columns; readings may be wide or long."""
-    if kind == "readings" and "point" not in frame:
-        frame = frame.melt("date", var_name="point")
-    if lift is not None or (kind in ("roller", "boundary") and "lift" not in frame):
-        frame = frame.assign(lift=lift or source)
+    roles, clock = KINDS[kind].roles, KINDS[kind].clock
+    if frame.empty:
+        return Imported()
+    if KINDS[kind].dated and not {"point", "value"} <= set(frame.columns):
+        values = frame.drop(columns=clock)
+        frame = pd.DataFrame(
+            {
+                "point": np.repeat(values.columns.to_numpy(), len(frame)),
+                "date": np.tile(frame[clock].to_numpy(), values.shape[1]),
+                "value": values.to_numpy(np.float64).ravel("F"),
+            }
+        )
+        roles = KINDS["readings"].roles
     types = {"time": "datetime64[us]", "text": "str"}
-    roles = KINDS[kind].roles
     frame = frame.astype(
         {n: types.get(roles[n].measure if n in roles else "", "float64") for n in frame.columns}
     )
     with project.write() as db:
-        found = merging.compare(db, kind, frame)
-        if found.new or found.changed:
-            action = history.begin(db, "import", kind, source, found.new + found.changed)
-            merging.write(db, action, kind, found)
-    return Imported(found.new, found.identical, found.changed)
+        plan = plan_frame(db, kind, with_lift(kind, frame, lift, source))
+        if plan.changes_anything:
+            count = plan.difference.new + plan.difference.changed
+            plan.write(db, history.begin(db, "import", kind, source, count))
+    return _outcome(plan)
+
+
+def follow(project: Project, path: Path, lift: str | None, position: int = 0) -> Followed:
+    """Adds the whole lines that a roller log has gained since `position`.
+
+    A damaged line is left out and listed, since refusing it would stop the map for good.
+    """
+    head = read_bytes(path, 0, _LOG_HEAD)
+    if b"\0" in head[:100]:
+        raise InputError(tr("{file} cannot be followed: it is not a plain text log.", file=path))
+    # A log that has shrunk, or has no line end there, has been started again.
+    if position and read_bytes(path, position - 1, 1) != b"\n":
+        position = 0
+    tail = _whole_lines(read_bytes(path, position))
+    known = known_mappings(project, "roller")
+    if not tail or not any(map(_has_digits, tail[:_LOG_HEAD].splitlines()[0 if position else 1 :])):
+        return Followed(Imported(), position)
+    source = Source(path.name, _whole_lines(head) if position else tail)
+    draft = draft_sheet(source, "", "roller", Options(lift=lift), known)
+    options, layout = replace(draft.options, text="skip"), draft.layout
+    if position:
+        header = b"".join(head.splitlines(keepends=True)[: layout.first_row])
+        layout = replace(layout, sheet=source.continued(header + tail, options.separator))
+    draft = replace(draft, layout=layout, options=options)
+    reading = Reading("roller", path.name, [draft], [draft.read()], [])
+    if reading.tables[0].frame.empty:
+        return Followed(Imported(left_out=reading.tables[0].left_out), position + len(tail))
+    with project.write() as db:
+        plan = plan_reading(db, reading)
+        if plan.changes_anything:
+            subject = f"{path.name} [{lift}]" if lift else path.name
+            plan.write(db, history.resume(db, "follow", "roller", subject, plan.difference.new))
+    return Followed(_outcome(plan, reading), position + len(tail))
+
+
+def _whole_lines(data: bytes) -> bytes:
+    return data[: data.rfind(b"\n") + 1]
+
+
+def _has_digits(line: bytes) -> bool:
+    return sum(48 <= byte <= 57 for byte in line) >= 6
+
+
+def _outcome(plan: Plan, reading: Reading | None = None) -> Imported:
+    found, frame = plan.difference, plan.frame
+    naming = next((name for name in ("point", "sample", "lift") if name in frame), None)
+    remarks = list(reading.remarks) if reading else []
+    if plan.plane is not None:
+        remarks.append(
+            tr(
+                "Positions are metres east and north of latitude {latitude}, longitude {longitude}.",
+                latitude=plan.plane.latitude,
+                longitude=plan.plane.longitude,
+            )
+        )
+    if any("zero_date" in entry for entry in plan.entries.values()):
+        remarks.append(tr("Elevations become settlement since the first reading, down positive."))
+    if plan.registered:
+        remarks.append(
+            tr("Entries filled in the instrument register: {count}.", count=plan.registered)
+        )
+    if found.overruled:
+        remarks.append(
+            tr(
+                "Values that a later sheet or column gives differently: {count}. The later are kept.",
+                count=found.overruled,
+            )
+        )
+    return Imported(
+        found.new,
+        found.identical,
+        found.changed,
+        found.changes,
+        [str(name) for name in frame[naming].dropna().unique()] if naming else [],
+        [item for table in reading.tables for item in table.left_out] if reading else [],
+        remarks,
+    )

@@ -9,7 +9,10 @@ from dam_gui.project.register import Event, Instrument
 def save_instruments(project: Project, entries: Sequence[Instrument]) -> None:
     with project.write() as db:
         action = history.begin(db, "register", "readings", entries[0].name, len(entries))
-        register.write_instruments(db, action, entries)
+        for entry in entries:
+            register.write_fields(
+                db, action, entry.name, {f: getattr(entry, f) for f in register.FIELDS}
+            )
 
 
 def add_events(project: Project, events: Sequence[Event]) -> None:

@@ -51,18 +51,13 @@ CREATE TABLE mappings (
 -- Where the plane on which latitude and longitude become metres touches the earth.
 CREATE TABLE plane (latitude REAL NOT NULL, longitude REAL NOT NULL);
 
+-- One row for each field of the register that an action set.
 CREATE TABLE instruments (
     id INTEGER PRIMARY KEY,
     action INTEGER NOT NULL REFERENCES actions,
     name TEXT NOT NULL,
-    type TEXT NOT NULL,
-    chainage REAL,
-    "offset" REAL,
-    elevation REAL,
-    fill_height REAL,
-    unit TEXT NOT NULL,
-    sign INTEGER NOT NULL,
-    zero_date TEXT
+    field TEXT NOT NULL,
+    value
 );
 CREATE INDEX instruments_by_name ON instruments (name);
 

@@ -1,0 +1,145 @@
+"""Text files and pasted text: the separator, and rows in blocks."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import islice
+
+import chardet
+import numpy as np
+
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.tables.cells import Type, type_of
+from dam_gui.tables.options import SEPARATORS
+from dam_gui.tables.sheet import BLOCK_CELLS, MAX_COLUMNS, Block, Sheet, check_size
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+HEAD_CELLS = 120_000
+_MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "wide-comma": "，"}
+_FIELDS = {
+    "gaps": re.compile(r"\S+(?: \S+)*"),
+    "spaces": re.compile(r'"[^"]*"|\S+'),
+}
+_SNIFFED_LINES = 300
+_LONGEST_LINE = 1_000_000
+
+
+def encoding_of(data: bytes) -> str:
+    found = chardet.detect(data, include_encodings=ENCODINGS, prefer_superset=True)
+    return found["encoding"] or ""
+
+
+def read_text(file: str, data: bytes, separator: str = "", encoding: str = "") -> Sheet:
+    encoding = encoding or encoding_of(data)
+    if not encoding:
+        raise InputError(tr("{file} is neither a text table nor a workbook.", file=file))
+    separator = separator or _separator(_Stream(data, encoding).lines())
+    sheet = partial(
+        Sheet, file, "", unfinished=_unfinished(data), separator=separator, encoding=encoding
+    )
+    stream = _Stream(data, encoding)
+    rows = _rows(file, stream.lines(), separator)
+    top: list[list[str]] = []
+    width = 1
+    for row in rows:
+        top.append(row)
+        width = max(width, len(row))
+        check_size(file, len(top), width)
+        if len(top) * width > HEAD_CELLS and len(top) >= 40:
+            break
+    else:
+        return sheet(_block(0, top, width, 1.0))
+    check_size(file, max(data.count(b"\n"), data.count(b"\r")), width)
+
+    def rest() -> Iterator[Block]:
+        again, start = _Stream(data, encoding), len(top)
+        later = islice(_rows(file, again.lines(), separator), start, None)
+        while part := list(islice(later, max(20, BLOCK_CELLS // width))):
+            yield _block(start, part, width, again.done)
+            start += len(part)
+
+    return sheet(_block(0, top, width, stream.done), rest)
+
+
+class _Stream:
+    def __init__(self, data: bytes, encoding: str) -> None:
+        self._bytes, self._size = io.BytesIO(data), max(1, len(data))
+        self._text = io.TextIOWrapper(self._bytes, encoding, errors="replace")
+
+    def lines(self) -> Iterator[str]:
+        while text := self._text.read(_LONGEST_LINE // 4):
+            text += self._text.readline(_LONGEST_LINE)
+            # Loggers pad with NUL, DOS ends with Ctrl-Z, and joined files repeat their BOM.
+            yield from io.StringIO(text.replace("\0", "").replace("\x1a", "").replace("\ufeff", ""))
+
+    @property
+    def done(self) -> float:
+        return self._bytes.tell() / self._size
+
+
+def _unfinished(data: bytes) -> bool:
+    return not data[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
+
+
+def _rows(file: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator in _FIELDS:
+        fields = _FIELDS[separator].findall
+        yield from ([cell.strip('"') for cell in fields(line)] for line in lines)
+        return
+    mark = _MARKS[separator]
+    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
+    line = 0
+    try:
+        for row in reader:
+            line += 1
+            if reader.line_num != line:
+                _check_quotes(row, mark)
+                line = reader.line_num
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            tr(
+                "{file}, row {row}: a quotation mark is not closed, or a cell is far too long.",
+                file=file,
+                row=line,
+            )
+        ) from error
+
+
+def _check_quotes(row: list[str], mark: str) -> None:
+    """A cell may hold a line break, but not whole rows that a stray quote has swallowed."""
+    for cell in row:
+        for line in cell.split("\n")[1:]:
+            fields = line.split(mark)
+            if sum(type_of(field) in (Type.NUMBER, Type.DATE) for field in fields[:20]) >= 2:
+                raise csv.Error
+
+
+def _separator(lines: Iterator[str]) -> str:
+    """The one under which most of the text falls into cells that are numbers or dates."""
+    sample = [line[:400] for line in islice(lines, _SNIFFED_LINES) if line.strip()]
+    sample = sample[:10] + sample[10:][-30:]
+
+    def score(separator: str) -> float:
+        total = 0.0
+        for line in sample:
+            row = next(_rows("", [line], separator), [])
+            if len(row) > 1:
+                values = [c for c in row if type_of(c) in (Type.NUMBER, Type.DATE, Type.TIME)]
+                total += 0.1 + sum(len(cell.strip()) + 1 for cell in values)
+        return total * (0.9 if separator == "spaces" else 1)
+
+    return max(SEPARATORS, key=score)
+
+
+def _block(start: int, rows: list[list[str]], width: int, done: float) -> Block:
+    lengths = np.fromiter(map(len, rows), np.int64, len(rows))
+    for index in np.flatnonzero(lengths != width):
+        row = rows[index][:MAX_COLUMNS]
+        if not "".join(row[width:]).strip():
+            lengths[index] = min(width, len(row))
+        rows[index] = row[:width] + [""] * (width - len(row))
+    return Block(start, np.array(rows, object).reshape(len(rows), width), lengths, done)

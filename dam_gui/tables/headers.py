@@ -1,0 +1,196 @@
+"""What the rows above the data say of each column: its labels, unit and place on the dam."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from dam_gui.tables import units
+from dam_gui.tables.cells import Type, number_of, plain, text_of, type_of
+from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.shape import Shape
+
+_POINT = KINDS["readings"].roles["point"].names[0]
+_WHEN = re.compile("|".join(KINDS["readings"].roles["date"].names[:2]))
+_ROW_LABELS = {
+    "name": f"{_POINT}|monitoringpoint|name|id|编号|名称",
+    "chainage": "chainage|ch|stationing|(坝轴)?桩号|平面位置|里程",
+    "offset": "offset|坝?轴距|距坝轴线?(距离)?",
+    "elevation": "(installation|installed)?(elevation|level)|elev|el|rl|(埋设|安装|测点)?高程",
+    "fill_height": "fillheight|heightoffill|填筑高度|填土高度?|坝高",
+    "type": "(instrument|sensor)?type|(仪器|测点)?类型",
+    "unit": "units?|datascale|单位",
+}
+# What a Campbell logger writes under its column names: units, then how it sampled.
+_LOGGER_WORDS = re.compile(r"ts|rn|smp|avg|tot|max|min|std|wvc|tmx|tmn|-+|[ymdhs/:. -]{5,}", re.I)
+_STATION = re.compile(r"(坝?[左右上下]|[-−])?[A-Za-z ]{0,3}?(\d+)\s*([+-])\s*(\d+\.?\d*)")
+_PAIR = re.compile(r"([^\s:=,;+#][^:=,;]{0,20}?) ?[:=] ?([^\s(,;]+)")
+
+
+@dataclass
+class Header:
+    """`labels` go from the top row down. `name` is from a row that is labelled as the names.
+
+    `asides` are the words of rows labelled as something else, from the lowest up.
+    """
+
+    labels: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)
+    name: str = ""
+    unit: str = ""
+    facts: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        parts = [part for part in (self.name, *self.labels) if part] or self.asides[:1]
+        return " ".join(dict.fromkeys(parts))
+
+
+@dataclass(frozen=True)
+class Headers:
+    """`notes` is what a preamble says of the whole sheet; `rows` are the rows that were used."""
+
+    columns: list[Header]
+    notes: dict[str, str]
+    rows: list[int]
+    length: int
+
+
+@lru_cache(maxsize=20_000)
+def key_of(label: str) -> str:
+    """A header as the patterns of `kinds` see it."""
+    text = re.sub(r"\(.*?\)|\[.*?\]", "", plain(units.split(label[:200])[0]))
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+def read_headers(shape: Shape, name_row: int, wide: bool) -> Headers:
+    """`wide` is for readings, whose header rows may be labelled: name, chainage, elevation."""
+    cells = shape.sheet.cells
+    width = cells.shape[1]
+    used = [c for c in range(width) if shape.types[:, c].any()] or list(range(width))
+    rows = _table_rows(shape, used)
+    if 0 < name_row <= shape.first_row:
+        rows = sorted({*rows, name_row - 1})
+    columns = [Header() for _ in range(width)]
+    margin = next((c for c in used if shape.share(c, Type.DATE) > 0.5), used[0]) + 1
+    table = [[text_of(cell)[:200] for cell in cells[row]] for row in rows]
+    meanings = _meanings(table, margin, wide and (len(rows) > 1 or shape.sheet.transposed))
+    if name_row - 1 in rows:
+        meanings = [meaning.replace("name", "other") for meaning in meanings]
+        meanings[rows.index(name_row - 1)] = "name"
+    for texts, meaning in zip(table, meanings, strict=True):
+        if meaning == "unit":
+            for header, text in zip(columns, texts, strict=True):
+                header.unit = header.unit or units.known(text)
+            continue
+        if meaning in ("", "name") or (meaning == "elevation" and not shape.sheet.typed):
+            texts = _spread(texts, table[-1], margin)
+        _take_row(columns, texts, meaning, margin)
+    lengths = shape.sheet.head.lengths[rows]
+    preamble = [row for row in range(min(shape.first_row, 100)) if row not in rows]
+    return Headers(columns, _notes(shape, preamble), rows, int(lengths.max()) if rows else width)
+
+
+def place_of(facts: dict[str, str]) -> dict[str, float]:
+    """Chainage, offset, elevation and fill height in metres. 坝左 and 坝上 count as negative."""
+    place = {}
+    for name in ("chainage", "offset", "elevation", "fill_height"):
+        text = plain(facts.get(name, ""))
+        for side, whole, sign, part in _STATION.findall(text):
+            # Chainages count kilometres before the plus: 1+250 is 1,250 m.
+            value = float(whole[:6]) * 1000 + float(sign + part[:12])
+            field_name = "offset" if side.endswith(("上", "下")) else name
+            place[field_name] = -value if side.endswith(("左", "上", "-")) else value
+        number = number_of(re.sub(r"^(el|rl|ch|▽|∇)\.? ?", "", text, flags=re.I), "point")
+        if number:
+            place[name] = number[0] * (units.conversion(number[1], "m") or (1.0,))[0]
+    return place
+
+
+def _table_rows(shape: Shape, used: list[int]) -> list[int]:
+    """The header rows without the titles and the preamble that touch them."""
+    cells, rows = shape.sheet.cells, shape.header_rows
+    if len(rows) > 1 and plain(cells[rows[0], 0]) in ("TOA5", "TOACI1"):
+        rows = rows[1:]
+    margin = next((c for c in used if shape.share(c, Type.DATE) > 0.5), used[0])
+
+    def is_title(row: int) -> bool:
+        said = [c for c in range(cells.shape[1]) if text_of(cells[row, c])]
+        first = plain(cells[row, said[0]])
+        if len({cells[row, c] for c in said}) == 1:
+            return len(used) > 1 and said[0] <= margin and not _WHEN.fullmatch(key_of(first))
+        is_pair = len(said) == 2 < len(used) and said[1] == said[0] + 1 <= margin + 1
+        is_remark = first.startswith("#") or all(_PAIR.match(plain(cells[row, c])) for c in said)
+        return row != rows[-1] and (is_remark or (is_pair and not _WHEN.fullmatch(key_of(first))))
+
+    return [row for row in rows if not is_title(row)]
+
+
+def _meanings(table: list[list[str]], margin: int, labelled: bool) -> list[str]:
+    """For each header row: what its label says it holds, "other", or nothing if it has none."""
+    meanings: list[str] = []
+    for texts in table:
+        meaning = "" if _is_long_header(texts, margin) else _meaning(texts[:margin])
+        if meanings and _is_units_row(texts, margin):
+            meaning = "unit"
+        elif not any(texts[:margin]) and meanings[-1:] == ["chainage"]:
+            meaning = "chainage" if Type.NUMBER in map(type_of, texts) else ""
+        meanings.append(meaning if labelled or meaning == "unit" else "")
+    return meanings if "name" in meanings else [m.replace("other", "") for m in meanings]
+
+
+def _meaning(margin: list[str]) -> str:
+    for text in margin:
+        for meaning, pattern in _ROW_LABELS.items():
+            if re.fullmatch(pattern, key_of(text)):
+                return meaning
+    said = [key_of(text) for text in margin if text]
+    return "other" if said and not any(map(_WHEN.fullmatch, said)) else ""
+
+
+def _is_long_header(texts: list[str], margin: int) -> bool:
+    return any(_WHEN.fullmatch(key_of(text)) for text in texts[:margin])
+
+
+def _is_units_row(texts: list[str], margin: int) -> bool:
+    said = [text for text in texts[margin:] if text]
+    fitting = [text for text in said if units.known(text) or _LOGGER_WORDS.fullmatch(text)]
+    return len(fitting) > len(said) / 2 or (bool(said) and texts[0] == "TS")
+
+
+def _take_row(columns: list[Header], texts: list[str], meaning: str, margin: int) -> None:
+    for index, (header, text) in enumerate(zip(columns, texts, strict=True)):
+        pair = _PAIR.match(plain(text))
+        if not text or (index < margin and meaning):
+            continue
+        if pair and re.fullmatch(_ROW_LABELS["name"], key_of(pair[1])):
+            header.name = pair[2]
+        elif meaning == "name":
+            header.name = text
+        elif meaning == "other":
+            header.asides[:0] = [text] if type_of(text) == Type.TEXT else []
+        elif meaning:
+            header.facts[meaning] = text
+        elif text not in header.labels:
+            header.labels.append(text)
+
+
+def _spread(texts: list[str], below: list[str], margin: int) -> list[str]:
+    """A merged cell saved as text leaves its value in the first of its columns."""
+    spread = list(texts)
+    for index in range(margin + 1, len(texts)):
+        if not texts[index] and below[index]:
+            spread[index] = spread[index - 1]
+    return spread
+
+
+def _notes(shape: Shape, rows: list[int]) -> dict[str, str]:
+    notes: dict[str, str] = {}
+    for row in rows:
+        said = list(dict.fromkeys(filter(None, map(plain, shape.sheet.cells[row, :40]))))
+        pairs = [pair for text in said for pair in _PAIR.findall(text[:300])]
+        for label, value in [*pairs, *zip(said, said[1:], strict=False)]:
+            meaning = _meaning([label.split()[-1]]) if " " in label else ""
+            meaning = meaning if meaning == "unit" else _meaning([label])
+            if meaning not in ("", "other") and not _PAIR.fullmatch(label):
+                notes.setdefault(meaning, value)
+    return notes

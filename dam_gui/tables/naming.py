@@ -1,0 +1,99 @@
+"""The name of the point, sample or input that each column of numbers belongs to."""
+
+import re
+from collections import Counter
+from pathlib import PurePath
+
+from dam_gui.tables import units
+from dam_gui.tables.cells import Type, plain, type_of
+from dam_gui.tables.columns import Column
+from dam_gui.tables.headers import key_of
+from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.sheet import Sheet, letter
+
+_QUANTITY = re.compile(
+    "|".join((*KINDS["readings"].roles["value"].names, "(percent)?(passing|finer)|.*百分[比数率]|"))
+)
+_CHANNEL = re.compile("[dδ][xyzhf]|[xyzh]方?向(位移)?|方向")
+_UNNAMED_SHEET = re.compile(
+    r"(sheet|tabelle|feuil|hoja|foglio|工作表|data|数据)? ?\d*|\d{4}.{0,4}", re.I
+)
+
+
+def owner(sheet: Sheet, notes: dict[str, str]) -> str:
+    """Whom a sheet is about, where its columns do not say."""
+    named = not _UNNAMED_SHEET.fullmatch(sheet.name.strip())
+    return notes.get("name") or (sheet.name.strip() if named else PurePath(sheet.file).stem)
+
+
+def name_points(columns: list[Column], whose: str, long: bool, forced: bool) -> None:
+    """In a `long` table, names are only what follows each row's own point name."""
+    paths = [_path(column) for column in columns]
+    if len(columns) == 1 and (long or forced):
+        columns[0].name = "" if long else whose
+        return
+    named = any(column.header.name for column in columns)
+    names = _beside_names(columns, paths) if named else _telling(paths)
+    for column, name in zip(columns, names, strict=True):
+        if not name and not column.title and len(columns) > 1:
+            name = f"{whose} {letter(column.index)}"
+        elif not long and (not name or _CHANNEL.fullmatch(key_of(name)) or forced):
+            name = f"{whose} {name}".strip()
+        column.name = name
+    seen: Counter[str] = Counter()
+    for column in columns:
+        seen[column.name] += 1
+        column.name += f" ({seen[column.name]})" if seen[column.name] > 1 else ""
+
+
+def input_name(column: Column) -> str:
+    """One spelling for a site's own input, however a file capitalises or spaces it."""
+    label = units.split(column.header.labels[-1] if column.header.labels else column.shown)[0]
+    return re.sub(r"[\s_-]+", "_", plain(label).casefold()).strip("_#") or letter(column.index)
+
+
+def bare(label: str) -> str:
+    return units.split(label, is_name=True)[0].strip()
+
+
+def _path(column: Column) -> list[str]:
+    labels = column.header.labels or ([] if column.header.name else column.header.asides[:1])
+    # A lone letter is a name (points C, F and K) before it is a unit.
+    return [bare(label) for label in labels if len(label) == 1 or not units.known(label)]
+
+
+def _says_what(label: str) -> bool:
+    """Whether a label names a quantity, and not an instrument."""
+    return bool(key_of(label)) and bool(_QUANTITY.fullmatch(key_of(label)))
+
+
+def _beside_names(columns: list[Column], paths: list[list[str]]) -> list[str]:
+    sharing = Counter(column.header.name for column in columns)
+    names = []
+    for column, path in zip(columns, paths, strict=True):
+        name = bare(column.header.name)
+        words = [part for part in path if type_of(part) == Type.TEXT and part != name]
+        if name and sharing[column.header.name] == 1:
+            words = [word for word in words if _CHANNEL.fullmatch(key_of(word))]
+        names.append(" ".join(filter(None, (name, *(words[-1:] if name else words)))))
+    return names
+
+
+def _telling(paths: list[list[str]]) -> list[str]:
+    """The lowest header row that tells the columns apart, or else the rows together."""
+    specific = [[part for part in path if not _says_what(part)] for path in paths]
+    lowest = [path[-1] if path else "" for path in specific]
+    counts = Counter(lowest)
+    shared = set.intersection(*map(set, specific)) if len(paths) > 1 else set()
+    names = []
+    for words, last in zip(specific, lowest, strict=True):
+        if counts[last] == 1 and not _CHANNEL.fullmatch(key_of(last)):
+            names.append(last)
+        else:
+            kept = [part for part in words if part not in shared or part == last or len(words) == 2]
+            names.append(" ".join(kept))
+    repeated = Counter(names)
+    return [
+        " ".join(path) if repeated[name] > 1 else name
+        for name, path in zip(names, paths, strict=True)
+    ]

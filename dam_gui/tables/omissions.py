@@ -1,0 +1,61 @@
+"""What a reading leaves out, and why."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.arrays import Ints
+from dam_gui.language import mark, tr
+from dam_gui.tables.sheet import Sheet, letter
+
+REASONS = {
+    "preamble": mark("title or note above the table"),
+    "summary": mark("summary row"),
+    "header": mark("the header again"),
+    "note": mark("note, or no date"),
+    "bad_date": mark("the date cannot be read"),
+    "incomplete": mark("a needed value is missing"),
+    "unfinished": mark("the last line is cut short"),
+    "damaged": mark("a damaged line, of which only the time and position are kept"),
+    "long": mark("more cells than the header"),
+    "text": mark("text among numbers"),
+    "no_reading": mark("the gauge could not be read"),
+    "sentinel": mark("a code for a missing value"),
+    "impossible": mark("not a possible value"),
+    "repeat": mark("repeats another row"),
+    "conflict": mark("the same time again with another value; the last one is kept"),
+    "averaged": mark("the same time again with another value; the mean is kept"),
+}
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Whole rows, or their cells in one `column`. Both count from 0, as the sheet is read."""
+
+    sheet: Sheet
+    reason: str
+    rows: Ints
+    column: int | None = None
+    example: str = ""
+
+    @property
+    def where(self) -> str:
+        runs = np.split(self.rows, np.flatnonzero(np.diff(self.rows) != 1)[:12] + 1)
+        name = letter if self.sheet.transposed else lambda row: str(row + 1)
+        spans = ["–".join(dict.fromkeys((name(run[0]), name(run[-1])))) for run in runs[:12]]
+        places = ", ".join(spans) + (", …" if len(runs) > 12 else "")
+        if self.column is None and self.sheet.transposed:
+            return tr("columns {columns}", columns=places)
+        if self.column is None:
+            return tr("rows {rows}", rows=places)
+        rows, columns = places, letter(self.column)
+        if self.sheet.transposed:
+            rows, columns = str(self.column + 1), places
+        return tr("column {column}, rows {rows}", column=columns, rows=rows)
+
+    @property
+    def why(self) -> str:
+        reason = tr(REASONS[self.reason])
+        if not self.example:
+            return reason
+        return tr("{reason} (“{example}”)", reason=reason, example=self.example[:40])

@@ -1,0 +1,82 @@
+"""What the user may say about a file, and the questions that are asked where it is unclear."""
+
+from dataclasses import dataclass, field
+
+from dam_gui.errors import InputError
+from dam_gui.language import mark
+
+DATES = {
+    "day-first": mark("Day, month, year"),
+    "month-first": mark("Month, day, year"),
+    "year-first": mark("Year, month, day"),
+    "year.month": mark("Year and month (2007.1 after 2007.9 is October)"),
+    "decimal-year": mark("Decimal years (2007.5 is mid-year)"),
+}
+DECIMALS = {"point": mark("Point: 1,234.5"), "comma": mark("Comma: 1.234,5")}
+SEPARATORS = {
+    "tab": mark("Tab"),
+    "semicolon": mark("Semicolon"),
+    "bar": mark("Vertical bar"),
+    "comma": mark("Comma"),
+    "wide-comma": mark("Full-width comma"),
+    "gaps": mark("Two or more spaces"),
+    "spaces": mark("Spaces"),
+}
+SENSES = {
+    "down": mark("As in the file"),
+    "up": mark("Up is positive: reverse the sign"),
+    "elevation": mark("Elevations: settlement from the first"),
+}
+REPEATS = {"last": mark("Keep the last"), "mean": mark("Take the mean")}
+ORIENTATIONS = {"rows": mark("Dates run down"), "columns": mark("Dates run across")}
+TEXTS = {"skip": mark("Leave such cells out")}
+ALL_COLUMNS = ALL_SHEETS = "*"
+
+
+@dataclass(frozen=True)
+class Options:
+    """Whatever is left empty is guessed.
+
+    `roles`, `units` and `names` are keyed by a column's header, number (from 1) or letter. Rows
+    count from 1. The texts are keys of the tables above; `start` is an ISO date.
+    """
+
+    sheets: tuple[str, ...] = ()
+    lift: str | None = None
+    point: str = ""
+    roles: dict[str, str] = field(default_factory=dict)
+    units: dict[str, str] = field(default_factory=dict)
+    names: dict[str, str] = field(default_factory=dict)
+    dates: str = ""
+    start: str = ""
+    decimal: str = ""
+    separator: str = ""
+    missing: tuple[float, ...] = ()
+    sense: str = ""
+    first_row: int = 0
+    name_row: int = 0
+    orientation: str = ""
+    text: str = ""
+    repeats: str = ""
+    no_register: bool = False
+    afresh: bool = False
+    """Whether to disregard how such a file was read before."""
+
+
+class QuestionError(InputError):
+    """The file cannot be read until the field `option` of `Options` is set.
+
+    `choices` maps each answer to its label. `cell` is the (row, column) at issue, from 0.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        option: str = "",
+        choices: dict[str, str] | None = None,
+        cell: tuple[int, int] | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.option = option
+        self.choices = choices or {}
+        self.cell = cell

@@ -1,0 +1,192 @@
+"""One pass over a sheet's rows that turns the cells of the used columns into arrays."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from dam_gui.arrays import Floats, Ints, Mask
+from dam_gui.language import tr
+from dam_gui.progress import Progress, Step
+from dam_gui.tables import spellings, units
+from dam_gui.tables.cells import (
+    NO_READING,
+    SUMMARY,
+    Type,
+    either_way,
+    is_missing,
+    number_of,
+    plain,
+    text_of,
+    type_of,
+)
+from dam_gui.tables.columns import Column
+from dam_gui.tables.kinds import IGNORE
+from dam_gui.tables.layout import Layout
+from dam_gui.tables.options import DECIMALS, QuestionError
+from dam_gui.tables.sheet import Block, Cell, Cells
+
+_FLAGS = {
+    1.0: re.compile(
+        r"on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|开启?|是|[强弱有]振|振[动碾]"
+    ),
+    0.0: re.compile(r"off|false|no|n|f|static|关闭?|否|无振|不振|静[碾压]"),
+}
+_IN_BRACKETS = re.compile(r"\D*\((.*)\)")
+
+
+@dataclass
+class Scanned:
+    """Arrays over the rows from the layout's first on, by column index.
+
+    `odd` has, by column, the rows whose cell is neither a value nor blank, with its text.
+    `text` columns are indices into `labels`, -1 for none.
+    """
+
+    numbers: dict[int, Floats] = field(default_factory=dict)
+    spelled: dict[int, spellings.Spelled] = field(default_factory=dict)
+    text: dict[int, Ints] = field(default_factory=dict)
+    labels: dict[int, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
+    odd: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
+    units: dict[int, str] = field(default_factory=dict)
+    rows: dict[str, Mask] = field(default_factory=dict)
+    last_length: int = 0
+
+
+def scan(layout: Layout, progress: Progress) -> Scanned:
+    scanned = Scanned()
+    parts: dict[tuple[str, int | str], list[np.ndarray]] = defaultdict(list)
+    dates: dict[int, list[spellings.Spelled]] = defaultdict(list)
+    message = tr("Reading {file}", file=layout.sheet.title)
+    for block in layout.sheet.blocks(layout.first_row):
+        progress(Step(block.done, message))
+        start = block.start - layout.sheet.head.start - layout.first_row
+        for column in layout.columns:
+            if column.role == IGNORE:
+                continue
+            cells, index = block.cells[:, column.index], column.index
+            if layout.measure(column) == "text":
+                parts["text", index].append(_labels(cells, scanned.labels[index]))
+                continue
+            if layout.measure(column) == "time":
+                dates[index].append(spellings.spell(cells))
+                cells = np.where((dates[index][-1].stamps == spellings.NONE).all(0), cells, "")
+            parts["numbers", index].append(_numbers(layout, column, cells, start, scanned))
+        for name, mask in _row_marks(layout, block).items():
+            parts["rows", name].append(mask)
+        scanned.last_length = int(block.lengths[-1])
+    while parts:
+        (group, key), arrays = parts.popitem()
+        getattr(scanned, group)[key] = np.concatenate(arrays)
+    scanned.spelled = {index: spellings.Spelled.joined(found) for index, found in dates.items()}
+    return scanned
+
+
+def _labels(cells: Cells, known: dict[str, int]) -> Ints:
+    codes, distinct = pd.factorize(cells)
+    names = [
+        "" if is_missing(cell) else re.sub(r"^(\d+)\.0$", r"\1", text_of(cell)) for cell in distinct
+    ]
+    return np.array([known.setdefault(n, len(known)) if n else -1 for n in names], np.int32)[codes]
+
+
+def _numbers(layout: Layout, column: Column, cells: Cells, start: int, scanned: Scanned) -> Floats:
+    numbers = np.full(len(cells), np.nan)
+    given = np.flatnonzero(cells != "")
+    try:
+        numbers[given] = _plain_numbers(cells[given], layout.decimals[column.index])
+    except (ValueError, TypeError):
+        codes, distinct = pd.factorize(cells[given])
+        firsts = given[np.unique(codes, return_index=True)[1]] + start + layout.first_row
+        read = list(map(partial(_number, layout, column, scanned), distinct, firsts))
+        numbers[given] = np.array([np.nan if value is None else value for value in read])[codes]
+        odd = given[np.array([value is None for value in read])[codes]]
+        scanned.odd[column.index].update((start + int(row), text_of(cells[row])) for row in odd)
+    return np.where(np.isinf(numbers), np.nan, numbers)
+
+
+def _plain_numbers(cells: Cells, decimal: str) -> Floats:
+    """The quick way, for a block that holds nothing but numbers. Raises if it holds more."""
+    if decimal in ("comma", "unsure"):
+        text = "\0".join(cells)
+        if "." in text:
+            raise ValueError
+        cells = np.array(text.replace(",", ".").split("\0") if text else [], object)
+    return cells.astype(np.float64)
+
+
+def _number(layout: Layout, column: Column, scanned: Scanned, cell: Cell, row: int) -> float | None:
+    """NaN for a blank, and None for text."""
+    decimal = layout.decimals[column.index]
+    if isinstance(cell, float):
+        return cell
+    if is_missing(cell):
+        return np.nan
+    if layout.measure(column) == "flag":
+        word = plain(cell).casefold().rstrip(".")
+        if flags := [value for value, words in _FLAGS.items() if words.fullmatch(word)]:
+            return flags[0]
+    if column.role == "month" and (month := spellings.month_number(plain(cell).rstrip("."))):
+        return month
+    if column.role in ("year", "month", "day", "hour", "minute"):
+        cell = cell.strip().rstrip("年月日号时分")
+    if column.role == "accuracy":
+        cell = graded[1] if (graded := _IN_BRACKETS.fullmatch(plain(cell))) else cell
+    if either_way(cell, {"": ",", "unsure": "."}.get(decimal, "\0")):
+        raise QuestionError(
+            tr(
+                "{place}: “{text}” could have either a decimal mark or a thousands mark.",
+                place=layout.place(row, column),
+                text=text_of(cell),
+            ),
+            "decimal",
+            DECIMALS,
+            (row, column.index),
+        )
+    found = number_of(cell, "comma" if decimal == "unsure" else decimal)
+    if found is None:
+        return np.nan if column.role == "accuracy" else None
+    value, unit = found
+    if not unit:
+        return value
+    # The first unit typed in a cell stands for a column whose header names none.
+    scale = units.conversion(unit, column.unit or scanned.units.setdefault(column.index, unit))
+    return None if scale is None else value * scale[0] + scale[1]
+
+
+def _row_marks(layout: Layout, block: Block) -> dict[str, Mask]:
+    cells, width = block.cells, layout.headers.length
+    first = next((c for c in layout.columns if c.role != IGNORE or not c.blank), layout.columns[0])
+    filled = cells[:, first.index] != ""
+    filled[~filled] = [bool("".join(map(str, row)).strip()) for row in cells[~filled]]
+    for row in np.flatnonzero(filled & (block.lengths == 1)):
+        filled[row] = bool(text_of(cells[row, 0]))
+    summary = np.zeros(len(cells), bool)
+    # A word in the column of dates or numbers is found later, when it fails to read as one.
+    if first.role == IGNORE or layout.measure(first) == "text":
+        summary = _matching(cells[:, first.index], SUMMARY)
+    long = block.lengths > cells.shape[1]
+    for column in layout.columns[width:]:
+        if not column.chosen:
+            given = np.flatnonzero(cells[:, column.index] != "")
+            long[given] |= np.array(
+                [type_of(c) == Type.NUMBER for c in cells[given, column.index]], bool
+            )
+    return {"filled": filled, "summary": summary, "long": long}
+
+
+def _matching(cells: Cells, pattern: re.Pattern[str]) -> Mask:
+    codes, distinct = pd.factorize(cells)
+    worded = (isinstance(cell, str) and not cell[:9].isdigit() for cell in distinct)
+    found = [
+        is_word and bool(pattern.fullmatch(plain(cell)))
+        for cell, is_word in zip(distinct, worded, strict=True)
+    ]
+    return np.array(found, bool)[codes]
+
+
+def is_no_reading(text: str) -> bool:
+    return len(text) < 60 and bool(NO_READING.fullmatch(plain(text)))

@@ -1,0 +1,155 @@
+"""Where the table lies in a sheet: which way it runs, its header rows and its first row."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.arrays import Ints, Mask
+from dam_gui.tables import spellings
+from dam_gui.tables.cells import SUMMARY, Type, number_of, plain, type_of
+from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.options import Options
+from dam_gui.tables.sheet import Cells, Sheet
+
+_SEARCHED_ROWS, _SEARCHED_CELLS = 300, 12_000
+_MOST_HEADER_ROWS = 12
+
+
+@dataclass(frozen=True)
+class Shape:
+    """`sample` is data rows from all over the sheet's head, and `types` their `Type`s."""
+
+    sheet: Sheet
+    header_rows: list[int]
+    first_row: int
+    sample: Cells
+    types: Ints
+
+    def share(self, column: int, *kinds: Type) -> float:
+        """Of the column's cells that say something, the part that is of these types."""
+        said = self.types[:, column][self.types[:, column] > Type.MISSING]
+        return float(np.isin(said, kinds).mean()) if len(said) else 0.0
+
+
+def find_shape(sheet: Sheet, kind: str, options: Options) -> Shape:
+    types = types_of(sheet.cells[: _searched(sheet)])
+    across = options.orientation == "columns"
+    if across or (not options.orientation and _runs_across(sheet.cells, types, kind)):
+        sheet = sheet.turned()
+        types = types_of(sheet.cells[: _searched(sheet)])
+    first = min(options.first_row, len(sheet.cells) + 1) - 1
+    if first < 0:
+        first = _first_row(sheet.cells, types, bool(KINDS[kind].clock) or sheet.transposed)
+    body = sheet.cells[first:]
+    # Runs of rows, so that the dates of a long table are seen to repeat.
+    runs = np.linspace(0, max(0, len(body) - 10), _searched(sheet) // 10).astype(int)
+    rows = np.unique((runs[:, None] + np.arange(10)).ravel())
+    sample = body[rows[rows < len(body)]]
+    return Shape(sheet, _header_rows(sheet.cells[:first]), first, sample, types_of(sample))
+
+
+def types_of(cells: Cells) -> Ints:
+    return np.fromiter(map(type_of, cells.ravel()), np.int64, cells.size).reshape(cells.shape)
+
+
+def _searched(sheet: Sheet) -> int:
+    return int(np.clip(_SEARCHED_CELLS // sheet.cells.shape[1], 40, _SEARCHED_ROWS))
+
+
+def _runs_across(cells: Cells, types: Ints, kind: str) -> bool:
+    if not (KINDS[kind].dated or kind == "sieves") or not types.size:
+        return False
+    dated = types == Type.DATE
+    column = int(dated.sum(0).argmax())
+    down = len(set(cells[: len(types), column][dated[:, column]]))
+    for row in range(min(_MOST_HEADER_ROWS * 2, len(types) - 1)):
+        if dated[row].sum() >= 2 and kind != "sieves":
+            stamps = spellings.spell(cells[row][dated[row]]).stamps
+            in_order = any(_steady(order.astype(float), 0.8) for order in stamps)
+            distinct = len(set(cells[row][dated[row]]))
+            if distinct > max(down, 1) and (in_order or not down):
+                return True
+            if in_order and distinct >= 3 and down > 1 and not _steady_column(cells, dated, column):
+                return True
+        elif (types[row] == Type.NUMBER).sum() >= 4 and (down <= 1 or kind == "sieves"):
+            words_above = (types[:row, types[row] == Type.NUMBER] == Type.TEXT).all(1)
+            named = any(len(set(above)) > 3 for above in cells[:row][words_above])
+            return _is_scale(cells[row], types[row]) and not named
+    return False
+
+
+def _steady_column(cells: Cells, dated: Mask, column: int) -> bool:
+    stamps = spellings.spell(cells[: len(dated), column][dated[:, column]]).stamps
+    return any(_steady(order.astype(float), 0.7) for order in stamps)
+
+
+def _is_scale(row: Cells, types: Ints) -> bool:
+    """A header of day numbers, serial dates or sieve sizes after the row's own labels."""
+    numbers = [number_of(cell, "point") for cell in row[types == Type.NUMBER]]
+    labelled = (types[: int(np.argmax(types == Type.NUMBER))] == Type.TEXT).any()
+    return bool(labelled) and _steady(np.array([n[0] for n in numbers if n]), 0.9)
+
+
+def _steady(values: np.ndarray, share: float) -> bool:
+    steps = np.diff(values)
+    return len(steps) > 0 and max((steps > 0).mean(), (steps < 0).mean()) >= share
+
+
+def _first_row(cells: Cells, types: Ints, clocked: bool) -> int:
+    valued = np.isin(types, (Type.NUMBER, Type.DATE, Type.TIME))
+    worded = types == Type.TEXT
+    if not valued.any():
+        return int(np.argmax((types > 0).sum(1))) + 1 if len(types) else 0
+    counts = valued.sum(1)
+    typical = np.median(counts[counts > 0])
+    full = counts >= typical
+    columns = valued[full].sum(0) > worded[full].sum(0)
+    data = valued[:, columns].any(1)
+    anchor = _anchor(types, full, columns) if clocked else None
+    if anchor is not None:
+        data = valued[:, anchor] | (data & _part_of_data(cells, types, anchor))
+    header = ~data & (worded.sum(1) >= 2)
+    if anchor is None:
+        header = (worded[:, columns].sum(1) > valued[:, columns].sum(1)) & (worded.sum(1) >= 2)
+        data &= ~header
+    # A preamble may hold numbers and dates too, but the header below it is wider.
+    widths = (types > 0).sum(1)
+    start = int(np.argmax(data))
+    sure = data & full & (widths >= np.median(widths[full]))
+    headers = np.flatnonzero(header[: max(int(np.argmax(sure)), start)])
+    if len(headers):
+        widest = headers[np.argmax(worded[headers][:, columns].sum(1))]
+        start = int(widest + np.argmax(data[widest:]))
+    return start if data.any() else len(types)
+
+
+def _anchor(types: Ints, full: Mask, columns: Mask) -> int | None:
+    """The column that has a value in every data row: the dates, or else the first numbers."""
+    dates = (types == Type.DATE).sum(0)
+    if dates.max() > 0.3 * full.sum():
+        return int(np.argmax(dates >= 0.8 * dates.max()))
+    return int(np.argmax(columns)) if columns.any() else None
+
+
+def _part_of_data(cells: Cells, types: Ints, anchor: int) -> Mask:
+    """Rows whose date is mistyped. They count as data, to be refused and not taken for a header."""
+    labels = [plain(cell) for cell in cells[: len(types), anchor]]
+    return np.array(
+        [sum(map(str.isdigit, t)) > len(t) / 2 and not SUMMARY.fullmatch(t) for t in labels]
+    )
+
+
+def _header_rows(above: Cells) -> list[int]:
+    """The rows just above the data, up to an empty one."""
+    rows: list[int] = []
+    for row in range(len(above) - 1, -1, -1):
+        said = {text for text in map(plain, above[row]) if text}
+        if len(rows) == _MOST_HEADER_ROWS or (not said and any(_wide(above[r]) for r in rows)):
+            break
+        if said:
+            rows.append(row)
+    return rows[::-1]
+
+
+def _wide(row: Cells) -> bool:
+    return len(set(map(plain, row)) - {""}) >= 2

@@ -1,0 +1,265 @@
+"""Which rows and cells are data. The rest is listed, or refused where it may be a mistake."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from dam_gui.arrays import Floats, Ints, Mask
+from dam_gui.language import tr
+from dam_gui.tables import units
+from dam_gui.tables.cells import SUMMARY, plain, text_of
+from dam_gui.tables.columns import Column
+from dam_gui.tables.kinds import DATE_PARTS, EXTRA, IGNORE
+from dam_gui.tables.layout import Layout
+from dam_gui.tables.omissions import LeftOut
+from dam_gui.tables.options import TEXTS, Options, QuestionError
+from dam_gui.tables.scanning import Scanned, is_no_reading
+from dam_gui.tables.spellings import NONE
+
+_NINES = (999, 999.9, 999.99, 999.999, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999)
+_CODES = (*_NINES, 6999, 7999, 8888, 32700, 32744, 32766, 32767, 32768, 65535, 10**6)
+SENTINELS = np.array([*_CODES, *(-code for code in (*_CODES, 99, 99.9, 99.99, 888, 1000, 10000))])
+_POSSIBLE = {
+    "dry_density": (0.3, 4.0),
+    "latitude": (-90, 90),
+    "longitude": (-180, 360),
+    "passing_pct": (-0.5, 100.5),
+    "size_mm": (0, 5000),
+}
+
+
+@dataclass
+class Sieve:
+    """`kept` marks the rows that are still taken for data."""
+
+    layout: Layout
+    scanned: Scanned
+    options: Options
+    remarks: list[str]
+    kept: Mask
+    left_out: list[LeftOut] = field(default_factory=list)
+
+    def note(self, reason: str, rows: Ints, column: Column | None = None, text: str = "") -> None:
+        if len(rows):
+            rows = np.unique(rows) + self.layout.first_row
+            index = column.index if column else None
+            self.left_out.append(LeftOut(self.layout.sheet, reason, rows, index, text))
+
+    def drop(self, reason: str, rows: Mask) -> None:
+        found = np.flatnonzero(rows & self.kept)
+        self.note(reason, found, text=self._first_words(found[0]) if len(found) else "")
+        self.kept[found] = False
+
+    def refuse(self, cause: str, row: int, column: Column) -> None:
+        """Unless the user has said to leave out what cannot be read."""
+        if self.options.text != "skip":
+            row += self.layout.first_row
+            text = tr("{place}: {cause}", place=self.layout.place(row, column), cause=cause)
+            raise QuestionError(text, "text", TEXTS, (row, column.index))
+
+    @property
+    def measured(self) -> list[Column]:
+        return [
+            column
+            for column in self.layout.columns
+            if column.role not in (IGNORE, *DATE_PARTS)
+            and self.layout.measure(column) not in ("time", "text")
+        ]
+
+    def drop_worded_rows(self) -> None:
+        """Summaries, repeated headers, a last line cut short, and rows that overrun the header."""
+        layout, scanned = self.layout, self.scanned
+        cut = np.zeros(len(self.kept), bool)
+        if layout.kind == "roller" and layout.sheet.unfinished:
+            cut[-1] = scanned.last_length < layout.headers.length
+        self.drop("unfinished", cut)
+        summary, header = scanned.rows["summary"].copy(), np.zeros(len(self.kept), np.int64)
+        first = next(column for column in layout.columns if column.role != IGNORE)
+        for index, odd in scanned.odd.items():
+            titles = {text_of(cell) for cell in layout.sheet.cells[layout.headers.rows, index]}
+            header[[row for row, text in odd.items() if text in titles]] += 1
+            if index == first.index or layout.measure(layout.columns[index]) == "time":
+                summary[[row for row, text in odd.items() if SUMMARY.fullmatch(plain(text))]] = True
+        self.drop("summary", summary)
+        self.drop("header", (header > 0) & ((header > 1) | ~self._with_numbers()))
+        long = scanned.rows["long"] & self.kept
+        if long.any():
+            cause = tr("this row has more cells than the header, so its values may be shifted.")
+            self.refuse(cause, int(long.argmax()), layout.columns[layout.headers.length - 1])
+            self.drop("long", long)
+
+    def drop_undated(self, clocks: dict[Column, Ints]) -> None:
+        dated = np.any([stamps != NONE for stamps in clocks.values()], axis=0) & self.kept
+        last = np.flatnonzero(dated).max(initial=-1)
+        parts = self.layout.having(*DATE_PARTS)
+        valued, bad = self._with_numbers(), np.zeros(len(dated), bool)
+        for column, stamps in clocks.items():
+            for row in np.flatnonzero((stamps == NONE) & self.kept & (valued | dated)):
+                text = self._said(row, [column, *(part for part in parts if part is not column)])
+                digits = sum(map(str.isdigit, text))
+                if text and (row < last or last < 0 or digits > len(text) / 2):
+                    self.refuse(tr("“{text}” is not a date.", text=text[:60]), int(row), column)
+                    bad[row] = True
+        self.drop("bad_date", bad & ~dated)
+        for column, stamps in clocks.items():
+            self.note("bad_date", np.flatnonzero(bad & dated & (stamps == NONE)), column)
+        self._refuse_second_header(~dated & self.kept & ~valued, last)
+        self.drop("note", ~dated)
+
+    def drop_notes(self) -> None:
+        """For tables without dates: the rows that hold no number."""
+        self.drop("note", ~self._with_numbers() & ~self._with_words_in(self.measured[1:]))
+
+    def salvage_damaged(self) -> None:
+        """A roller's line with text among its extras has slipped; its fix is still good."""
+        scanned = self.scanned
+        extras = [c for c in self.measured if c.role not in ("x", "y", "latitude", "longitude")]
+        rows = sorted({row for c in extras for row in scanned.odd[c.index] if self.kept[row]})
+        if not rows or len(rows) > self.kept.sum() / 20:
+            return
+        self.note("damaged", np.array(rows))
+        for column in extras:
+            scanned.numbers[column.index][rows] = np.nan
+            scanned.odd[column.index].clear()
+        for column in self.layout.having("machine", "lift"):
+            codes = scanned.text[column.index]
+            for row in rows:
+                codes[row] = codes[row - 1 if row else 1]
+
+    def blank_bad_dates(self, column: Column, stamps: Ints) -> None:
+        """Where a row is of use without its date."""
+        rows = [r for r in np.flatnonzero((stamps == NONE) & self.kept) if self._said(r, [column])]
+        if rows:
+            text = self._said(rows[0], [column])[:60]
+            self.refuse(tr("“{text}” is not a date.", text=text), int(rows[0]), column)
+            self.note("bad_date", np.array(rows), column, text)
+
+    def values(self, column: Column, groups: Ints | None = None) -> Floats:
+        """The column in its stored unit. `groups` says which rows are of one instrument."""
+        numbers = np.where(self.kept, self.scanned.numbers[column.index], np.nan)
+        odd = {row: text for row, text in self.scanned.odd[column.index].items() if self.kept[row]}
+        unread = [row for row, text in odd.items() if is_no_reading(text)]
+        self.note("no_reading", np.array(unread), column, odd[unread[0]] if unread else "")
+        if words := sorted(odd.keys() - set(unread)):
+            optional = column.role in ("value", EXTRA) and not column.chosen and column.blank
+            if not optional or len(words) <= np.isfinite(numbers).sum():
+                cause = tr("“{text}” is not a number.", text=odd[words[0]][:60])
+                self.refuse(cause, words[0], column)
+            self.note("text", np.array(words), column, odd[words[0]])
+        codes = _sentinels(numbers, groups) | np.isin(numbers, self.options.missing)
+        self._blank("sentinel", numbers, codes, column)
+        numbers = self._converted(column, numbers)
+        low, high = _POSSIBLE.get(column.role, (-np.inf, np.inf))
+        if (impossible := (numbers < low) | (numbers > high)).any():
+            cause = tr(
+                "{value:g} is outside {low:g} to {high:g} {unit}. Is it in another unit?",
+                value=numbers[impossible][0],
+                low=max(low, 0) if column.role == "passing_pct" else low,
+                high=high,
+                unit=self.layout.measure(column).replace("number", "°"),
+            )
+            self.refuse(cause, int(impossible.argmax()), column)
+            self._blank("impossible", numbers, impossible, column)
+        return numbers
+
+    def _blank(self, reason: str, numbers: Floats, rows: Mask, column: Column) -> None:
+        if rows.any():
+            self.note(reason, np.flatnonzero(rows), column, f"{numbers[rows][0]:.10g}")
+            numbers[rows] = np.nan
+
+    def _converted(self, column: Column, numbers: Floats) -> Floats:
+        column.unit = column.unit or self.scanned.units.get(column.index, "")
+        given = numbers[np.isfinite(numbers)]
+        if column.role == "dry_density" and not column.unit and len(given):
+            column.unit = "kg/m³" if np.median(given) > 300 else ""
+        target = self.layout.measure(column)
+        if target == "flag":
+            return np.where(np.isnan(numbers) | (numbers < 0), np.nan, numbers > 0)
+        scale = units.conversion(column.unit, target)
+        if scale is None:
+            raise QuestionError(
+                tr(
+                    "{file}: column {column} is in {unit}, which cannot be converted to {target}.",
+                    file=self.layout.sheet.title,
+                    column=column.shown,
+                    unit=column.unit,
+                    target=target,
+                ),
+                "units",
+            )
+        if scale == (1.0, 0.0):
+            return numbers
+        self.remarks.append(
+            tr("Converted from {unit} to {target}.", unit=column.unit, target=target)
+        )
+        return np.round(numbers * scale[0] + scale[1], 9)
+
+    def _with_numbers(self) -> Mask:
+        found = np.zeros(len(self.kept), bool)
+        for column in self.measured:
+            found |= ~np.isnan(self.scanned.numbers[column.index])
+        return found
+
+    def _with_words_in(self, columns: list[Column]) -> Mask:
+        """Rows whose words differ from column to column, as a merged note's do not."""
+        found = np.zeros(len(self.kept), bool)
+        first = self.scanned.odd[self.measured[0].index] if self.measured else {}
+        for column in columns:
+            odd = self.scanned.odd[column.index]
+            found[[row for row, text in odd.items() if first.get(row) != text]] = True
+        return found
+
+    def _refuse_second_header(self, rows: Mask, last: int) -> None:
+        """Another header between dated rows means that what follows is another table."""
+        clock = self.layout.having("date", "time", "year")[0]
+        for row in np.flatnonzero(rows[: max(last, 0)]):
+            label = self.scanned.odd[clock.index].get(row)
+            for column in self.measured:
+                text = self.scanned.odd[column.index].get(row, label)
+                if (
+                    label
+                    and text != label
+                    and not units.known(text or "")
+                    and self._is_label(label)
+                ):
+                    cause = tr("another table, headed “{text}”, seems to begin here.", text=text)
+                    self.refuse(cause, int(row), column)
+
+    def _is_label(self, text: str) -> bool:
+        cells = self.layout.sheet.cells[self.layout.headers.rows]
+        return text in map(text_of, cells.ravel())
+
+    def _said(self, row: int, columns: list[Column]) -> str:
+        words = []
+        for column in columns:
+            number = self.scanned.numbers[column.index][row]
+            text = self.scanned.odd[column.index].get(row, "")
+            spelled = self.scanned.spelled.get(column.index)
+            if not text and np.isnan(number) and spelled and (spelled.stamps[:, row] != NONE).any():
+                text = self._cell(row, column.index) or "0"
+            words.append(text or ("" if np.isnan(number) else f"{number:.15g}"))
+        return " ".join(filter(None, words))
+
+    def _cell(self, row: int, column: int) -> str:
+        cells, row = self.layout.sheet.cells, row + self.layout.first_row
+        return text_of(cells[row, column]) if row < len(cells) else ""
+
+    def _first_words(self, row: int) -> str:
+        cells = (self._cell(row, column.index) for column in self.layout.columns)
+        return next(filter(None, cells), "")
+
+
+def _sentinels(numbers: Floats, groups: Ints | None) -> Mask:
+    """Codes such as -9999, unless the instrument's readings before or after are near that value."""
+    coded = np.isin(numbers, SENTINELS) | (np.abs(numbers) > 1e15)
+    if not coded.any():
+        return coded
+    groups = np.zeros(len(numbers), np.int64) if groups is None else groups
+    order = np.argsort(groups, kind="stable")
+    values, owners = numbers[order], groups[order]
+    real, suspects = np.flatnonzero(~coded[order] & ~np.isnan(values)), np.flatnonzero(coded[order])
+    for side in (-1, 0) if len(real) else ():
+        beside = real[np.clip(np.searchsorted(real, suspects) + side, 0, len(real) - 1)]
+        near = np.abs(values[beside] - values[suspects]) < 0.15 * np.abs(values[suspects])
+        coded[order[suspects[near & (owners[beside] == owners[suspects])]]] = False
+    return coded

@@ -1,0 +1,99 @@
+"""Units: finding them in headers, and converting them."""
+
+import re
+import unicodedata
+
+_METRES = {
+    "µm": 1e-6,
+    "0.01mm": 1e-5,
+    "0.1mm": 1e-4,
+    "mm": 1e-3,
+    "cm": 1e-2,
+    "m": 1.0,
+    "km": 1e3,
+    "in": 0.0254,
+    "ft": 0.3048,
+    "usft": 1200 / 3937,
+}
+_SCALES = (
+    _METRES,
+    {"km/h": 1.0, "m/s": 3.6, "m/min": 0.06, "mph": 1.609344},
+    {"g/cm³": 1.0, "kg/m³": 1e-3, "kN/m³": 1 / 9.80665, "lb/ft³": 0.016018463374},
+    {"kN": 1.0, "tf": 9.80665, "lbf": 0.0044482216},
+    {"%": 1.0},
+)
+_CELSIUS = {"°C": (1.0, 0.0), "°F": (5 / 9, -160 / 9), "K": (1.0, -273.15)}
+OWN = ("Hz", "digits", "mbar", "hPa", "kPa", "MPa", "°", "″", "µε", "mV", "V", "Ω", "L/s", "L/min")
+"""Units of instruments whose readings are kept as they are."""
+_ALIASES = {
+    "mm": "毫米 millimetres millimeters millimetre millimeter mm/d mm/day",
+    "cm": "厘米",
+    "m": "米 metres meters metre meter masl ma.s.l. ma.s.l mamsl maod mod mahd mslm ms.l.m.",
+    "µm": "um micron microns",
+    "in": "inch inches",
+    "ft": "feet foot",
+    "usft": "ftus surveyft",
+    "km/h": "kmh kph km/hr km_h kmph 公里/小时",
+    "m/s": "mps m_s",
+    "g/cm³": "g/cc gcm3 g_cm3 t/m3 t_m3 mg/m3 g·cm-3 g.cm-3",
+    "kg/m³": "kgm3 kg_m3 kg·m-3",
+    "kN/m³": "knm3 kn_m3",
+    "lb/ft³": "pcf",
+    "%": "pct percent %rh",
+    "°C": "c degc oc celsius 摄氏度",
+    "°F": "f degf fahrenheit",
+    "K": "kelvin",
+    "°": "deg degrees 度",
+    "digits": "digit",
+    "µε": "ue microstrain",
+    "Ω": "ohm ohms",
+}
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().replace(" ", "").replace("^", "")
+
+
+_UNITS = {_folded(unit): unit for table in (*_SCALES, _CELSIUS, OWN) for unit in table} | {
+    _folded(alias): unit for unit, aliases in _ALIASES.items() for alias in aliases.split()
+}
+_BRACKETS = re.compile(r"\s*[(（\[【]([^()（）\[\]]{1,14})[)）\]】]")
+_BREAK = re.compile(r"[\s_/,，]+|(?<=[一-鿿])(?![一-鿿])|-in-")
+_INSIDE = re.compile(r"(?:In|-in-)(Hz|Digit|mbar|kPa|mm)(?![a-z])")
+# Letters that, after a point's name, are more likely part of it: S1_M, P2 (C), gate_in.
+_MISTAKABLE = {"M", "C", "c", "F", "f", "K", "k", "V", "v", "in", "IN", "In", "TF", "OC", "UM"}
+
+
+def known(text: str) -> str:
+    """The unit's usual spelling, or nothing if it is none."""
+    return _UNITS.get(_folded(text).strip("()[]"), "")
+
+
+def split(label: str, is_name: bool = False) -> tuple[str, str]:
+    """A header without its unit, and the unit. `is_name` is for headers that name a point."""
+    for found in _BRACKETS.finditer(label):
+        if (unit := known(found[1])) and not (is_name and found[1] in ("C", "F", "K", "V")):
+            return (label[: found.start()] + label[found.end() :]).strip(), unit
+    for found in _BREAK.finditer(label):
+        tail = label[found.end() :]
+        if found.start() and (unit := known(tail)) and not (is_name and tail in _MISTAKABLE):
+            return label[: found.start()], unit
+    inside = _INSIDE.search(label)
+    return label, known(inside[1]) if inside else ""
+
+
+def conversion(unit: str, target: str) -> tuple[float, float] | None:
+    """The factor and the addend that take `unit` to `target`; None if nothing does."""
+    if not unit or unit == target or target == "number":
+        return 1.0, 0.0
+    if target == "°C":
+        return _CELSIUS.get("°C" if unit == "°" else unit)
+    for scale in _SCALES:
+        if unit in scale and target in scale:
+            return scale[unit] / scale[target], 0.0
+    return None
+
+
+def alternatives(target: str) -> list[str]:
+    """The units that convert to `target`."""
+    return next((list(table) for table in (*_SCALES, _CELSIUS) if target in table), [])

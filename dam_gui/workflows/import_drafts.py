@@ -1,0 +1,229 @@
+"""Reading a file's sheets, with what is remembered of files like it. Nothing is written here."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import pandas as pd
+
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.progress import Progress, silent, span
+from dam_gui.project import Project, mappings, series
+from dam_gui.project.mappings import Mapping
+from dam_gui.tables import columns, reader
+from dam_gui.tables.layout import Layout, check, understand
+from dam_gui.tables.options import ALL_COLUMNS, ALL_SHEETS, Options, QuestionError
+from dam_gui.tables.reader import Table
+from dam_gui.tables.source import Source
+
+_ALIKE = 0.6
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One sheet as it is understood. `options` are the user's, over the `recalled` ones."""
+
+    layout: Layout
+    options: Options
+    signature: list[str]
+    recalled: Mapping | None
+
+    def read(self, progress: Progress = silent) -> Table:
+        habit = self.recalled.options.dates if self.recalled else ""
+        return reader.read(self.layout, self.options, progress, habit)
+
+    def mapping(self, table: Table) -> Mapping:
+        sheet = self.layout.sheet
+        dates = table.order or (self.recalled.options.dates if self.recalled else "")
+        return Mapping(self.signature, sheet.file, sheet.name, replace(self.options, dates=dates))
+
+
+@dataclass(frozen=True)
+class Reading:
+    """The sheets of one file, read."""
+
+    kind: str
+    file: str
+    drafts: list[Draft]
+    tables: list[Table]
+    remarks: list[str]
+
+
+def known_mappings(project: Project | None, kind: str) -> list[Mapping]:
+    if project is None:
+        return []
+    with project.read() as db:
+        return mappings.remembered(db, kind)
+
+
+def draft_sheet(
+    source: Source, name: str, kind: str, options: Options, known: list[Mapping]
+) -> Draft:
+    first = understand(source.sheet(name), kind, Options())
+    recalled = None if options.afresh else _likest(first, known)
+    if recalled is not None:
+        options = _over(options, _fitted(recalled, first, source))
+    if replace(options, sheets=(), lift=None) == Options():
+        return Draft(first, options, first.signature, recalled)
+    layout = understand(source.sheet(name, options.separator), kind, options)
+    return Draft(layout, options, first.signature, recalled)
+
+
+def draft_sheets(source: Source, kind: str, options: Options, known: list[Mapping]) -> list[Draft]:
+    """The sheets that were named, or else those that plainly belong together."""
+    named = [name for name in options.sheets if name != ALL_SHEETS]
+    if named or len(source.sheet_names) == 1:
+        names = named if named and source.sheet_names != [""] else source.sheet_names
+        return [draft_sheet(source, name, kind, options, known) for name in names]
+    drafts, refusals = [], []
+    for name in source.visible_names:
+        try:
+            draft = draft_sheet(source, name, kind, options, known)
+            check(draft.layout)
+            drafts.append(draft)
+        except InputError as error:
+            refusals.append((_size(source, name), error))
+    if not drafts:
+        refusals.append((-1, InputError(tr("{file} is empty.", file=source.name))))
+        raise max(refusals, key=lambda refusal: refusal[0])[1]
+    if options.sheets or _together(drafts):
+        return drafts
+    if familiar := [draft for draft in drafts if draft.recalled]:
+        return familiar
+    names = [draft.layout.sheet.name for draft in drafts]
+    cause = tr("{file} has several sheets that could be meant.", file=source.name)
+    raise QuestionError(cause, "sheets", {name: name for name in names})
+
+
+def read_drafts(
+    project: Project | None, source: Source, drafts: list[Draft], progress: Progress = silent
+) -> Reading:
+    kind, count = drafts[0].layout.kind, len(drafts)
+    tables = [d.read(span(progress, n / count, (n + 1) / count)) for n, d in enumerate(drafts)]
+    remarks = []
+    if kind == "readings" and (_clash(tables) or _clash_with_stored(project, drafts, tables)):
+        named = [replace(draft.options, point=draft.layout.owner) for draft in drafts]
+        drafts = [
+            replace(
+                d,
+                layout=understand(source.sheet(d.layout.sheet.name, o.separator), kind, o),
+                options=o,
+            )
+            for d, o in zip(drafts, named, strict=True)
+        ]
+        tables = [draft.read(span(progress, 1, 1)) for draft in drafts]
+        remarks.append(
+            tr(
+                "The same header stands for different instruments, so each is named after its sheet or file."
+            )
+        )
+    if all(table.frame.empty for table in tables):
+        reader.require_rows(tables[0])
+    read = [draft.layout.sheet.name for draft in drafts]
+    unread = [name for name in source.sheet_names if name not in read]
+    if unread and not set(drafts[0].options.sheets) - {ALL_SHEETS}:
+        remarks.append(tr("Sheets not read: {sheets}.", sheets=", ".join(unread)))
+    for draft, table in zip(drafts, tables, strict=True):
+        if draft.recalled and replace(draft.recalled.options, sheets=(), lift=None) != Options():
+            remarks.append(tr("Read in the same way as {file} was.", file=draft.recalled.file))
+        remarks += table.remarks
+    return Reading(kind, source.name, drafts, tables, list(dict.fromkeys(remarks)))
+
+
+def _size(source: Source, name: str) -> int:
+    try:
+        return source.sheet(name).cells.size
+    except InputError:
+        return 2**62
+
+
+def _together(drafts: list[Draft]) -> bool:
+    """One sheet a year, or one an instrument."""
+    same = all(_likeness(draft.signature, drafts[0].signature) >= _ALIKE for draft in drafts)
+    return same or all(len(draft.layout.having("value")) == 1 for draft in drafts)
+
+
+def _likeness(one: list[str], other: list[str]) -> float:
+    return len(set(one) & set(other)) / max(1, len({*one, *other}))
+
+
+def _likest(layout: Layout, known: list[Mapping]) -> Mapping | None:
+    """A month's file may have gained or lost an instrument, unless its columns have no names."""
+    signature, sheet = layout.signature, layout.sheet
+    least = _ALIKE if layout.headers.rows else 1.0
+    return max(
+        (mapping for mapping in known if _likeness(mapping.signature, signature) >= least),
+        key=lambda m: (m.sheet == sheet.name, m.file == sheet.file, m.signature == signature),
+        default=None,
+    )
+
+
+def _fitted(mapping: Mapping, layout: Layout, source: Source) -> Options:
+    """The part of a remembered mapping that can hold for this sheet too."""
+    old = replace(mapping.options, sheets=(), dates="", lift=None, afresh=False)
+    if (mapping.file, mapping.sheet) != (source.name, layout.sheet.name):
+        old = replace(old, point="", start="", separator="")
+        old = replace(old, names={k: name for k, name in old.names.items() if _is_own(k, layout)})
+    if layout.kind == "roller":
+        old = replace(old, start="")
+    if {"point", "comma"} & set(layout.decimals):
+        old = replace(old, decimal="")
+    if mapping.signature == layout.signature:
+        return old
+
+    def present(chosen: dict[str, str]) -> dict[str, str]:
+        return {
+            key: value
+            for key, value in chosen.items()
+            if key == ALL_COLUMNS or (key[:1] != "#" and columns.find(layout.columns, key))
+        }
+
+    return replace(
+        old, roles=present(old.roles), units=present(old.units), names=present(old.names)
+    )
+
+
+def _is_own(reference: str, layout: Layout) -> bool:
+    """Whether a column's header names its instrument, whichever file it is in."""
+    column = columns.find(layout.columns, reference)
+    return column is not None and layout.owner not in column.name
+
+
+def _over(given: Options, old: Options) -> Options:
+    merged: dict[str, Any] = {
+        field.name: getattr(given, field.name) or getattr(old, field.name)
+        for field in fields(Options)
+    }
+    moved = set(given.roles.values()) - {"ignore", "input", "passing_pct"}
+    moved -= {"value"} if sum(role == "value" for role in old.roles.values()) > 1 else set()
+    merged["roles"] = {k: role for k, role in old.roles.items() if role not in moved} | given.roles
+    merged["units"], merged["names"] = old.units | given.units, old.names | given.names
+    return Options(**merged)
+
+
+def _disagree(one: pd.DataFrame, other: pd.DataFrame, on: list[str]) -> bool:
+    both = one.merge(other, on=on)
+    differing = ((both["value_x"] - both["value_y"]).abs() > 0.051).sum()
+    return bool(differing > len(both) / 2 and differing > min(len(one), len(other)) / 4)
+
+
+def _clash(tables: list[Table]) -> bool:
+    frames = [table.frame for table in tables if not table.layout.having("point")]
+    return any(_disagree(frames[0], frame, ["point", "date"]) for frame in frames[1:])
+
+
+def _clash_with_stored(project: Project | None, drafts: list[Draft], tables: list[Table]) -> bool:
+    """Another file's lone column of the same name, such as Crackwidth, with other values."""
+    draft, points = drafts[0], tables[0].points
+    if project is None or len(points) != 1 or draft.options.point or draft.layout.having("point"):
+        return False
+    name, same_file = (
+        points[0].name,
+        draft.recalled and draft.recalled.file == draft.layout.sheet.file,
+    )
+    if same_file or draft.options.names or any(map(str.isdigit, name)):
+        return False
+    with project.read() as db:
+        stamps, values = series.raw(db, "readings", name)
+    stored = pd.DataFrame({"date": stamps.view(series.STAMP), "value": values})
+    return _disagree(tables[0].frame, stored, ["date"])
