@@ -168,7 +168,9 @@ def _keys(kind: str, frame: pd.DataFrame) -> NDArray[np.uint64]:
         nameless = frame["pit"].isna().to_numpy() if "pit" in frame else np.True_
         keys = np.where(nameless, _hashed(frame, list(frame.columns)), keys)
     if kind in ("pits", "boundary"):
-        keys = keys + pd.Series(keys).groupby(keys).cumcount().to_numpy(np.uint64)
+        keys = (keys + pd.Series(keys).groupby(keys).cumcount().to_numpy(np.uint64)).astype(
+            np.uint64
+        )
     return keys
 
 

@@ -67,13 +67,17 @@ def cleaned(db: Database, kind: str, name: str) -> tuple[Ints, Floats]:
 def corrected(db: Database, kind: str, name: str) -> tuple[Ints, Floats]:
     """What the models see: cleaned, and with the register's sign and zero date."""
     stamps, values = cleaned(db, kind, name)
-    if kind != "readings" or not len(stamps):
-        return stamps, values
-    entry = register.instrument(db, name)
-    if entry.zero_date is not None:
-        zero = np.searchsorted(stamps, np.datetime64(entry.zero_date, "us").astype(np.int64))
-        values = np.round(values - values[min(int(zero), len(values) - 1)], 7)
-    return stamps, entry.sign * values + 0.0
+    sign, zero = datum(db, kind, name, stamps, values)
+    return stamps, sign * (np.round(values - zero, 7) if zero else values) + 0.0
+
+
+def datum(db: Database, kind: str, name: str, stamps: Ints, values: Floats) -> tuple[int, float]:
+    """The register's sign, and the cleaned value that its zero date makes zero."""
+    entry = register.instrument(db, name) if kind == "readings" else register.Instrument(name)
+    if entry.zero_date is None or not len(stamps):
+        return entry.sign, 0.0
+    zero = np.searchsorted(stamps, np.datetime64(entry.zero_date, "us").astype(np.int64))
+    return entry.sign, float(values[min(int(zero), len(values) - 1)])
 
 
 def write(

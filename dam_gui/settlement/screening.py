@@ -21,6 +21,7 @@ _LEVEL_READINGS = 5
 _FLAT_READINGS, _FLAT_CHANCE = 6, 1e-7
 _GAP_INTERVALS = 6
 _MAD_TO_SIGMA = 1.4826
+_BURST_SIGMAS = 1.645
 
 
 @dataclass(frozen=True)
@@ -90,12 +91,14 @@ def _surprises(
     scaled = np.abs(changes) / allowance
     local = _around(np.abs(surprises) / allowance, _NEIGHBOURS, 0.7) / 1.04
     noise = np.maximum(local, 0.5 * _MAD_TO_SIGMA * _around(scaled, 4 * _NEIGHBOURS, 0.5))
-    return surprises, np.maximum(noise, least_noise) * allowance
+    # Real movement comes in bursts, so what the record does now and then is no fault either.
+    bursts = _around(np.abs(surprises) / allowance, 10 * _NEIGHBOURS, 0.9) / _BURST_SIGMAS
+    return surprises, np.maximum(np.maximum(noise, bursts), least_noise) * allowance
 
 
 def _explained(causes: Floats, changes: Floats) -> Floats:
     """A regression that the very faults being sought do not pull."""
-    weights, fitted = np.ones(len(changes)), np.zeros(len(changes))
+    fitted = np.zeros(len(changes))
     for _ in range(6):
         spread = _MAD_TO_SIGMA * np.median(np.abs(changes - fitted)) + 1e-12
         weights = 1 / np.maximum(np.abs(changes - fitted) / (3 * spread), 1)
@@ -110,7 +113,7 @@ def _spikes(
     surprises, noise = _surprises(days, values, loads, least_noise)
     scores, spikes, free = surprises / noise, [], 0
     changes = np.diff(values)
-    for out in np.flatnonzero(np.abs(scores) > _SPIKE_SCORE / 2):
+    for out in np.flatnonzero(np.abs(scores) > _SPIKE_SCORE / 2).tolist():
         for back in range(out + 1, min(out + 1 + _LONGEST_SPIKE, len(scores))):
             left = abs(surprises[out : back + 1].sum())
             height = min(abs(surprises[out]), abs(surprises[back]))
@@ -136,7 +139,7 @@ def _offsets(
     surprises, noise = _surprises(days, values, loads, least_noise)
     sizes = np.abs(surprises)
     found = []
-    for index in np.flatnonzero(sizes > _OFFSET_SCORE * noise):
+    for index in np.flatnonzero(sizes > _OFFSET_SCORE * noise).tolist():
         near = slice(max(0, index - _LEVEL_READINGS + 1), index + _LEVEL_READINGS)
         track = np.concatenate([[0], np.cumsum(surprises[near])])
         cut = index - near.start + 1
@@ -166,7 +169,9 @@ def _flat_lines(days: Floats, values: Floats) -> list[Finding]:
             others = np.concatenate([same[max(0, start - reach) : start], same[end : end + reach]])
             chance = (others.sum() + 1) / (len(others) + 10)
             if chance ** (end - start) < _FLAT_CHANCE and end - start >= len(others) * chance / 4:
-                found.append(Finding(FLAT, int(start + 1), int(end), days[end] - days[start]))
+                found.append(
+                    Finding(FLAT, int(start + 1), int(end), float(days[end] - days[start]))
+                )
     return found
 
 

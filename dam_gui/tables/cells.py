@@ -33,8 +33,8 @@ NO_READING = re.compile(
 SUMMARY = re.compile(
     r"(\d{4} ?)?((sub|grand |annual |yearly |monthly )?(totals?|sum|max(imum)?|min(imum)?|mean"
     r"|average|avg|median|range|std\.? ?(dev)?|st\.? ?dev|standard deviation|count)"
-    r"( value)?( \d{4})?|.{0,6}(合计|总计|小计|最大|最小|最高|最低|平均|均值|变幅|极差|标准差|变化量"
-    r"|出现时间|出现日期)[值数]?)[.:]?",
+    r"( value)?( \d{4})?|.{0,6}(合计|总计|小计|最大|最小|最高|最低|平均|均值|变幅|极差"
+    r"|标准差|变化量|出现时间|出现日期)[值数]?)[.:]?",
     re.IGNORECASE,
 )
 _NUMBER = re.compile(

@@ -75,7 +75,7 @@ class Clock:
     def _ordered(self, column: Column, spelled: Spelled) -> Ints:
         loose = spelled.loose & (spelled.stamps != NONE).any(0)
         if not loose.any():
-            return spelled.stamps[0].copy()
+            return np.array(spelled.stamps[0])
         if self.options.dates in ORDERS:
             self.order = self.options.dates
         else:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 
 from dam_gui.tables import units
 from dam_gui.tables.cells import Type, number_of, plain, text_of, type_of
@@ -188,7 +189,7 @@ def _notes(shape: Shape, rows: list[int]) -> dict[str, str]:
     for row in rows:
         said = list(dict.fromkeys(filter(None, map(plain, shape.sheet.cells[row, :40]))))
         pairs = [pair for text in said for pair in _PAIR.findall(text[:300])]
-        for label, value in [*pairs, *zip(said, said[1:], strict=False)]:
+        for label, value in [*pairs, *pairwise(said)]:
             meaning = _meaning([label.split()[-1]]) if " " in label else ""
             meaning = meaning if meaning == "unit" else _meaning([label])
             if meaning not in ("", "other") and not _PAIR.fullmatch(label):

@@ -13,7 +13,7 @@ from dam_gui.tables.options import ALL_COLUMNS, Options, QuestionError
 from dam_gui.tables.shape import find_shape
 from dam_gui.tables.sheet import Sheet
 
-_MANY = (IGNORE, EXTRA, "value", "passing_pct", "date")
+SHARED_ROLES = (IGNORE, EXTRA, "value", "passing_pct", "date")
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def check(layout: Layout, optional: tuple[str, ...] = ()) -> None:
             "roles",
             {missing[0]: kind.roles[missing[0]].label},
         )
-    for role in found - set(_MANY):
+    for role in found - set(SHARED_ROLES):
         if len(twins := layout.having(role)) > 1:
             raise QuestionError(
                 tr(

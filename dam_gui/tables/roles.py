@@ -57,6 +57,10 @@ def guess(shape: Shape, columns: list[Column], kind: str) -> list[str]:
     return remarks
 
 
+def only_loads(columns: list[Column]) -> bool:
+    return all(column.fits(*_LOAD_NAMES, "t[a-z]") for column in columns)
+
+
 def _free(columns: list[Column]) -> list[Column]:
     return [column for column in columns if not column.role]
 
@@ -163,9 +167,9 @@ def _find_panels(columns: list[Column], first: Column, names: tuple[str, ...]) -
         alike = column.fits(*names[:2]) or column.keys[:1] == first.keys[:1]
         alike = alike or column.fits("(date|time|日期|时间)\\d+")
         between = any(other.numeric for other in columns[last + 1 : column.index])
-        if alike and between and column.dated == first.dated and not (column.blank or column.timed):
-            if first.dated or column.title:
-                column.role, last = first.role, column.index
+        same_sort = column.dated == first.dated and (first.dated or bool(column.title))
+        if alike and between and same_sort and not (column.blank or column.timed):
+            column.role, last = first.role, column.index
 
 
 def _find_parts(shape: Shape, columns: list[Column]) -> bool:
@@ -264,4 +268,5 @@ def _point_columns(shape: Shape, columns: list[Column], headed: bool) -> list[Co
 
 
 def _whole(labels: list[str]) -> bool:
-    return np.mean([bool(re.fullmatch(r"\d*(\.0)?|.*[^\d.,-].*", text)) for text in labels]) > 0.9
+    named = sum(bool(re.fullmatch(r"\d*(\.0)?|.*[^\d.,-].*", text)) for text in labels)
+    return named > 0.9 * len(labels)

@@ -90,7 +90,7 @@ def _labels(cells: Cells, known: dict[str, int]) -> Ints:
     names = [
         "" if is_missing(cell) else re.sub(r"^(\d+)\.0$", r"\1", text_of(cell)) for cell in distinct
     ]
-    return np.array([known.setdefault(n, len(known)) if n else -1 for n in names], np.int32)[codes]
+    return np.array([known.setdefault(n, len(known)) if n else -1 for n in names], np.int64)[codes]
 
 
 def _numbers(layout: Layout, column: Column, cells: Cells, start: int, scanned: Scanned) -> Floats:

@@ -104,7 +104,7 @@ def _first_row(cells: Cells, types: Ints, clocked: bool) -> int:
     typical = np.median(counts[counts > 0])
     full = counts >= typical
     columns = valued[full].sum(0) > worded[full].sum(0)
-    data = valued[:, columns].any(1)
+    data = valued[:, columns].sum(1) > 0
     anchor = _anchor(types, full, columns) if clocked else None
     if anchor is not None:
         data = valued[:, anchor] | (data & _part_of_data(cells, types, anchor))

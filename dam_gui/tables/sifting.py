@@ -94,7 +94,7 @@ class Sieve:
         parts = self.layout.having(*DATE_PARTS)
         valued, bad = self._with_numbers(), np.zeros(len(dated), bool)
         for column, stamps in clocks.items():
-            for row in np.flatnonzero((stamps == NONE) & self.kept & (valued | dated)):
+            for row in np.flatnonzero((stamps == NONE) & self.kept & (valued | dated)).tolist():
                 text = self._said(row, [column, *(part for part in parts if part is not column)])
                 digits = sum(map(str.isdigit, text))
                 if text and (row < last or last < 0 or digits > len(text) / 2):
@@ -128,7 +128,8 @@ class Sieve:
 
     def blank_bad_dates(self, column: Column, stamps: Ints) -> None:
         """Where a row is of use without its date."""
-        rows = [r for r in np.flatnonzero((stamps == NONE) & self.kept) if self._said(r, [column])]
+        undated = np.flatnonzero((stamps == NONE) & self.kept).tolist()
+        rows = [row for row in undated if self._said(row, [column])]
         if rows:
             text = self._said(rows[0], [column])[:60]
             self.refuse(tr("“{text}” is not a date.", text=text), int(rows[0]), column)
@@ -212,7 +213,7 @@ class Sieve:
     def _refuse_second_header(self, rows: Mask, last: int) -> None:
         """Another header between dated rows means that what follows is another table."""
         clock = self.layout.having("date", "time", "year")[0]
-        for row in np.flatnonzero(rows[: max(last, 0)]):
+        for row in np.flatnonzero(rows[: max(last, 0)]).tolist():
             label = self.scanned.odd[clock.index].get(row)
             for column in self.measured:
                 text = self.scanned.odd[column.index].get(row, label)

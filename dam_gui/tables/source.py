@@ -1,5 +1,6 @@
 """A file or a paste, opened: its sheets by name."""
 
+import threading
 from pathlib import Path
 from typing import Self
 
@@ -19,6 +20,7 @@ class Source:
         self.name = name
         self._data, self._encoding = data, encoding
         self._book = Workbook(name, data) if data.startswith((ZIP, OLE)) else None
+        self._lock = threading.Lock()
         self._sheets: dict[tuple[str, str], Sheet] = {}
 
     @classmethod
@@ -40,12 +42,13 @@ class Source:
 
     def sheet(self, name: str, separator: str = "") -> Sheet:
         key = (name, "") if self._book else ("", separator)
-        if key not in self._sheets:
-            self._sheets[key] = (
-                self._book.sheet(self._named(name))
-                if self._book
-                else read_text(self.name, self._data, separator, self._encoding)
-            )
+        with self._lock:
+            if key not in self._sheets:
+                self._sheets[key] = (
+                    self._book.sheet(self._named(name))
+                    if self._book
+                    else read_text(self.name, self._data, separator, self._encoding)
+                )
         return self._sheets[key]
 
     def continued(self, data: bytes, separator: str = "") -> Sheet:

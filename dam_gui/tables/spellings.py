@@ -126,7 +126,8 @@ def month_number(name: str) -> int:
 
 def spell(cells: Cells) -> Spelled:
     size = len(cells)
-    result = Spelled(np.full((3, size), NONE), *np.zeros((3, size), bool), np.full(size, NONE))
+    loose, dotted, time_only = np.zeros((3, size), bool)
+    result = Spelled(np.full((3, size), NONE), loose, dotted, time_only, np.full(size, NONE))
     codes = cells.astype(f"U{_WIDTH}").view(np.uint32).reshape(size, _WIDTH)
     codes = codes[:, : int(codes.any(0).sum())]
     codes = np.where((codes > 0xFF00) & (codes < 0xFF5F), codes - 0xFEE0, codes)

@@ -113,9 +113,7 @@ def read_drafts(
         ]
         tables = [draft.read(span(progress, 1, 1)) for draft in drafts]
         remarks.append(
-            tr(
-                "The same header stands for different instruments, so each is named after its sheet or file."
-            )
+            tr("One header stands for several instruments, so each is named after its source.")
         )
     if all(table.frame.empty for table in tables):
         reader.require_rows(tables[0])

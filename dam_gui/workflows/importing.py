@@ -184,7 +184,7 @@ def _outcome(plan: Plan, reading: Reading | None = None) -> Imported:
     if plan.plane is not None:
         remarks.append(
             tr(
-                "Positions are metres east and north of latitude {latitude}, longitude {longitude}.",
+                "Positions are metres east and north of {latitude}° N, {longitude}° E.",
                 latitude=plan.plane.latitude,
                 longitude=plan.plane.longitude,
             )
@@ -198,7 +198,7 @@ def _outcome(plan: Plan, reading: Reading | None = None) -> Imported:
     if found.overruled:
         remarks.append(
             tr(
-                "Values that a later sheet or column gives differently: {count}. The later are kept.",
+                "Values given again, differently: {count}. The later ones are kept.",
                 count=found.overruled,
             )
         )

@@ -1,0 +1,65 @@
+"""One record under review: its raw and corrected values, and what is proposed for it."""
+
+from dataclasses import dataclass
+
+from dam_gui.arrays import Floats, Ints
+from dam_gui.language import mark, tr
+from dam_gui.project.register import Event
+from dam_gui.settlement.screening import FLAT, GAP, OFFSET, SPIKE
+from dam_gui.tables.kinds import KINDS
+
+EXCLUSION = "exclusion"
+FAULTS = {
+    SPIKE: mark("Spike"),
+    OFFSET: mark("Offset"),
+    FLAT: mark("Flat line"),
+    GAP: mark("Gap"),
+    EXCLUSION: mark("Left out by hand"),
+}
+
+
+@dataclass(frozen=True)
+class Channel:
+    """A point, or one quantity of the loads or the weather."""
+
+    kind: str
+    name: str
+
+    @property
+    def title(self) -> str:
+        if self.kind == "readings":
+            return self.name
+        kind = KINDS[self.kind]
+        quantity = tr(kind.roles[self.name].label)
+        return tr("{quantity} ({kind})", quantity=quantity, kind=tr(kind.label))
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Times are microseconds since 1970. `accepted` is None until the engineer has decided."""
+
+    fault: str
+    first: int
+    last: int
+    size: float
+    accepted: bool | None = None
+
+    @property
+    def signed(self) -> bool:
+        """Whether `size` is in the record's unit and has its sign; otherwise it is days."""
+        return self.fault in (SPIKE, OFFSET)
+
+
+@dataclass(frozen=True)
+class Record:
+    """`raw` is as imported; `raw_drawn` is the same with the register's sign and zero."""
+
+    channel: Channel
+    unit: str
+    raw_stamps: Ints
+    raw: Floats
+    raw_drawn: Floats
+    stamps: Ints
+    values: Floats
+    proposals: list[Proposal]
+    events: list[Event]

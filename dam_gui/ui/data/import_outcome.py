@@ -1,0 +1,57 @@
+"""What an import would do, shown before anything is written."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QTabWidget
+
+from dam_gui.language import tr
+from dam_gui.plots.data import Panel, draw_sketch
+from dam_gui.report.table import Table
+from dam_gui.ui.data.reading_options import OptionsForm
+from dam_gui.ui.plot_view import PlotView
+from dam_gui.ui.session import Session
+from dam_gui.ui.table_view import TableView
+from dam_gui.workflows.import_trials import Trial
+from dam_gui.workflows.importing import Imported
+
+_PLACE = ("chainage", "offset", "elevation", "fill_height")
+
+
+class Outcome(QTabWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.plot = PlotView(tr("import"))
+        self.left_out, self.changes, self.register = (TableView(session) for _ in range(3))
+        self.options = OptionsForm()
+        self.addTab(self.plot, tr("Result"))
+        for view in (self.left_out, self.changes, self.register):
+            self.addTab(view, "")
+        self.addTab(self.options, tr("Options"))
+        self._fill(Imported(), {})
+
+    def show_trial(self, trial: Trial, panels: list[Panel]) -> None:
+        self.plot.show_figure(partial(draw_sketch, panels))
+        self._fill(trial.outcome or Imported(), trial.entries)
+        if trial.draft:
+            self.options.show_options(trial.draft.options)
+
+    def _fill(self, outcome: Imported, entries: dict[str, dict[str, object]]) -> None:
+        omitted = [
+            (len(item.rows), f"{item.sheet.name} {item.where}".strip(), item.why)
+            for item in outcome.left_out
+        ]
+        self.left_out.show_table(Table.of_rows([tr("Count"), tr("Where"), tr("Why")], omitted))
+        changes = [(c.row, c.column, c.old, c.new) for c in outcome.changes]
+        heads = [tr("Row"), tr("Column"), tr("Stored"), tr("In the file")]
+        self.changes.show_table(Table.of_rows(heads, changes))
+        placed = [
+            (name, *(entry.get(field) for field in _PLACE), entry.get("unit", "mm"))
+            for name, entry in entries.items()
+            if entry
+        ]
+        lengths = [tr("Chainage (m)"), tr("Offset (m)"), tr("Elevation (m)"), tr("Fill height (m)")]
+        columns: list[str | tuple[str, int]] = [tr("Point"), *((t, 2) for t in lengths), tr("Unit")]
+        self.register.show_table(Table.of_rows(columns, placed))
+        self.setTabText(1, tr("Left out ({count:,})", count=sum(row[0] for row in omitted)))
+        self.setTabText(2, tr("Changed ({count:,})", count=outcome.changed))
+        self.setTabText(3, tr("Register ({count:,})", count=len(placed)))

@@ -1,0 +1,141 @@
+"""The wizard's question with its answers, and its form of all other choices."""
+
+from functools import partial
+
+from PySide6.QtCore import QDate, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDateEdit,
+    QFormLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QWidget,
+)
+
+from dam_gui.errors import InputError
+from dam_gui.language import mark, tr
+from dam_gui.tables import options as choices
+from dam_gui.tables.cells import number_of
+from dam_gui.tables.options import Options, QuestionError
+from dam_gui.tone import Tone
+from dam_gui.ui.data.sheet_grid import changed
+from dam_gui.ui.widgets import STRETCH, Banner, button, column, panel, row
+
+_LISTS = {
+    "sense": (mark("Sign of readings"), choices.SENSES),
+    "dates": (mark("Dates"), choices.DATES),
+    "decimal": (mark("Decimal mark"), choices.DECIMALS),
+    "separator": (mark("Separator"), choices.SEPARATORS),
+    "orientation": (mark("Direction"), choices.ORIENTATIONS),
+    "text": (mark("Text among numbers"), choices.TEXTS),
+    "repeats": (mark("Repeated times"), choices.REPEATS),
+}
+
+
+def date_field() -> QDateEdit:
+    field = QDateEdit(QDate.currentDate())
+    field.setCalendarPopup(True)
+    field.setDisplayFormat("yyyy-MM-dd")
+    return field
+
+
+class QuestionBar(QWidget):
+    corrected = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.banner = Banner()
+        self.answers: list[QPushButton] = []
+        self.start = date_field()
+        self._buttons = row(self.start, STRETCH)
+        layout = column(self.banner, self._buttons)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        self.hide()
+
+    def ask(self, problem: InputError | None) -> None:
+        for answer in self.answers:
+            answer.hide()
+            answer.deleteLater()
+        self.answers = []
+        self.setVisible(problem is not None)
+        option = problem.option if isinstance(problem, QuestionError) else ""
+        text = str(problem or "")
+        if option in ("roles", "units"):
+            text = tr("{problem} Click a column's heading to say what it is.", problem=text)
+        self.banner.say(text, Tone.WATCH if option else Tone.BAD)
+        self.start.setVisible(option == "start")
+        if option == "start":
+            self.answers.append(button(tr("Count from this date"), self._count_from))
+        elif isinstance(problem, QuestionError) and option in _LISTS:
+            for choice, label in problem.choices.items():
+                change = partial(changed, **{option: choice})
+                self.answers.append(button(tr(label), partial(self.corrected.emit, change)))
+        for place, answer in enumerate(self.answers, 1):
+            self._buttons.insertWidget(place, answer)
+
+    def _count_from(self) -> None:
+        self.corrected.emit(partial(changed, start=self.start.date().toString("yyyy-MM-dd")))
+
+
+class OptionsForm(QScrollArea):
+    corrected = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(widgetResizable=True)
+        form = QFormLayout()
+        self.lists: dict[str, QComboBox] = {}
+        for name, (label, answers) in _LISTS.items():
+            box = self.lists[name] = QComboBox(minimumContentsLength=12)
+            box.setSizeAdjustPolicy(
+                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+            )
+            box.addItem(tr("Automatic"), "")
+            for answer, text in answers.items():
+                box.addItem(tr(text), answer)
+            box.activated.connect(lambda _, n=name: self._set(**{n: self.lists[n].currentData()}))
+            form.addRow(tr(label), box)
+        self.point, self.start, self.missing = QLineEdit(), QLineEdit(), QLineEdit()
+        self.start.setPlaceholderText("2019-07-07")
+        self.missing.setPlaceholderText("-1; 0")
+        self.register = QCheckBox(tr("Take chainage and elevation into the register"))
+        self.recall = QCheckBox(tr("Use what was chosen for such files before"))
+        form.addRow(tr("One instrument, named"), self.point)
+        form.addRow(tr("Days count from"), self.start)
+        form.addRow(tr("Codes for no value"), self.missing)
+        form.addRow(self.register)
+        form.addRow(self.recall)
+        self.setWidget(panel(form, 8))
+        for field in (self.point, self.start, self.missing):
+            field.editingFinished.connect(partial(self._typed, field))
+        self.register.clicked.connect(lambda on: self._set(no_register=not on))
+        self.recall.clicked.connect(lambda on: self._set(afresh=not on))
+
+    def show_options(self, options: Options) -> None:
+        for name, box in self.lists.items():
+            box.setCurrentIndex(max(0, box.findData(getattr(options, name))))
+        codes = "; ".join(f"{code:g}" for code in options.missing)
+        for field, text in (
+            (self.point, options.point),
+            (self.start, options.start),
+            (self.missing, codes),
+        ):
+            if not field.isModified():
+                field.setText(text)
+        self.register.setChecked(not options.no_register)
+        self.recall.setChecked(not options.afresh)
+
+    def _typed(self, field: QLineEdit) -> None:
+        if field.isModified():
+            field.setModified(False)
+            codes = (number_of(text, "point") for text in self.missing.text().split(";"))
+            self._set(
+                point=self.point.text().strip(),
+                start=self.start.text().strip(),
+                missing=tuple(code[0] for code in codes if code),
+            )
+
+    def _set(self, **changes: object) -> None:
+        self.corrected.emit(partial(changed, **changes))
