@@ -28,6 +28,7 @@ _CHOSEN = {
     "dates": (choices.DATES, "how to read dates that could be read in several ways"),
     "decimal": (choices.DECIMALS, "the decimal mark, where 1,234 could be either"),
     "separator": (choices.SEPARATORS, "what separates the cells of a text file"),
+    "encoding": (choices.ENCODINGS, "of a text file"),
     "sense": (choices.SENSES, "whether readings are positive down or up, or are elevations"),
     "orientation": (choices.ORIENTATIONS, "whether each date has a row or a column"),
     "text": (choices.TEXTS, "leave out, and list, cells and rows that cannot be read"),

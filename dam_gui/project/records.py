@@ -106,7 +106,7 @@ def _in_order(kind: str, frame: pd.DataFrame) -> pd.DataFrame:
     for name, role in roles.items():
         if role.always and name not in frame:
             frame[name] = pd.Series(index=frame.index, dtype=_EMPTY.get(role.measure, "float64"))
-    order = [name for name in roles if name in frame] + [n for n in frame if n not in roles]
+    order = [name for name in roles if name in frame] + sorted(set(frame.columns) - set(roles))
     kept = [name for name in order if (name in roles and roles[name].always) or _any(frame[name])]
     return frame[kept]
 

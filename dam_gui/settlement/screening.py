@@ -21,7 +21,6 @@ _LEVEL_READINGS = 5
 _FLAT_READINGS, _FLAT_CHANCE = 6, 1e-7
 _GAP_INTERVALS = 6
 _MAD_TO_SIGMA = 1.4826
-_BURST_SIGMAS = 1.645
 
 
 @dataclass(frozen=True)
@@ -88,12 +87,12 @@ def _surprises(
     surprises = changes - rate * np.minimum(intervals, 2 * usual)
     # A longer wait allows more movement, and a shorter one no less noise.
     allowance = np.maximum(intervals / usual, 1) ** 0.7
-    scaled = np.abs(changes) / allowance
-    local = _around(np.abs(surprises) / allowance, _NEIGHBOURS, 0.7) / 1.04
-    noise = np.maximum(local, 0.5 * _MAD_TO_SIGMA * _around(scaled, 4 * _NEIGHBOURS, 0.5))
+    sizes = np.abs(surprises) / allowance
+    # Each quantile is divided by its value for a normal distribution.
+    local = _around(sizes, _NEIGHBOURS, 0.7) / 1.04
     # Real movement comes in bursts, so what the record does now and then is no fault either.
-    bursts = _around(np.abs(surprises) / allowance, 10 * _NEIGHBOURS, 0.9) / _BURST_SIGMAS
-    return surprises, np.maximum(np.maximum(noise, bursts), least_noise) * allowance
+    bursts = _around(sizes, 10 * _NEIGHBOURS, 0.9) / 1.645
+    return surprises, np.maximum(np.maximum(local, bursts), least_noise) * allowance
 
 
 def _explained(causes: Floats, changes: Floats) -> Floats:
@@ -149,7 +148,9 @@ def _offsets(
         sudden = (beside * np.sign(surprises[index])).max() < sizes[index] / 2
         stays = shift / surprises[index] > 0.6 and len(track) - cut >= 2
         if sudden and stays and abs(values[index + 1] - values[index]) > sizes[index] / 2:
-            found.append((int(index + 1), float(surprises[index])))
+            # A reading taken while the jump happened splits it in two.
+            rest = beside[beside * np.sign(surprises[index]) > _OFFSET_SCORE / 2 * noise[index]]
+            found.append((index + 1, float(surprises[index] + rest.sum())))
     return found
 
 

@@ -1,5 +1,6 @@
 """From a sheet's sifted columns to a table with its kind's canonical columns."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -7,10 +8,12 @@ import pandas as pd
 
 from dam_gui.arrays import Floats, Ints
 from dam_gui.language import tr
+from dam_gui.tables import units
 from dam_gui.tables.columns import Column
-from dam_gui.tables.headers import place_of
+from dam_gui.tables.headers import key_of, place_of
 from dam_gui.tables.kinds import EXTRA, KINDS
 from dam_gui.tables.options import REPEATS, QuestionError
+from dam_gui.tables.roles import DERIVED
 from dam_gui.tables.sifting import Sieve
 from dam_gui.tables.spellings import NONE
 
@@ -33,18 +36,22 @@ def series_table(sieve: Sieve, clocks: dict[Column, Ints]) -> tuple[pd.DataFrame
     """Readings, loads or weather in long form: point (or quantity), date, value."""
     layout = sieve.layout
     groups, labels = _groups(sieve, "point")
+    quantity = _one_quantity(sieve, groups, labels)
     parts: dict[str, list[tuple[Ints, Floats]]] = {}
     points = []
     for column in sieve.measured:
         clock = max(clocks, key=lambda c: c.index if c.index < column.index else -1 - c.index)
+        if quantity:
+            column.keys, column.unit = [key_of(quantity)], column.unit or units.split(quantity)[1]
         stamps, values = clocks[clock], sieve.values(column, groups)
         valued = ~np.isnan(values)
         sieve.note("note", np.flatnonzero(valued & (stamps == NONE)), column)
         for label, rows in _split(np.flatnonzero(valued & (stamps != NONE)), groups, labels):
-            name = f"{label} {column.name}".strip() if column.role == "value" else column.role
-            parts.setdefault(name, []).append(_once_each(sieve, column, rows, stamps, values))
+            name = f"{'' if quantity else label} {column.name}".strip() or layout.owner
+            name = name if column.role == "value" else column.role
             if layout.kind == "readings":
-                points.append(_point(sieve, column, name))
+                points.append(_point(sieve, column, name, _own_unit(sieve, column, rows, values)))
+            parts.setdefault(name, []).append(_once_each(sieve, column, rows, stamps, values))
     sizes = [sum(len(stamps) for stamps, _ in found) for found in parts.values()]
     pairs = [(np.empty(0, np.int64), np.empty(0)), *(p for found in parts.values() for p in found)]
     frame = pd.DataFrame(
@@ -116,6 +123,36 @@ def _groups(sieve: Sieve, role: str) -> tuple[Ints | None, list[str]]:
     return None, []
 
 
+def _one_quantity(sieve: Sieve, groups: Ints | None, labels: list[str]) -> str:
+    """Where each date has several rows (elevation, change, total), keeps the rows of the best."""
+    names = (*KINDS["readings"].roles["value"].names, DERIVED)
+    if groups is None or not 1 < len(labels) < 10:
+        return ""
+    ranks = [
+        next((n for n, name in enumerate(names) if re.fullmatch(name, key_of(label))), -1)
+        for label in labels
+    ]
+    best = min(ranks)
+    if best in (-1, len(names) - 1) or ranks.count(best) > 1:
+        return ""
+    sieve.drop("derived", groups != ranks.index(best))
+    return labels[ranks.index(best)]
+
+
+def _own_unit(sieve: Sieve, column: Column, rows: Ints, values: Floats) -> str:
+    """Converts these rows of `values` by a column of units, and gives the unit they are then in."""
+    for given in sieve.layout.having("unit") if not column.unit else ():
+        labels, codes = list(sieve.scanned.labels[given.index]), sieve.scanned.text[given.index]
+        used = [code for code in np.unique(codes[rows]) if code >= 0]
+        scales = [units.conversion(units.known(labels[code]) or "?", "mm") for code in used]
+        for code, scale in zip(used, scales, strict=True):
+            if scale is None:
+                return units.known(labels[code]) or labels[code]
+            some = rows[codes[rows] == code] if len(used) > 1 else rows
+            values[some] = np.round(values[some] * scale[0], 9)
+    return sieve.layout.measure(column)
+
+
 def _split(rows: Ints, groups: Ints | None, labels: list[str]) -> list[tuple[str, Ints]]:
     if groups is None or not len(rows):
         return [("", rows)] if len(rows) else []
@@ -154,11 +191,10 @@ def _once_each(
     return stamps[last], values[last]
 
 
-def _point(sieve: Sieve, column: Column, name: str) -> Point:
+def _point(sieve: Sieve, column: Column, name: str, unit: str) -> Point:
     layout = sieve.layout
     alone = len(sieve.measured) == 1 and not layout.having("point")
     facts = (layout.headers.notes if alone else {}) | column.header.facts
-    unit = layout.measure(column)
     sense = sieve.options.sense or ("elevation" if is_elevation(column) else "")
     return Point(name, unit, sense if unit == "mm" else "", facts.get("type", ""), place_of(facts))
 

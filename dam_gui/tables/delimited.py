@@ -22,13 +22,17 @@ _MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "wide-comma":
 _FIELDS = {
     "gaps": re.compile(r"\S+(?: \S+)*"),
     "spaces": re.compile(r'"[^"]*"|\S+'),
+    "spaces-but-time": re.compile(r'"[^"]*"|\S+(?: \d\d?:\d\d\S*)?'),
 }
+_VALUES = (Type.NUMBER, Type.DATE, Type.TIME)
 _SNIFFED_LINES = 300
 _LONGEST_LINE = 1_000_000
 
 
 def encoding_of(data: bytes) -> str:
-    found = chardet.detect(data, include_encodings=ENCODINGS, prefer_superset=True)
+    found = chardet.detect(
+        data, include_encodings=ENCODINGS, prefer_superset=True, max_bytes=len(data)
+    )
     return found["encoding"] or ""
 
 
@@ -114,7 +118,7 @@ def _check_quotes(row: list[str], mark: str) -> None:
     for cell in row:
         for line in cell.split("\n")[1:]:
             fields = line.split(mark)
-            if sum(type_of(field) in (Type.NUMBER, Type.DATE) for field in fields[:20]) >= 2:
+            if sum(type_of(field) in _VALUES for field in fields[:20]) >= 2:
                 raise csv.Error
 
 
@@ -124,13 +128,12 @@ def _separator(lines: Iterator[str]) -> str:
     sample = sample[:10] + sample[10:][-30:]
 
     def score(separator: str) -> float:
-        total = 0.0
-        for line in sample:
-            row = next(_rows("", [line], separator), [])
-            if len(row) > 1:
-                values = [c for c in row if type_of(c) in (Type.NUMBER, Type.DATE, Type.TIME)]
-                total += 0.1 + sum(len(cell.strip()) + 1 for cell in values)
-        return total * (0.9 if separator == "spaces" else 1)
+        rows = [next(_rows("", [line], separator), []) for line in sample]
+        rows = [row for row in rows if len(row) > 1]
+        values = (cell for row in rows for cell in row if type_of(cell) in _VALUES)
+        total = 0.1 * len(rows) + sum(len(cell.strip()) + 1 for cell in values)
+        ragged = len(set(map(len, rows))) > 1
+        return total * (0.9 if separator.startswith("spaces") else 1) - 0.01 * ragged
 
     return max(SEPARATORS, key=score)
 

@@ -22,7 +22,9 @@ _ROW_LABELS = {
     "unit": "units?|datascale|单位",
 }
 # What a Campbell logger writes under its column names: units, then how it sampled.
-_LOGGER_WORDS = re.compile(r"ts|rn|smp|avg|tot|max|min|std|wvc|tmx|tmn|-+|[ymdhs/:. -]{5,}", re.I)
+_LOGGER_WORDS = re.compile(
+    r"ts|rn|smp|avg|tot|max|min|std|wvc|tmx|tmn|-+|\d+[sdn]|[ymdhs/:. -]{5,}", re.I
+)
 _STATION = re.compile(r"(坝?[左右上下]|[-−])?[A-Za-z ]{0,3}?(\d+)\s*([+-])\s*(\d+\.?\d*)")
 _PAIR = re.compile(r"([^\s:=,;+#][^:=,;]{0,20}?) ?[:=] ?([^\s(,;]+)")
 
@@ -80,8 +82,7 @@ def read_headers(shape: Shape, name_row: int, wide: bool) -> Headers:
         meanings[rows.index(name_row - 1)] = "name"
     for texts, meaning in zip(table, meanings, strict=True):
         if meaning == "unit":
-            for header, text in zip(columns, texts, strict=True):
-                header.unit = header.unit or units.known(text)
+            _take_units(columns, texts)
             continue
         if meaning in ("", "name") or (meaning == "elevation" and not shape.sheet.typed):
             texts = _spread(texts, table[-1], margin)
@@ -123,7 +124,14 @@ def _table_rows(shape: Shape, used: list[int]) -> list[int]:
         is_remark = first.startswith("#") or all(_PAIR.match(plain(cells[row, c])) for c in said)
         return row != rows[-1] and (is_remark or (is_pair and not _WHEN.fullmatch(key_of(first))))
 
-    return [row for row in rows if not is_title(row)]
+    def is_stray(row: int) -> bool:
+        """Numbers under a label that means nothing here, such as initial values."""
+        label = _meaning([text_of(cell) for cell in cells[row, : margin + 1]])
+        return label == "other" and Type.TEXT not in map(type_of, cells[row, margin + 1 :])
+
+    rows = [row for row in rows if not is_title(row)]
+    last = max((row for row in rows if not is_stray(row)), default=len(cells))
+    return [row for row in rows if row <= last or shape.sheet.transposed]
 
 
 def _meanings(table: list[list[str]], margin: int, labelled: bool) -> list[str]:
@@ -172,6 +180,19 @@ def _take_row(columns: list[Header], texts: list[str], meaning: str, margin: int
         elif meaning:
             header.facts[meaning] = text
         elif text not in header.labels:
+            header.labels.append(text)
+
+
+def _take_units(columns: list[Header], texts: list[str]) -> None:
+    above = [header.title for header in columns]
+    for index, (header, text) in enumerate(zip(columns, texts, strict=True)):
+        header.unit = header.unit or units.known(text)
+        # Beside the units may stand the lower half of a merged heading: X and Y under Position.
+        if (
+            text
+            and not header.unit
+            and above[max(0, index - 1) : index + 2].count(header.title) > 1
+        ):
             header.labels.append(text)
 
 

@@ -94,11 +94,13 @@ KINDS = {
             "value": _role(
                 mark("Reading"),
                 "mm",
-                "value|(cumulative|total)(settlement|displacement)|累[计积](沉降|位移|变形)[量值]?",
+                "value|(cumulative|total)(settlement|displacement)|cumulative"
+                "|(累[计积]|总)(沉降|位移|变形|变化)[量值]?|累[计积][量值]?",
                 "settlement|reading|measured|measurement|(vertical)?(displacement|deformation)"
                 "|(垂直|竖向|水平)?(沉降|沉陷|位移|变形)[量值]?|测值|观测值|读数|数值|监测值",
                 "elevation|reducedlevel|rl|height|(本次|观测|实测|测点)?高程",
             ),
+            "unit": _role(mark("Unit"), "text", "units?|uom|单位"),
         },
         "date",
         dated=True,

@@ -22,6 +22,7 @@ REASONS = {
     "no_reading": mark("the gauge could not be read"),
     "sentinel": mark("a code for a missing value"),
     "impossible": mark("not a possible value"),
+    "derived": mark("the same measurement in another form"),
     "repeat": mark("repeats another row"),
     "conflict": mark("the same time again with another value; the last one is kept"),
     "averaged": mark("the same time again with another value; the mean is kept"),

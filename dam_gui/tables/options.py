@@ -21,6 +21,13 @@ SEPARATORS = {
     "wide-comma": mark("Full-width comma"),
     "gaps": mark("Two or more spaces"),
     "spaces": mark("Spaces"),
+    "spaces-but-time": mark("Spaces, except before a time"),
+}
+ENCODINGS = {
+    "gb18030": mark("Chinese (GBK)"),
+    "cp1252": mark("Western (Windows-1252)"),
+    "utf-8": mark("UTF-8"),
+    "utf-16-le": mark("UTF-16"),
 }
 SENSES = {
     "down": mark("As in the file"),
@@ -51,6 +58,7 @@ class Options:
     start: str = ""
     decimal: str = ""
     separator: str = ""
+    encoding: str = ""
     missing: tuple[float, ...] = ()
     sense: str = ""
     first_row: int = 0

@@ -1,6 +1,7 @@
 """Guessing what each column is, from its header and its cells."""
 
 import re
+from itertools import accumulate
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from dam_gui.language import tr
 from dam_gui.tables import units
 from dam_gui.tables.cells import Type, number_of, text_of
 from dam_gui.tables.columns import Column
+from dam_gui.tables.headers import key_of
 from dam_gui.tables.kinds import DATE_PARTS, EXTRA, IGNORE, KINDS, Role
 from dam_gui.tables.shape import Shape
 
@@ -23,9 +25,9 @@ COUNTERS = (
     "no|nr|num|number|id|index|idx|row|record|recno|seq|unnamed\\d+|序号|[测期]次|期数|次数|编号"
     "|remarks?|notes?|comments?|observer|operator|flags?|备注|说明|观测人?|记录人?|天气"
 )
-_DERIVED = (
+DERIVED = (
     "(elapsed|total|cumulative)?days(elapsed)?|.*(天数|间隔|速率)|(settlement)?(rate|velocity)|vel"
-    "|(本次|本期|单次|月|日)(沉降|位移|变形|变化)[量值]?|increment(al)?(settlement)?"
+    "|(本次|本期|单次|月|日)(沉降|位移|变形|变化)[量值]?|本[次期]|increment(al)?(settlement)?"
     "|lat(itude)?|lon(g|gitude)?|easting|northing|chainage|桩号|batt(ery)?(v|volt.*)?(min|avg)?"
 )
 # These follow from the dry density, so a model given them would only seem to predict it.
@@ -44,7 +46,9 @@ def guess(shape: Shape, columns: list[Column], kind: str) -> list[str]:
     clock = next((name for name, role in roles.items() if role.measure == "time"), "")
     if clock:
         _find_clock(shape, columns, clock, kind)
-    remarks = []
+    if kind == "sieves" and shape.sheet.transposed and not _taken(columns, "size_mm"):
+        for column in [column for column in _free(columns) if column.numeric][:1]:
+            column.role = "size_mm"
     if kind == "readings":
         remarks = _find_readings(shape, columns, headed)
     else:
@@ -212,6 +216,7 @@ def _find_readings(shape: Shape, columns: list[Column], headed: bool) -> list[st
         for column in _point_columns(shape, columns, headed)[:1]:
             column.role = "point"
     long = _taken(columns, "point")
+    _by_name([column for column in columns if not column.numeric], {"unit": roles["unit"]})
     if _taken(columns, "value") and (long or not headed):
         return []
     numeric = [
@@ -225,25 +230,35 @@ def _find_readings(shape: Shape, columns: list[Column], headed: bool) -> list[st
         return []
     loads = [column for column in numeric if column.fits(*_LOAD_NAMES)]
     loads += [column for column in numeric if loads and column.fits("t[a-z]")]
-    others = [column for column in numeric if column not in loads and not column.fits(_DERIVED)]
-    main = _best(others, roles["value"].names)
-    named = any(column.header.name for column in others)
-    if main and (long or (len(main) == 1 and not named)):
-        # The elevation beside a settlement is the same measurement again.
-        others = (
-            main if long else [c for c in others if c in main or not c.fits(*roles["value"].names)]
-        )
+    others = [column for column in numeric if column not in loads and not column.fits(DERIVED)]
+    others = (_best(others, roles["value"].names) if long else []) or _one_each(others)
     for column in others or numeric:
         column.role = "value"
     unused = ", ".join(c.shown for c in numeric if c.role != "value" and not c.blank)
     return [tr("Not taken as points: {columns}.", columns=unused)] if unused else []
 
 
+def _one_each(columns: list[Column]) -> list[Column]:
+    """An instrument's elevation, beside its settlement, is the same measurement again."""
+    names = KINDS["readings"].roles["value"].names
+    instruments: dict[tuple[str, ...], list[Column]] = {}
+    for column in columns:
+        above = [
+            label
+            for label in column.header.labels[:-1]
+            if not re.fullmatch("|".join(names), key_of(label))
+        ]
+        instruments.setdefault((column.header.name, *above), []).append(column)
+    kept = [column for group in instruments.values() for column in _best(group, names)]
+    return [column for column in columns if column in kept or not column.fits(*names)]
+
+
 def _point_columns(shape: Shape, columns: list[Column], headed: bool) -> list[Column]:
     names = KINDS["readings"].roles["point"].names
     free = [column for column in _free(columns) if not column.blank and not column.dated]
     dates = [column.index for column in columns if column.role in ("date", *DATE_PARTS)]
-    stamps = [tuple(row) for row in shape.sample[:, dates]]
+    written = (tuple(row) for row in shape.sample[:, dates])
+    stamps = list(accumulate(written, lambda above, row: row if any(row) else above))
     repeats = len(stamps) - len(set(stamps))
 
     def labels(column: Column) -> list[str]:

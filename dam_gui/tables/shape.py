@@ -62,6 +62,13 @@ def _runs_across(cells: Cells, types: Ints, kind: str) -> bool:
     dated = types == Type.DATE
     column = int(dated.sum(0).argmax())
     down = len(set(cells[: len(types), column][dated[:, column]]))
+    if dated.sum() == 1 and kind == "readings":
+        # One survey: its date heads the column of values.
+        row = int(dated[:, column].argmax())
+        below = types[row + 1 :, column]
+        return bool(
+            column and len(below) and types[row, 0] == Type.TEXT and below[0] == Type.NUMBER
+        )
     for row in range(min(_MOST_HEADER_ROWS * 2, len(types) - 1)):
         if dated[row].sum() >= 2 and kind != "sieves":
             stamps = spellings.spell(cells[row][dated[row]]).stamps

@@ -1,5 +1,6 @@
 """Which rows and cells are data. The rest is listed, or refused where it may be a mistake."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,7 +13,7 @@ from dam_gui.tables.columns import Column
 from dam_gui.tables.kinds import DATE_PARTS, EXTRA, IGNORE
 from dam_gui.tables.layout import Layout
 from dam_gui.tables.omissions import LeftOut
-from dam_gui.tables.options import TEXTS, Options, QuestionError
+from dam_gui.tables.options import ENCODINGS, TEXTS, Options, QuestionError
 from dam_gui.tables.scanning import Scanned, is_no_reading
 from dam_gui.tables.spellings import NONE
 
@@ -77,7 +78,8 @@ class Sieve:
         first = next(column for column in layout.columns if column.role != IGNORE)
         for index, odd in scanned.odd.items():
             titles = {text_of(cell) for cell in layout.sheet.cells[layout.headers.rows, index]}
-            header[[row for row, text in odd.items() if text in titles]] += 1
+            for row, text in odd.items():
+                header[row] += 1 if text in titles else -len(layout.columns)
             if index == first.index or layout.measure(layout.columns[index]) == "time":
                 summary[[row for row, text in odd.items() if SUMMARY.fullmatch(plain(text))]] = True
         self.drop("summary", summary)
@@ -98,17 +100,29 @@ class Sieve:
                 text = self._said(row, [column, *(part for part in parts if part is not column)])
                 digits = sum(map(str.isdigit, text))
                 if text and (row < last or last < 0 or digits > len(text) / 2):
-                    self.refuse(tr("“{text}” is not a date.", text=text[:60]), int(row), column)
+                    self._refuse_date(text, row, column)
                     bad[row] = True
         self.drop("bad_date", bad & ~dated)
         for column, stamps in clocks.items():
             self.note("bad_date", np.flatnonzero(bad & dated & (stamps == NONE)), column)
         self._refuse_second_header(~dated & self.kept & ~valued, last)
+        undated = np.flatnonzero((~dated & self.kept & valued)[: max(last, 0)])
+        if len(undated) > max(1, dated.sum() / 3):
+            cause = tr(
+                "this row has values but no date, as do {count} more.", count=len(undated) - 1
+            )
+            self.refuse(cause, int(undated[0]), next(iter(clocks)))
         self.drop("note", ~dated)
 
     def drop_notes(self) -> None:
         """For tables without dates: the rows that hold no number."""
-        self.drop("note", ~self._with_numbers() & ~self._with_words_in(self.measured[1:]))
+        valued = self._with_numbers()
+        last, worded = np.flatnonzero(valued).max(initial=-1), np.zeros(len(valued), bool)
+        for row in np.flatnonzero(~valued[: max(last, 0)] & self.kept[: max(last, 0)]).tolist():
+            # A note is one text, in one cell or merged over many. Anything more is a mistake.
+            cells = {self._cell(row, column.index) for column in self.layout.columns}
+            worded[row] = len(cells - {""}) > 1
+        self.drop("note", ~valued & ~worded)
 
     def salvage_damaged(self) -> None:
         """A roller's line with text among its extras has slipped; its fix is still good."""
@@ -132,7 +146,7 @@ class Sieve:
         rows = [row for row in undated if self._said(row, [column])]
         if rows:
             text = self._said(rows[0], [column])[:60]
-            self.refuse(tr("“{text}” is not a date.", text=text), int(rows[0]), column)
+            self._refuse_date(text, rows[0], column)
             self.note("bad_date", np.array(rows), column, text)
 
     def values(self, column: Column, groups: Ints | None = None) -> Floats:
@@ -162,6 +176,14 @@ class Sieve:
             self.refuse(cause, int(impossible.argmax()), column)
             self._blank("impossible", numbers, impossible, column)
         return numbers
+
+    def _refuse_date(self, text: str, row: int, column: Column) -> None:
+        cause = tr("“{text}” is not a date.", text=text[:60])
+        if re.search(r"\d[À-ÿ]{2}", text) and not self.options.encoding:
+            place = self.layout.place(row + self.layout.first_row, column)
+            cause = tr("{place}: “{text}” seems to be in another encoding.", place=place, text=text)
+            raise QuestionError(cause, "encoding", ENCODINGS)
+        self.refuse(cause, row, column)
 
     def _blank(self, reason: str, numbers: Floats, rows: Mask, column: Column) -> None:
         if rows.any():
@@ -199,15 +221,6 @@ class Sieve:
         found = np.zeros(len(self.kept), bool)
         for column in self.measured:
             found |= ~np.isnan(self.scanned.numbers[column.index])
-        return found
-
-    def _with_words_in(self, columns: list[Column]) -> Mask:
-        """Rows whose words differ from column to column, as a merged note's do not."""
-        found = np.zeros(len(self.kept), bool)
-        first = self.scanned.odd[self.measured[0].index] if self.measured else {}
-        for column in columns:
-            odd = self.scanned.odd[column.index]
-            found[[row for row, text in odd.items() if first.get(row) != text]] = True
         return found
 
     def _refuse_second_header(self, rows: Mask, last: int) -> None:

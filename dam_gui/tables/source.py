@@ -40,21 +40,16 @@ class Source:
     def visible_names(self) -> list[str]:
         return [n for n in self.sheet_names if not (self._book and n in self._book.hidden)]
 
-    def sheet(self, name: str, separator: str = "") -> Sheet:
-        key = (name, "") if self._book else ("", separator)
+    def sheet(self, name: str, separator: str = "", encoding: str = "") -> Sheet:
+        key = (name, "") if self._book else (encoding, separator)
         with self._lock:
             if key not in self._sheets:
                 self._sheets[key] = (
                     self._book.sheet(self._named(name))
                     if self._book
-                    else read_text(self.name, self._data, separator, self._encoding)
+                    else read_text(self.name, self._data, separator, self._encoding or encoding)
                 )
         return self._sheets[key]
-
-    def continued(self, data: bytes, separator: str = "") -> Sheet:
-        """Other lines of the same text file, read with this part's encoding and separator."""
-        sheet = self.sheet("", separator)
-        return read_text(self.name, data, sheet.separator, sheet.encoding)
 
     def _named(self, name: str) -> str:
         names = self.sheet_names

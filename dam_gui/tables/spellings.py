@@ -46,7 +46,7 @@ _DATES = (
     r"Y4[-/. ]?NAME[-/. ]?DD",
     r"DD(st|nd|rd|th)?[-/. ]*NAME[-/., ]*YY",
     r"NAME[-/. ]*DD(st|nd|rd|th)?[-/, ]+YY",
-    r"Y4(?P<month>00)(?P<day>00)(\.0)?",
+    r"(d_?)?Y4(?P<month>00)(?P<day>00)(\.0)?",
     r"Y4 ?[-/年] ?MM ?月?份?",
     r"Y4[-/ 年]NAME",
     r"NAME[-/., ]*YY",

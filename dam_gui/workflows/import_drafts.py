@@ -65,7 +65,7 @@ def draft_sheet(
         options = _over(options, _fitted(recalled, first, source))
     if replace(options, sheets=(), lift=None) == Options():
         return Draft(first, options, first.signature, recalled)
-    layout = understand(source.sheet(name, options.separator), kind, options)
+    layout = _understood(source, name, kind, options)
     return Draft(layout, options, first.signature, recalled)
 
 
@@ -106,7 +106,7 @@ def read_drafts(
         drafts = [
             replace(
                 d,
-                layout=understand(source.sheet(d.layout.sheet.name, o.separator), kind, o),
+                layout=_understood(source, d.layout.sheet.name, kind, o),
                 options=o,
             )
             for d, o in zip(drafts, named, strict=True)
@@ -126,6 +126,10 @@ def read_drafts(
             remarks.append(tr("Read in the same way as {file} was.", file=draft.recalled.file))
         remarks += table.remarks
     return Reading(kind, source.name, drafts, tables, list(dict.fromkeys(remarks)))
+
+
+def _understood(source: Source, name: str, kind: str, options: Options) -> Layout:
+    return understand(source.sheet(name, options.separator, options.encoding), kind, options)
 
 
 def _size(source: Source, name: str) -> int:
@@ -162,6 +166,8 @@ def _fitted(mapping: Mapping, layout: Layout, source: Source) -> Options:
     if (mapping.file, mapping.sheet) != (source.name, layout.sheet.name):
         old = replace(old, point="", start="", separator="")
         old = replace(old, names={k: name for k, name in old.names.items() if _is_own(k, layout)})
+    if layout.sheet.encoding.lower().startswith("utf"):
+        old = replace(old, encoding="")
     if layout.kind == "roller":
         old = replace(old, start="")
     if {"point", "comma"} & set(layout.decimals):

@@ -11,6 +11,7 @@ from dam_gui.language import tr
 from dam_gui.progress import Progress, Step, silent, span
 from dam_gui.project import Project, history, mappings
 from dam_gui.project.merging import Change
+from dam_gui.tables.delimited import read_text
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import Options
@@ -156,7 +157,8 @@ def follow(project: Project, path: Path, lift: str | None, position: int = 0) ->
     options, layout = replace(draft.options, text="skip"), draft.layout
     if position:
         header = b"".join(head.splitlines(keepends=True)[: layout.first_row])
-        layout = replace(layout, sheet=source.continued(header + tail, options.separator))
+        more = read_text(path.name, header + tail, layout.sheet.separator, layout.sheet.encoding)
+        layout = replace(layout, sheet=more)
     draft = replace(draft, layout=layout, options=options)
     reading = Reading("roller", path.name, [draft], [draft.read()], [])
     if reading.tables[0].frame.empty:

@@ -37,10 +37,12 @@ class Outcome(QTabWidget):
 
     def _fill(self, outcome: Imported, entries: dict[str, dict[str, object]]) -> None:
         omitted = [
-            (len(item.rows), f"{item.sheet.name} {item.where}".strip(), item.why)
-            for item in outcome.left_out
+            (len(item.rows), item.why, item.where, item.sheet.name) for item in outcome.left_out
         ]
-        self.left_out.show_table(Table.of_rows([tr("Count"), tr("Where"), tr("Why")], omitted))
+        heads = [tr("Count"), tr("Why"), tr("Where"), tr("Sheet")]
+        self.left_out.show_table(
+            Table.of_rows(heads[: 4 if any(o[3] for o in omitted) else 3], omitted)
+        )
         changes = [(c.row, c.column, c.old, c.new) for c in outcome.changes]
         heads = [tr("Row"), tr("Column"), tr("Stored"), tr("In the file")]
         self.changes.show_table(Table.of_rows(heads, changes))

@@ -77,6 +77,7 @@ class DataPage(Page):
             holder = self.tabs.widget(list(_TABS).index(kind))
             if holder and (layout := holder.layout()) is not None:
                 layout.addWidget(self._built[kind])
+                self._built[kind].show()
         return self._built[kind]
 
     def _show(self, holdings: review.Holdings) -> None:

@@ -28,6 +28,7 @@ _LISTS = {
     "dates": (mark("Dates"), choices.DATES),
     "decimal": (mark("Decimal mark"), choices.DECIMALS),
     "separator": (mark("Separator"), choices.SEPARATORS),
+    "encoding": (mark("Encoding"), choices.ENCODINGS),
     "orientation": (mark("Direction"), choices.ORIENTATIONS),
     "text": (mark("Text among numbers"), choices.TEXTS),
     "repeats": (mark("Repeated times"), choices.REPEATS),

@@ -91,6 +91,9 @@ class ReviewTab(QSplitter):
         ]
         heads = [tr("Name"), tr("Queries"), tr("Values"), tr("Last")]
         self.records.show_table(Table.of_rows(heads, rows))
+        header = self.records.view.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, header.ResizeMode.Stretch)
         channels = [item.channel for item in self._listings]
         if channels:
             self.records.view.selectRow(

@@ -128,15 +128,17 @@ class SheetGrid(QTableView):
         self.activated.connect(self._offer_here)
 
     def show_layout(self, layout: Layout | None, left_out: list[LeftOut]) -> None:
+        before = self._model.layout
         self._model.show(layout, left_out)
         if layout is None:
             return
-        advance = self.fontMetrics().horizontalAdvance
-        rows = range(min(self._model.shape[0], 30))[
-            0 if layout.sheet.transposed else layout.first_row :
-        ]
-        for column in range(min(self._model.shape[1], 60)):
-            texts = [self._model.data(self._model.index(row, column)) for row in rows[:4]]
+        if before is None or before.sheet.title != layout.sheet.title:
+            self.scrollTo(self._model.index(0, 0))
+        advance, (height, width) = self.fontMetrics().horizontalAdvance, self._model.shape
+        first = 0 if layout.sheet.transposed else min(layout.first_row, height - 1)
+        rows = np.linspace(first, height - 1, 4).astype(int).tolist()
+        for column in range(min(width, 60)):
+            texts = [self._model.data(self._model.index(row, column)) for row in rows]
             texts += self._model.headerData(column, _ACROSS).split("\n")
             self.setColumnWidth(column, min(max(map(advance, texts)) + 18, 220))
 

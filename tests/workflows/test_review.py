@@ -1,0 +1,99 @@
+from dataclasses import replace
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dam_gui.errors import InputError
+from dam_gui.project import records
+from dam_gui.project.register import Event, Instrument
+from dam_gui.project.reviewed import Channel
+from dam_gui.workflows import review
+from dam_gui.workflows.importing import import_file, import_frame
+
+P1 = Channel("readings", "P1")
+TRUE = 0.05 * np.arange(200) + np.random.default_rng(0).normal(0, 0.1, 200)
+FAULTY = TRUE + 8 * (np.arange(200) == 50) + 5 * (np.arange(200) >= 120)
+
+
+@pytest.fixture
+def faulty(project):
+    dates = pd.date_range("2020-01-01", periods=200, freq="7D")
+    import_frame(project, "readings", pd.DataFrame({"date": dates, "P1": FAULTY}), "made")
+    return project
+
+
+def values(project):
+    with project.read() as db:
+        return records.load_point(db, "P1")["value"].to_numpy()
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_nothing_changes_until_accepted_and_undo_brings_it_back(faulty, sign):
+    review.save_instruments(faulty, [Instrument("P1", sign=sign)])
+    proposals = review.open_findings(faulty)[P1]
+    assert [proposal.fault for proposal in proposals] == ["spike", "offset"]
+    np.testing.assert_array_equal(values(faulty), sign * FAULTY)
+    review.decide(faulty, P1, proposals, accepted=True)
+    np.testing.assert_allclose(values(faulty), sign * np.delete(TRUE, 50), atol=0.4)
+    np.testing.assert_array_equal(review.load_record(faulty, P1).raw, FAULTY)
+    assert review.open_findings(faulty)[P1] == []
+    review.undo(faulty)
+    np.testing.assert_array_equal(values(faulty), sign * FAULTY)
+
+
+def test_a_rejection_keeps_the_readings_and_is_not_asked_again(faulty):
+    proposals = review.open_findings(faulty)[P1]
+    review.decide(faulty, P1, proposals, accepted=True)
+    review.decide(faulty, P1, proposals, accepted=False)
+    np.testing.assert_array_equal(values(faulty), FAULTY)
+    assert review.open_findings(faulty)[P1] == []
+
+
+def test_an_earlier_edit_of_the_register_is_undone_alone(faulty):
+    entry = Instrument("P1", zero_date=datetime(2020, 1, 10))
+    review.save_instruments(faulty, [entry])
+    review.save_instruments(faulty, [replace(entry, fill_height=80)])
+    np.testing.assert_allclose(values(faulty), FAULTY - FAULTY[2], atol=1e-6)
+    review.undo(faulty, 2)
+    assert review.holdings(faulty).instruments == [Instrument("P1", fill_height=80)]
+    with pytest.raises(InputError, match="above zero"):
+        review.save_instruments(faulty, [replace(entry, fill_height=-1)])
+
+
+def test_events_concern_one_point_or_all_and_change_the_revision(faulty):
+    quake, swap = (
+        Event(datetime(2021, 5, 1), "earthquake"),
+        Event(datetime(2020, 5, 1), "replacement", "P2"),
+    )
+    revisions = set()
+    for edit in (review.add_events, review.remove_events, review.add_events):
+        edit(faulty, [quake, swap])
+        with faulty.read() as db:
+            revisions.add(records.revision(db))
+            found = records.events(db), records.events(db, "P1")
+        assert found == (([swap, quake], [quake]) if edit is review.add_events else ([], []))
+    assert len(revisions) == 3
+
+
+def test_the_four_offsets_of_a_real_joint_meter_are_proposed(project, shared):
+    import_file(project, "readings", shared / "raw" / "joint-D9J35.csv")
+    (proposals,) = review.open_findings(project).values()
+    offsets = [proposal for proposal in proposals if proposal.fault == "offset"]
+    months = [str(np.datetime64(offset.first, "us"))[:7] for offset in offsets]
+    assert months == ["1987-12", "1988-09", "1995-01", "1997-01"]
+    assert [abs(offset.size) for offset in offsets] == pytest.approx([3.2] * 4, abs=0.2)
+
+
+@pytest.mark.parametrize("kinds", [["readings"], ["readings", "environment"]])
+def test_a_sound_record_is_hardly_queried(project, shared, kinds):
+    for kind in kinds:
+        import_file(project, kind, shared / "settlement" / "icold" / f"{kind}.csv")
+    queried = total = 0
+    for channel, proposals in review.open_findings(project).items():
+        if channel.kind == "readings":
+            stamps = review.load_record(project, channel).stamps
+            total += len(stamps)
+            queried += sum(((stamps >= p.first) & (stamps <= p.last)).sum() for p in proposals)
+    assert queried <= 0.01 * total
