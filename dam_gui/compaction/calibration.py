@@ -80,8 +80,8 @@ def calibrate(
     pits: Pits, settings: Settings, progress: Progress = silent
 ) -> tuple[Calibration, Trained]:
     """Trains on all pits; then repeats all of it, choice of inputs included, in each fold."""
-    pits = pits.take(~np.isin(pits.names, settings.left_out))
-    _check(pits)
+    pits = settings.training_pits(pits)
+    _check(pits, settings)
     folds, y = make_folds(pits.lift_numbers(), settings.seed), pits.density
     noisy = np.empty((len(explanation.NOISE_LEVELS), len(MODELS), len(pits)))
     growth: dict[str, float] = {}
@@ -119,9 +119,9 @@ def calibrate(
 
 def predict(calibration: Calibration, trained: Trained, model: str, x: Floats) -> Prediction:
     """Densities with 95 % intervals, which widen where an input is missing or beyond the pits'."""
-    known, scaling = trained.matrix(calibration.pits), trained.models.mix.smooth.scaling
+    known = trained.matrix(calibration.pits)
     complete, score = filled(x, trained.medians), calibration.scores[model]
-    beyond = scaling(complete) - scaling(complete.clip(known.min(axis=0), known.max(axis=0)))
+    beyond = (complete - complete.clip(known.min(axis=0), known.max(axis=0))) / known.std(axis=0)
     rmse = calibration.scores["default"].agreement.rmse
     shuffled = rmse + np.array(list(calibration.importance.values()))
     # Shuffling an input adds twice the variance of its effect to the squared error.
@@ -132,7 +132,7 @@ def predict(calibration: Calibration, trained: Trained, model: str, x: Floats) -
     return Prediction(predicted, predicted - half, predicted + half)
 
 
-def _check(pits: Pits) -> None:
+def _check(pits: Pits, settings: Settings) -> None:
     check_densities(pits)
     if len(pits) < LEAST_PITS:
         raise InputError(
@@ -148,6 +148,15 @@ def _check(pits: Pits) -> None:
                 "A zone's model takes at most {pits} pits and {inputs} inputs.",
                 pits=MOST_PITS,
                 inputs=MOST_INPUTS,
+            )
+        )
+    if unusable := [name for name in settings.inputs or () if name not in pits.usable_inputs()]:
+        raise InputError(
+            tr(
+                "{names} cannot be an input: it must vary, and half the pits must have it. These "
+                "can: {usable}.",
+                names=", ".join(unusable),
+                usable=", ".join(pits.usable_inputs()),
             )
         )
     if np.ptp(pits.density) == 0:

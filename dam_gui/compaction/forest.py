@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from dam_gui.arrays import Floats, Ints, Mask
-from dam_gui.compaction.trees import Indices, Singles, grow_trees, walk, walk_pairs
+from dam_gui.compaction.trees import LEAF, Indices, Singles, grow_trees, walk, walk_pairs
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Forest:
 
     roots: Ints
     feature: Indices
-    """The input that a node splits on, or -1 at a leaf."""
+    """The input that a node splits on, or `LEAF`."""
     value: Floats
     """A split's threshold (left takes what is at or below it), or a leaf's density."""
     left: Indices
@@ -27,6 +27,24 @@ class Forest:
     @property
     def size(self) -> int:
         return len(self.roots) - 1
+
+    def is_sound(self, inputs: int) -> bool:
+        """Whether every walk stays in its own tree. The compiled loops check no index."""
+        count, sizes = len(self.feature), np.diff(self.roots)
+        if not (len(self.value) == len(self.left) == count == sizes.sum() and self.size > 0):
+            return False
+        if self.roots[0] != 0 or sizes.min() < 1:
+            return False
+        splits = np.flatnonzero(self.feature != LEAF)
+        children, ends = (
+            self.left[splits].astype(np.int64),
+            np.repeat(self.roots[1:], sizes)[splits],
+        )
+        return bool(
+            np.all((self.feature >= LEAF) & (self.feature < inputs))
+            and np.all((children > splits) & (children + 1 < ends))
+            and np.bincount(np.r_[children, children + 1]).max(initial=0) <= 1
+        )
 
     def by_tree(self, x: Floats) -> Floats:
         """(trees, rows) predictions."""

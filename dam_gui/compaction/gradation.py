@@ -8,6 +8,16 @@ from dam_gui.arrays import Floats
 
 
 @dataclass(frozen=True)
+class SieveConvention:
+    """How the site's sieve curves are read."""
+
+    p5_coarser: bool = True
+    """P5 is the share coarser than 5 mm; on some sites it is the share finer."""
+    names: str = ""
+    """Whether a sample is named after its "pit" or its "lift"; empty to go by the names."""
+
+
+@dataclass(frozen=True)
 class Grading:
     """Sizes in mm, shares in %. What the curve does not reach is NaN, never extrapolated."""
 

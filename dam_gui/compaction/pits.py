@@ -48,6 +48,10 @@ def input_label(name: str) -> str:
     return tr(_LABELS[name]) if name in _LABELS else name
 
 
+def zone_label(zone: str) -> str:
+    return zone or tr("(no zone)")
+
+
 def group_of(name: str) -> str:
     known = {"material": MATERIAL, "rolling": ROLLING, "weather": WEATHER}
     return next((group for group, names in known.items() if name in names), "other")

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
+from dam_gui.compaction.pits import Pits
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -13,3 +17,6 @@ class Settings:
     fireflies: int = 50
     iterations: int = 200
     most_trees: int = 500
+
+    def training_pits(self, pits: Pits) -> Pits:
+        return pits.take(~np.isin(np.array(pits.names, dtype=str), self.left_out))

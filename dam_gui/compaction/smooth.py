@@ -16,34 +16,49 @@ from dam_gui.arrays import Floats, Ints, Mask
 _TUNING_PITS = 450
 """The likelihood costs the cube of the pits, so its lengths come from this many at most."""
 _SOLVED_PITS = 2000
-_SKEWED = 1.0
+_SKEWED, _NO_FENCE = 1.0, 1e30
 # Priors on the logarithms of: each length, then the variances of curve, trend, lift and noise.
 _LENGTH_PRIOR, _VARIANCE_PRIORS, _PRIOR_SPREAD = 1.0, (-1.0, -2.5, -3.0, -2.5), 1.0
 
 
 @dataclass(frozen=True)
 class Scaling:
-    """Standardises inputs, taking the logarithm of those with a long upper tail, such as Cu."""
+    """Standardises inputs, taking the logarithm of those with a long upper tail, such as Cu.
+
+    Far beyond the bulk of the pits it grows ever more slowly, so that one wild value neither
+    tilts the trend nor is carried away by it.
+    """
 
     knee: Floats
     """Where an input turns from linear to logarithmic; 0 for one that is linear throughout."""
+    fences: Floats
+    """(2, inputs): between these the scale is even."""
     centre: Floats
     spread: Floats
 
     @classmethod
     def of(cls, x: Floats, straighten: bool = True) -> "Scaling":
-        knee = np.zeros(x.shape[1])
-        for k, column in enumerate(x.T):
-            if straighten and column.min() >= 0 and _skewness(column) > _SKEWED:
-                knee[k] = np.quantile(column[column > 0], 0.25)
-        bent = cls(knee, np.zeros_like(knee), np.ones_like(knee))(x)
+        zeros = np.zeros(x.shape[1])
+        knee, fences = zeros.copy(), np.array([zeros - _NO_FENCE, zeros + _NO_FENCE])
+        for k, column in enumerate(x.T if straighten else ()):
+            if len(np.unique(column)) >= 5:
+                if column.min() >= 0 and _skewness(column) > _SKEWED:
+                    knee[k] = np.quantile(column[column > 0], 0.25)
+                low, high = np.quantile(
+                    np.arcsinh(column / knee[k]) if knee[k] else column, [0.1, 0.9]
+                )
+                if high > low:
+                    fences[:, k] = low - (high - low) / 2, high + (high - low) / 2
+        bent = cls(knee, fences, zeros, zeros + 1)(x)
         spread = bent.std(axis=0)
-        return cls(knee, bent.mean(axis=0), np.where(spread > 1e-12, spread, 1.0))
+        return cls(knee, fences, bent.mean(axis=0), np.where(spread > 1e-12, spread, 1.0))
 
     def __call__(self, x: Floats) -> Floats:
         bent, logged = np.array(x, dtype=float), self.knee > 0
         bent[:, logged] = np.arcsinh(bent[:, logged] / self.knee[logged])
-        return (bent - self.centre) / self.spread
+        fenced, ease = bent.clip(*self.fences), (self.fences[1] - self.fences[0]) / 8
+        beyond = np.arcsinh((bent - fenced) / ease, out=np.zeros_like(bent), where=bent != fenced)
+        return np.asarray((fenced + ease * beyond - self.centre) / self.spread)
 
 
 @dataclass(frozen=True)
@@ -110,8 +125,6 @@ def _whole_lifts(lifts: Ints, most: int) -> Ints:
 
 
 def _skewness(values: Floats) -> float:
-    if len(np.unique(values)) < 5:
-        return 0.0
     return float(np.mean((values - values.mean()) ** 3) / values.std() ** 3)
 
 

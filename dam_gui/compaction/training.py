@@ -24,6 +24,12 @@ class Trained:
     recipe: Recipe
     models: Models
 
+    def check(self) -> None:
+        """For a model that comes from a file."""
+        forests = self.models.mix.forest, self.models.mix.randomised, self.models.plain_forest
+        if not all(forest.is_sound(len(self.inputs)) for forest in forests):
+            raise InputError(tr("A result stored in the project is damaged."))
+
     def matrix(self, pits: Pits) -> Floats:
         return filled(pits.matrix(self.inputs), self.medians)
 

@@ -1,0 +1,154 @@
+"""The content of a lift's PDF."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from dam_gui import __version__
+from dam_gui.compaction.advice import MOST_PATCHES, SMALLEST_PATCH
+from dam_gui.compaction.assessment import Assessment
+from dam_gui.compaction.log import time_text
+from dam_gui.compaction.pits import input_label, zone_label
+from dam_gui.language import tr
+from dam_gui.plots.lift_map import LAYERS, draw_lift, layer_values
+from dam_gui.project.compaction import Entry, Outcome
+from dam_gui.report import lift_tables as tables
+from dam_gui.report.document import (
+    Block,
+    Bullets,
+    Callout,
+    Document,
+    Facts,
+    Heading,
+    Listing,
+    Paragraph,
+    Picture,
+)
+from dam_gui.tone import Tone
+
+_COVER_BLOCKERS, _COVER_MAP_MM = 3, 80
+
+
+def lift_document(
+    result: Assessment,
+    outcome: Outcome,
+    entries: Sequence[Entry],
+    blockers: Sequence[str],
+    stale: bool,
+) -> Document:
+    """`blockers` are why the lift cannot be released."""
+    verdict, times = result.verdict, result.cells.values["time"]
+    summary = " ".join(tables.summary_lines(result))
+    callout = Callout(tr("Verdict: {verdict}", verdict=verdict.label), summary, verdict.tone)
+    if stale:
+        title = tr(
+            "Out of date: the data has changed since the verdict {verdict}", verdict=verdict.label
+        )
+        callout = Callout(title, summary, Tone.WATCH)
+    rolled = f"{time_text(np.nanmin(times))[:16]} – {time_text(np.nanmax(times))[:16]}"
+    facts = [
+        (tr("Zone"), zone_label(result.zone)),
+        tables.specification_facts(result.specification)[0],
+        (tr("Rolled"), rolled),
+        (tr("Assessed"), outcome.time.isoformat(" ", "minutes")),
+        (tr("Release"), _release(result, entries, blockers)),
+    ]
+    cover = [callout, Facts(facts), _map(result, "verdict", _COVER_MAP_MM)]
+    body = [*_findings(result, blockers), *_maps(result), *_basis(result, outcome, entries)]
+    return Document(tr("Compaction of lift {lift}", lift=result.lift), cover, body)
+
+
+def _release(result: Assessment, entries: Sequence[Entry], blockers: Sequence[str]) -> str:
+    if blockers:
+        return tr("Blocked. {reasons}", reasons=" ".join(blockers[:_COVER_BLOCKERS]))
+    if entries and (last := entries[-1]).action == "released":
+        return tr("Released by {person} on {date}.", person=last.person, date=last.time.date())
+    if result.map_passes:
+        return tr("May be released.")
+    return tr("Not advised: the pits accept it, but the map does not.")
+
+
+def _map(result: Assessment, layer: str, most_mm: int) -> Picture:
+    grid = result.cells.grid
+    height = int(np.clip(145 * grid.rows / grid.columns + 28, 55, most_mm))
+    caption = tr("{layer}, in cells of {size:g} m.", layer=tr(LAYERS[layer]), size=grid.size)
+    return Picture(caption, partial(draw_lift, result, layer, None), height)
+
+
+def _findings(result: Assessment, blockers: Sequence[str]) -> list[Block]:
+    blocks: list[Block] = [Heading(tr("Findings"))]
+    if notes := [*blockers, *map(str, result.remarks)]:
+        blocks.append(Bullets(notes))
+    blocks.append(Listing(tr("The area by verdict and cause."), tables.cause_table(result)))
+    if result.patches:
+        caption = tr(
+            "Weak patches of {area:g} m² or more; the {count} worst at most.",
+            area=SMALLEST_PATCH,
+            count=MOST_PATCHES,
+        )
+        blocks += [
+            Heading(tr("Where to act")),
+            Listing(caption, tables.patch_table(result, extents=True)),
+        ]
+    blocks.append(Heading(tr("Test pits")))
+    if len(result.acceptance.pits):
+        caption = tr("The lift's pits; {count} are required.", count=result.acceptance.required)
+        blocks.append(Listing(caption, tables.lift_pit_table(result)))
+    else:
+        blocks.append(Paragraph(tr("No pit names this lift.")))
+    if len(result.next_pits):
+        blocks.append(
+            Listing(tr("Where the next pit would tell most."), tables.next_pit_table(result))
+        )
+    return blocks
+
+
+def _maps(result: Assessment) -> list[Block]:
+    blocks: list[Block] = [Heading(tr("Maps"))]
+    for layer in ("probability", "density", "passes", "static_passes", "speed", "thickness"):
+        if np.isfinite(layer_values(result, layer)).any():
+            blocks.append(_map(result, layer, 105))
+        else:
+            blocks.append(
+                Paragraph(tr("{layer}: not known for this lift.", layer=tr(LAYERS[layer])))
+            )
+    return blocks
+
+
+def _basis(result: Assessment, outcome: Outcome, entries: Sequence[Entry]) -> list[Block]:
+    model, setup = result.model, result.setup
+    stated = [f"{input_label(name)} = {value:g}" for name, value in setup.stated.items()]
+    stated += [tr("Passes with no record of vibration were vibrating")] * setup.unrecorded_vibrate
+    facts = [
+        (tr("Model inputs"), ", ".join(map(input_label, model.inputs))),
+        (tr("Pits in the model"), str(model.pits)),
+        (tr("Held-out RMSE (g/cm³)"), f"{model.rmse:.4f}"),
+        (tr("Simulations"), str(setup.simulations)),
+        (tr("Drum width (m)"), f"{setup.drum_width:g}"),
+        (tr("Stated, not logged"), "; ".join(stated) or tr("Nothing")),
+        (tr("Seed"), str(model.seed)),
+        (tr("Version"), __version__),
+        (tr("Data hash"), outcome.digest),
+    ]
+    method = tr(
+        "A cell fails if its rolling breaks the specification, or its density is more likely below "
+        "the limit than above. It is unknown if the pits cannot speak for it. It passes if it meets "
+        "the limit with a probability of 0.95, allowing for the simulated material and the model's "
+        "own error. The rest is doubtful. The map guides; only pits accept a lift."
+    )
+    blocks: list[Block] = [
+        Heading(tr("Specification")),
+        Facts(tables.specification_facts(result.specification)),
+        Heading(tr("Method")),
+        Paragraph(method),
+        Facts(facts),
+    ]
+    if model.distributions:
+        blocks.append(Listing(tr("The simulated material."), tables.material_table(result)))
+    if entries:
+        blocks += [
+            Heading(tr("Register")),
+            Listing(tr("The lift's register."), tables.register_table(entries)),
+        ]
+    return blocks

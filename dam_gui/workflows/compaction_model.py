@@ -1,0 +1,193 @@
+"""Looking at a zone's pits, calibrating its model, and predicting with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from dam_gui.compaction.calibration import Calibration, calibrate, check_densities, predict
+from dam_gui.compaction.driving import choose_inputs, driving_models
+from dam_gui.compaction.gradation import SieveConvention
+from dam_gui.compaction.pits import Pits, zone_label
+from dam_gui.compaction.review import PitReview
+from dam_gui.compaction.settings import Settings
+from dam_gui.compaction.specification import Specification
+from dam_gui.compaction.statistics import flag_pits, summarise
+from dam_gui.compaction.training import Trained
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.progress import Progress, silent, span
+from dam_gui.project import Project
+from dam_gui.project import compaction as store
+from dam_gui.tables.reader import read_inputs
+from dam_gui.workflows.fill import Fill
+from dam_gui.workflows.fill_pits import numbers, texts
+
+
+@dataclass(frozen=True)
+class ZoneView:
+    zones: tuple[str, ...]
+    zone: str
+    review: PitReview
+    specification: Specification
+    model: store.StoredModel | None
+    out_of_date: bool
+
+
+@dataclass(frozen=True)
+class Calibrated:
+    by_zone: dict[str, Calibration]
+    refused: dict[str, str]
+    """Why the other zones got no model."""
+
+
+@dataclass(frozen=True)
+class Predicted:
+    table: pd.DataFrame
+    """row, model, predicted, lower, upper, note."""
+    remarks: tuple[str, ...]
+
+
+def view_zone(project: Project, zone: str | None = None) -> ZoneView | None:
+    """That zone, or else the first; None while there are no pits."""
+    fill = Fill(project)
+    if not fill.zones:
+        return None
+    zone = zone if zone is not None and zone in fill.zones else fill.zones[0]
+    pits, settings, specification = fill.pits(zone), fill.settings(zone), fill.specification(zone)
+    with project.read() as db:
+        model = store.load_model(db, zone)
+    if fill.has_news and not project.read_only:
+        with project.write() as db:
+            fill.keep(db)
+    kept = settings.training_pits(pits)
+    review = PitReview(
+        pits,
+        settings,
+        specification.specific_gravity,
+        summarise(kept),
+        flag_pits(pits, specification.specific_gravity),
+        driving_models(kept),
+        choose_inputs(kept, settings.inputs),
+        fill.gradings,
+        replace(fill.convention, names=fill.sample_key),
+    )
+    stale = model is not None and model.digest != model_digest(pits, settings)
+    return ZoneView(tuple(fill.zones), zone, review, specification, model, stale)
+
+
+def modelled_zones(project: Project) -> list[str]:
+    with project.read() as db:
+        return store.modelled_zones(db)
+
+
+def choose(project: Project, zone: str, choice: Settings | Specification | SieveConvention) -> None:
+    """Stores a zone's settings or specification, or the site's way of reading sieve curves."""
+    if isinstance(choice, Specification):
+        choice.check()
+    with project.write() as db:
+        store.store_choice(db, "" if isinstance(choice, SieveConvention) else zone, choice)
+
+
+def calibrate_zones(
+    project: Project,
+    zone: str | None = None,
+    seed: int | None = None,
+    inputs: Sequence[str] | None = None,
+    progress: Progress = silent,
+) -> Calibrated:
+    """That zone, or else each. A seed or inputs given here become the zone's settings."""
+    project.require_writable()
+    fill = Fill(project, span(progress, 0, 0))
+    zones = fill.zones if zone is None and fill.zones else [fill.require_zone(zone)]
+    made: dict[str, tuple[store.StoredModel, Trained]] = {}
+    refused = {}
+    joined = {name: fill.pits(name) for name in zones}
+    for pits in joined.values():
+        check_densities(pits)
+    for done, (name, pits) in enumerate(joined.items()):
+        settings = fill.settings(name)
+        settings = replace(
+            settings,
+            seed=settings.seed if seed is None else seed,
+            inputs=settings.inputs if inputs is None else tuple(inputs),
+        )
+        try:
+            made[name] = make_model(
+                pits, settings, span(progress, done / len(zones), (done + 1) / len(zones))
+            )
+        except InputError as error:
+            refused[name] = (
+                tr("Zone {zone}: {cause}", zone=name, cause=error) if name else str(error)
+            )
+    if not made:
+        raise InputError("\n".join(refused.values()))
+    with project.write() as db:
+        fill.keep(db)
+        for name, (model, trained) in made.items():
+            store.store_model(db, name, model, trained)
+            if model.calibration.settings != fill.settings(name):
+                store.store_choice(db, name, model.calibration.settings)
+    return Calibrated({name: model.calibration for name, (model, _) in made.items()}, refused)
+
+
+def make_model(
+    pits: Pits, settings: Settings, progress: Progress
+) -> tuple[store.StoredModel, Trained]:
+    calibration, trained = calibrate(pits, settings, progress)
+    return store.StoredModel(store.now(), model_digest(pits, settings), calibration), trained
+
+
+def model_digest(pits: Pits, settings: Settings) -> str:
+    return store.digest(pits, settings)
+
+
+def predict_file(
+    project: Project, path: Path, models: Sequence[str] = ("default",), zone: str | None = None
+) -> Predicted:
+    """Each row goes to the model of its own zone, or of `zone` where it names none."""
+    frame, fill = read_inputs(path), Fill(project)
+    if frame.empty:
+        raise InputError(tr("{file} has no rows to predict for.", file=path.name))
+    # A project whose pits name no zone has one model, which is for whatever the file holds.
+    named = texts(frame, "zone") if any(fill.zones) else [""] * len(frame)
+    zones = np.array([fill.require_zone(name or zone) for name in named], dtype=str)
+    parts, remarks = [], []
+    for name in dict.fromkeys(zones.tolist()):
+        with project.read() as db:
+            if (stored := store.load_model(db, name)) is None:
+                raise InputError(
+                    tr("Zone {zone} has no model yet. Calibrate first.", zone=zone_label(name))
+                )
+            trained = store.load_trained(db, name)
+        if stored.digest != model_digest(fill.pits(name), fill.settings(name)):
+            remarks.append(tr("The model is out of date: its pits or settings have changed."))
+        if absent := [column for column in trained.inputs if column not in frame]:
+            raise InputError(
+                tr(
+                    "{file} has no column for {columns}, which the model needs.",
+                    file=path.name,
+                    columns=", ".join(absent),
+                )
+            )
+        rows = np.flatnonzero(zones == name)
+        x = np.column_stack([numbers(frame, column)[rows] for column in trained.inputs])
+        known = trained.matrix(stored.calibration.pits)
+        outside = (x < known.min(axis=0)) | (x > known.max(axis=0))
+        notes = [
+            _note(trained.inputs, *row)
+            for row in zip(np.isnan(x).tolist(), outside.tolist(), strict=True)
+        ]
+        for model in models:
+            band = vars(predict(stored.calibration, trained, model, x))
+            parts.append(pd.DataFrame({"row": rows + 1, "model": model, **band, "note": notes}))
+    table = pd.concat(parts).sort_values("row", kind="stable", ignore_index=True)
+    return Predicted(table, tuple(dict.fromkeys(remarks)))
+
+
+def _note(inputs: tuple[str, ...], missing: list[bool], outside: list[bool]) -> str:
+    notes = [tr("no {name}", name=n) for n, lacks in zip(inputs, missing, strict=True) if lacks]
+    beyond = [name for name, far in zip(inputs, outside, strict=True) if far]
+    return "; ".join(notes + [tr("{name} is outside the pits' range", name=n) for n in beyond])
