@@ -31,9 +31,11 @@ def write_files(folder: Path, rows: int) -> dict[str, tuple[str, Path, dict[str,
     fixes = pd.date_range("2024-05-01", periods=rows, freq="200ms")
     long = {"point": [f"P{n % 50}" for n in range(rows)], "date": minutes[np.arange(rows) // 50]}
     track = {"time": fixes, "x": walk(5e5), "y": walk(3e6), "z": walk(800)}
+    gappy = np.where(chance.random(rows) < 0.01, "/", walk().astype(str))
     tables = {
         "one point": ("readings", {"date": minutes, "P1": walk()}),
         "eight points, wide": ("readings", {"date": minutes} | {f"P{n}": walk() for n in range(8)}),
+        "with / for no reading": ("readings", {"date": minutes, "P1": gappy}),
         "fifty points, long": ("readings", long | {"value": walk()}),
         "day first, decimal commas": ("environment", {"date": minutes, "level": walk(200)}),
         "roller log": (

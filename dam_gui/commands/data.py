@@ -49,7 +49,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--lift", metavar="NAME", help="only this lift")
     parser.add_argument("--raw", action="store_true", help="readings without their corrections")
 
-    add_command(commands, "review", _review, "Prints the spikes, offsets, flat lines and gaps.")
+    add_command(commands, "screen", _screen, "Prints the spikes, offsets, flat lines and gaps.")
     add_command(commands, "history", _history, "Prints the imports and edits, newest first.")
     parser = add_command(commands, "undo", _undo, "Undoes an import or an edit.")
     parser.add_argument("entry", type=int, nargs="?", help="from history; default: the latest")
@@ -162,7 +162,7 @@ def _export(given: argparse.Namespace) -> None:
     print_frame(with_iso_dates(frame))
 
 
-def _review(given: argparse.Namespace) -> None:
+def _screen(given: argparse.Namespace) -> None:
     from dam_gui.workflows.exporting import findings_frame, with_iso_dates
 
     print_frame(with_iso_dates(findings_frame(Project.open(given.project), console_progress())))

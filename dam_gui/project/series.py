@@ -8,6 +8,7 @@ import numpy as np
 from dam_gui.arrays import Floats, Ints
 from dam_gui.project import register
 from dam_gui.project.file import Database
+from dam_gui.settlement.screening import GAP, OFFSET
 
 STAMP = "datetime64[us]"
 
@@ -38,29 +39,20 @@ def names(db: Database, kind: str) -> list[str]:
 
 def raw(db: Database, kind: str, name: str) -> tuple[Ints, Floats]:
     """Times and values as imported, by time."""
-    blocks = db.execute(
-        "SELECT stamps, numbers FROM series_blocks JOIN live USING (action) "
-        "WHERE kind = ? AND name = ? ORDER BY id",
-        (kind, name),
-    ).fetchall()
-    stamps = np.frombuffer(b"".join(block[0] for block in blocks), "<i8").astype(np.int64)
-    values = np.frombuffer(b"".join(block[1] for block in blocks), "<f8").astype(np.float64)
-    if np.all(stamps[1:] > stamps[:-1]):
-        return stamps, values
-    stamps, latest = np.unique(stamps[::-1], return_index=True)
-    return stamps, values[::-1][latest]
+    return _stored(db, kind, name)[:2]
 
 
 def cleaned(db: Database, kind: str, name: str) -> tuple[Ints, Floats]:
     """The raw values with the accepted decisions applied."""
-    stamps, values = raw(db, kind, name)
+    stamps, values, imports = _stored(db, kind, name)
     kept = np.ones(len(stamps), bool)
-    for decision in decisions(db, kind, name):
-        start = np.searchsorted(stamps, decision.first)
-        if decision.accepted and decision.fault == "offset":
-            values[start:] = np.round(values[start:] - decision.size, 9)
-        elif decision.accepted and decision.fault != "gap":
-            kept[start : np.searchsorted(stamps, decision.last, "right")] = False
+    for action, decision in _decisions(db, kind, name):
+        rows = _rows(stamps, decision)
+        if decision.accepted and decision.fault == OFFSET:
+            values[rows.start :] = np.round(values[rows.start :] - decision.size, 9)
+        elif decision.accepted and decision.fault != GAP:
+            # A value imported since, such as a slip put right, was not what the engineer judged.
+            kept[rows] &= imports[rows] > action
     return stamps[kept], values[kept]
 
 
@@ -92,17 +84,15 @@ def write(
 
 
 def decisions(db: Database, kind: str, name: str) -> list[Decision]:
-    """The latest answer to each question."""
-    rows = db.execute(
-        "SELECT fault, first, last, size, accepted FROM decisions JOIN live USING (action) "
-        "WHERE kind = ? AND name = ? ORDER BY id",
-        (kind, name),
-    )
-    latest = {
-        (fault, first): Decision(fault, first, last, size, bool(accepted))
-        for fault, first, last, size, accepted in rows
-    }
-    return list(latest.values())
+    """The latest answer to each question, but for those whose readings have all been replaced."""
+    if not (found := _decisions(db, kind, name)):
+        return []
+    stamps, _, imports = _stored(db, kind, name)
+    return [
+        decision
+        for action, decision in found
+        if decision.fault == OFFSET or (imports[_rows(stamps, decision)] < action).any()
+    ]
 
 
 def write_decisions(
@@ -113,3 +103,37 @@ def write_decisions(
         "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [(action, kind, name, *astuple(answer)) for answer in answers],
     )
+
+
+def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
+    """With the action that imported each value."""
+    blocks = db.execute(
+        "SELECT stamps, numbers, action FROM series_blocks JOIN live USING (action) "
+        "WHERE kind = ? AND name = ? ORDER BY id",
+        (kind, name),
+    ).fetchall()
+    stamps = np.frombuffer(b"".join(block[0] for block in blocks), "<i8").astype(np.int64)
+    values = np.frombuffer(b"".join(block[1] for block in blocks), "<f8").astype(np.float64)
+    sizes = np.array([len(block[0]) // 8 for block in blocks], np.int64)
+    imports = np.array([block[2] for block in blocks], np.int64).repeat(sizes)
+    if np.all(stamps[1:] > stamps[:-1]):
+        return stamps, values, imports
+    stamps, latest = np.unique(stamps[::-1], return_index=True)
+    return stamps, values[::-1][latest], imports[::-1][latest]
+
+
+def _decisions(db: Database, kind: str, name: str) -> list[tuple[int, Decision]]:
+    rows = db.execute(
+        "SELECT action, fault, first, last, size, accepted FROM decisions JOIN live USING (action) "
+        "WHERE kind = ? AND name = ? ORDER BY id",
+        (kind, name),
+    )
+    latest = {
+        (fault, first): (action, Decision(fault, first, last, size, bool(accepted)))
+        for action, fault, first, last, size, accepted in rows
+    }
+    return list(latest.values())
+
+
+def _rows(stamps: Ints, decision: Decision) -> slice:
+    return slice(*np.searchsorted(stamps, [decision.first, decision.last + 1]))

@@ -76,13 +76,14 @@ class Clock:
         loose = spelled.loose & (spelled.stamps != NONE).any(0)
         if not loose.any():
             return np.array(spelled.stamps[0])
-        if self.options.dates in ORDERS:
-            self.order = self.options.dates
-        else:
-            self.order = self._order(column, spelled, loose)
-        return self._unswapped(spelled.stamps[ORDERS.index(self.order)].copy(), spelled.loose)
+        given = [self.options.dates] if self.options.dates in ORDERS else []
+        orders = given or self._orders(column, spelled, loose)
+        # 01/01/2021 fits two orders, and so teaches nothing about the next file.
+        self.order = orders[0] if len(orders) == 1 else ""
+        return self._unswapped(spelled.stamps[ORDERS.index(orders[0])].copy(), spelled.loose)
 
-    def _order(self, column: Column, spelled: Spelled, loose: Mask) -> str:
+    def _orders(self, column: Column, spelled: Spelled, loose: Mask) -> list[str]:
+        """The orders that fit every row, provided that they all give the same dates."""
         stamps, rows = spelled.stamps[:, loose], np.flatnonzero(loose)
         fitting = [n for n in range(3) if (stamps[n] != NONE).all()]
         if not fitting:
@@ -101,11 +102,9 @@ class Clock:
         orders = [ORDERS[n] for n in fitting]
         differ = (stamps[fitting] != stamps[fitting[0]]).any(0)
         if not differ.any():
-            return (
-                orders[0] if len(orders) == 1 else self.habit if self.habit in orders else orders[0]
-            )
+            return orders
         if self.habit in orders:
-            return self.habit
+            return [self.habit]
         first, second = (_day(stamps[n, differ.argmax()]) for n in fitting[:2])
         cause = tr(
             "this date could be {first} or {second}, and no other row shows whether the day or "
@@ -140,8 +139,9 @@ class Clock:
         usual = float(np.median(numbers))
         numbers = np.clip(numbers, -1e14, 1e14)
         if self.options.start and usual < 1e9:
-            days = np.where(np.abs(numbers) < _SERIALS[1], numbers, np.nan)
-            return _counted(days, DAY, self._start("", column, 0))
+            unit = SECOND if self.layout.kind == "roller" else DAY
+            counts = np.where(np.abs(numbers) * unit < _SERIALS[1] * DAY, numbers, np.nan)
+            return _counted(counts, unit, self._start("", column, 0))
         if 1900 <= usual < 2200 and np.ptp(np.quantile(numbers, [0.1, 0.9])) < 100:
             return self._from_years(column, numbers, rows)
         if 190_001 <= usual < 220_000:
@@ -153,6 +153,9 @@ class Clock:
             if 3e14 < usual * unit < 4e15:
                 self.remarks.append(tr("Times were read as counts since 1970, in UTC."))
                 return _counted(np.where(np.abs(numbers * unit) < 5e15, numbers, np.nan), unit, 0)
+        if self.layout.kind == "roller":
+            cause = tr("these numbers are no times, but may count seconds from a midnight.")
+            self._start(cause, column, int(rows[0]))
         if usual < _SERIALS[0] * 2:
             cause = tr("these numbers are no dates, but may count days from a start.")
             self._start(cause, column, int(rows[0]))

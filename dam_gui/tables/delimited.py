@@ -98,17 +98,16 @@ def _rows(file: str, lines: Iterable[str], separator: str) -> Iterator[list[str]
     line = 0
     try:
         for row in reader:
-            line += 1
-            if reader.line_num != line:
+            if reader.line_num > line + 1:
                 _check_quotes(row, mark)
-                line = reader.line_num
+            line = reader.line_num
             yield row
     except csv.Error as error:
         raise InputError(
             tr(
                 "{file}, row {row}: a quotation mark is not closed, or a cell is far too long.",
                 file=file,
-                row=line,
+                row=line + 1,
             )
         ) from error
 

@@ -13,7 +13,7 @@ from dam_gui.tables.shape import Shape
 _POINT = KINDS["readings"].roles["point"].names[0]
 _WHEN = re.compile("|".join(KINDS["readings"].roles["date"].names[:2]))
 _ROW_LABELS = {
-    "name": f"{_POINT}|monitoringpoint|name|id|编号|名称",
+    "name": f"{_POINT}|monitoringpoint|name|p?id|code|编号|名称",
     "chainage": "chainage|ch|stationing|(坝轴)?桩号|平面位置|里程",
     "offset": "offset|坝?轴距|距坝轴线?(距离)?",
     "elevation": "(installation|installed)?(elevation|level)|elev|el|rl|(埋设|安装|测点)?高程",
@@ -120,6 +120,8 @@ def _table_rows(shape: Shape, used: list[int]) -> list[int]:
         first = plain(cells[row, said[0]])
         if len({cells[row, c] for c in said}) == 1:
             return len(used) > 1 and said[0] <= margin and not _WHEN.fullmatch(key_of(first))
+        if row != rows[-1] and _is_form([text_of(cells[row, c]) for c in said[:12]]):
+            return True
         is_pair = len(said) == 2 < len(used) and said[1] == said[0] + 1 <= margin + 1
         is_remark = first.startswith("#") or all(_PAIR.match(plain(cells[row, c])) for c in said)
         return row != rows[-1] and (is_remark or (is_pair and not _WHEN.fullmatch(key_of(first))))
@@ -132,6 +134,14 @@ def _table_rows(shape: Shape, used: list[int]) -> list[int]:
     rows = [row for row in rows if not is_title(row)]
     last = max((row for row in rows if not is_stray(row)), default=len(cells))
     return [row for row in rows if row <= last or shape.sheet.transposed]
+
+
+def _is_form(said: list[str]) -> bool:
+    """A line of a form above the table: label, value, label, value."""
+    return not any(_WHEN.fullmatch(key_of(text)) for text in said) and any(
+        _meaning([label]) not in ("", "other") and re.search(r"\d", value)
+        for label, value in pairwise(list(dict.fromkeys(said))[2:])
+    )
 
 
 def _meanings(table: list[list[str]], margin: int, labelled: bool) -> list[str]:

@@ -115,13 +115,16 @@ KINDS = {
                     "m",
                     "level|reservoir(water)?(level|elevation)?|(水?库|上游|坝前)水位",
                     "waterlevel|(upstream|headwater|pool|lake)(water)?(level|elevation)?|上游|水位",
-                    "(?!.*(down|tail|下游|尾水))(.*(level|水位).*|h|wl|rwl|stage)",
+                    "(?!.*(down|tail|下游|尾水))(.*(level|水位).*|h|wl|rwl|stage|elevation|高程)",
                 ),
                 required=False,
             ),
             "temperature": _TEMPERATURE,
             "rain": _role(
-                mark("Rain"), "mm", "rain(fall)?|日?(降雨|降水|雨)量?", ".*(rain|precip|雨|降水).*"
+                mark("Rain"),
+                "mm",
+                "rain(fall)?|日?(降雨|降水|雨)量?",
+                ".*(rain|precip|prcp|雨|降水).*",
             ),
         },
         "date",
@@ -162,7 +165,9 @@ KINDS = {
             "thickness": _role(
                 mark("Thickness"), "m", "(lift|layer)?thickness|(铺料|铺层|压实|铺土)?厚度|层厚"
             ),
-            "passes": _role(mark("Passes"), "number", "(total|roller)?passes|总?(碾压)?总?遍数"),
+            "passes": _role(
+                mark("Passes"), "number", "(total|roller|noof|numberof)?passes|总?(碾压)?总?遍数"
+            ),
             "static_passes": _role(mark("Static passes"), "number", "staticpasses|静[碾压]遍数"),
             "speed": _SPEED,
             "force": _FORCE,

@@ -58,6 +58,7 @@ def bare(label: str) -> str:
 
 def _path(column: Column) -> list[str]:
     labels = column.header.labels or ([] if column.header.name else column.header.asides[:1])
+    labels = [label for label in labels if type_of(label) == Type.TEXT] or labels[:1]
     # A lone letter is a name (points C, F and K) before it is a unit.
     return [bare(label) for label in labels if len(label) == 1 or not units.known(label)]
 

@@ -26,7 +26,8 @@ COUNTERS = (
     "|remarks?|notes?|comments?|observer|operator|flags?|备注|说明|观测人?|记录人?|天气"
 )
 DERIVED = (
-    "(elapsed|total|cumulative)?days(elapsed)?|.*(天数|间隔|速率)|(settlement)?(rate|velocity)|vel"
+    "(elapsed|total|cumulative)?days?(elapsed)?|elapsed(time)?|fill(height|level)|填[土筑]高[度程]"
+    "|.*(天数|间隔|速率)|(settlement)?(rate|velocity)|vel"
     "|(本次|本期|单次|月|日)(沉降|位移|变形|变化)[量值]?|本[次期]|increment(al)?(settlement)?"
     "|lat(itude)?|lon(g|gitude)?|easting|northing|chainage|桩号|batt(ery)?(v|volt.*)?(min|avg)?"
 )
@@ -56,6 +57,9 @@ def guess(shape: Shape, columns: list[Column], kind: str) -> list[str]:
         _by_content(columns, kind, headed)
     if kind == "pits":
         remarks += _find_inputs(columns)
+    unused = [c.shown for c in _free(columns) if c.numeric and c.title and not c.fits(COUNTERS)]
+    if unused and kind in ("environment", "weather", "sieves"):
+        remarks.append(tr("Columns not used: {columns}.", columns=", ".join(unused[:20])))
     for column in columns:
         column.role = column.role or IGNORE
     return remarks
@@ -110,6 +114,9 @@ def _by_content(columns: list[Column], kind: str, headed: bool) -> None:
     if kind == "sieves":
         if numeric and not _taken(columns, "size_mm") and not _taken(columns, "passing_pct"):
             numeric.pop(0).role = "size_mm"
+        names = KINDS[kind].roles["passing_pct"].names
+        if _taken(columns, "passing_pct"):
+            numeric = [column for column in numeric if column.fits(*names)]
         if not _taken(columns, "sample"):
             for column in numeric:
                 column.role = "passing_pct" if column.title or len(numeric) == 1 else ""
@@ -228,8 +235,8 @@ def _find_readings(shape: Shape, columns: list[Column], headed: bool) -> list[st
     ]
     if long and not headed and len(numeric) > 1:
         return []
-    loads = [column for column in numeric if column.fits(*_LOAD_NAMES)]
-    loads += [column for column in numeric if loads and column.fits("t[a-z]")]
+    loads = {column for column in numeric if column.fits(*_LOAD_NAMES)}
+    loads |= {column for column in numeric if loads and column.fits("t[a-z]")}
     others = [column for column in numeric if column not in loads and not column.fits(DERIVED)]
     others = (_best(others, roles["value"].names) if long else []) or _one_each(others)
     for column in others or numeric:
@@ -249,7 +256,10 @@ def _one_each(columns: list[Column]) -> list[Column]:
             if not re.fullmatch("|".join(names), key_of(label))
         ]
         instruments.setdefault((column.header.name, *above), []).append(column)
-    kept = [column for group in instruments.values() for column in _best(group, names)]
+    kept = {column for group in instruments.values() for column in _best(group, names)}
+    if len(instruments) == 1 and any(re.search(r"\d", "".join(c.keys)) for c in columns):
+        # Among numbered points, a column of elevations is no point.
+        kept = {column for column in kept if not column.fits(names[2])}
     return [column for column in columns if column in kept or not column.fits(*names)]
 
 
@@ -276,7 +286,9 @@ def _point_columns(shape: Shape, columns: list[Column], headed: bool) -> list[Co
     measured = sum(column.numeric for column in free) > 1
     return (
         [c for c in _best(free, names[:1]) if not c.numeric or (measured and _whole(labels(c)))]
-        or [c for c in _best(free, names[1:]) if recurs(c) or (tells_apart(c) and not c.numeric)]
+        or [
+            c for c in _best(free, names[1:]) if recurs(c) or (tells_apart(c) and _whole(labels(c)))
+        ]
         or [c for c in worded if tells_apart(c) and not c.fits(COUNTERS)]
         or [c for c in worded if not headed and c.index == 0 and recurs(c)]
     )

@@ -35,6 +35,10 @@ _FLAGS = {
     ),
     0.0: re.compile(r"off|false|no|n|f|static|关闭?|否|无振|不振|静[碾压]"),
 }
+_PART = r"(\d{1,3}(?:\.\d+)?)"
+_ANGLE = re.compile(
+    rf"([-nsew]?) ?{_PART}°? ?(?:(?<=[° ]){_PART}['′ ]+(?:{_PART}['′\" ]*)?)?([nsew]?)"
+)
 _IN_BRACKETS = re.compile(r"\D*\((.*)\)")
 
 
@@ -94,28 +98,35 @@ def _labels(cells: Cells, known: dict[str, int]) -> Ints:
 
 
 def _numbers(layout: Layout, column: Column, cells: Cells, start: int, scanned: Scanned) -> Floats:
-    numbers = np.full(len(cells), np.nan)
-    given = np.flatnonzero(cells != "")
+    decimal = layout.decimals[column.index]
+    numbers, given = np.full(len(cells), np.nan), np.flatnonzero(cells != "")
     try:
-        numbers[given] = _plain_numbers(cells[given], layout.decimals[column.index])
-    except (ValueError, TypeError):
+        numbers[given] = _with_points(cells[given], decimal).astype(np.float64)
+    except ValueError:
+        numbers[given] = list(map(_float, _with_points(cells[given], decimal)))
+        given = given[np.isnan(numbers[given])]
         codes, distinct = pd.factorize(cells[given])
         firsts = given[np.unique(codes, return_index=True)[1]] + start + layout.first_row
-        read = list(map(partial(_number, layout, column, scanned), distinct, firsts))
+        read = list(map(partial(_number, layout, column, scanned), distinct, firsts.tolist()))
         numbers[given] = np.array([np.nan if value is None else value for value in read])[codes]
-        odd = given[np.array([value is None for value in read])[codes]]
+        odd = given[np.array([value is None for value in read], bool)[codes]]
         scanned.odd[column.index].update((start + int(row), text_of(cells[row])) for row in odd)
     return np.where(np.isinf(numbers), np.nan, numbers)
 
 
-def _plain_numbers(cells: Cells, decimal: str) -> Floats:
-    """The quick way, for a block that holds nothing but numbers. Raises if it holds more."""
-    if decimal in ("comma", "unsure"):
-        text = "\0".join(cells)
-        if "." in text:
-            raise ValueError
-        cells = np.array(text.replace(",", ".").split("\0") if text else [], object)
-    return cells.astype(np.float64)
+def _with_points(cells: Cells, decimal: str) -> Cells:
+    """The cells as `float` reads them. What it would misread is spoiled, to be read with care."""
+    if decimal not in ("comma", "unsure") or not len(cells):
+        return cells
+    texts = (cell if isinstance(cell, str) else repr(cell).replace(".", ",") for cell in cells)
+    return np.array("\0".join(texts).replace(".", "!").replace(",", ".").split("\0"), object)
+
+
+def _float(cell: Cell) -> float:
+    try:
+        return float(cell)
+    except ValueError:
+        return np.nan
 
 
 def _number(layout: Layout, column: Column, scanned: Scanned, cell: Cell, row: int) -> float | None:
@@ -125,12 +136,8 @@ def _number(layout: Layout, column: Column, scanned: Scanned, cell: Cell, row: i
         return cell
     if is_missing(cell):
         return np.nan
-    if layout.measure(column) == "flag":
-        word = plain(cell).casefold().rstrip(".")
-        if flags := [value for value, words in _FLAGS.items() if words.fullmatch(word)]:
-            return flags[0]
-    if column.role == "month" and (month := spellings.month_number(plain(cell).rstrip("."))):
-        return month
+    if (worded := _worded(column.role, plain(cell))) is not None:
+        return worded
     if column.role in ("year", "month", "day", "hour", "minute"):
         cell = cell.strip().rstrip("年月日号时分")
     if column.role == "accuracy":
@@ -157,6 +164,21 @@ def _number(layout: Layout, column: Column, scanned: Scanned, cell: Cell, row: i
     return None if scale is None else value * scale[0] + scale[1]
 
 
+def _worded(role: str, text: str) -> float | None:
+    """The numbers that some columns spell in words or signs."""
+    word = text.casefold().rstrip(".")
+    if role == "vibration":
+        return next((value for value, words in _FLAGS.items() if words.fullmatch(word)), None)
+    if role == "month":
+        return spellings.month_number(word) or None
+    if role == "rain":
+        return 0.0 if word in ("t", "tr", "trace", "微量") else None
+    if role in ("latitude", "longitude") and (angle := _ANGLE.fullmatch(word)):
+        degrees = sum(float(part or 0) / 60**n for n, part in enumerate(angle.groups()[1:4]))
+        return -degrees if {angle[1], angle[5]} & {"s", "w", "-"} else degrees
+    return None
+
+
 def _row_marks(layout: Layout, block: Block) -> dict[str, Mask]:
     cells, width = block.cells, layout.headers.length
     first = next((c for c in layout.columns if c.role != IGNORE or not c.blank), layout.columns[0])
@@ -180,7 +202,10 @@ def _row_marks(layout: Layout, block: Block) -> dict[str, Mask]:
 
 def _matching(cells: Cells, pattern: re.Pattern[str]) -> Mask:
     codes, distinct = pd.factorize(cells)
-    worded = (isinstance(cell, str) and not cell[:9].isdigit() for cell in distinct)
+    worded = (
+        isinstance(cell, str) and not (cell[:1] in "-0123456789" and cell[-1:].isdigit())
+        for cell in distinct
+    )
     found = [
         is_word and bool(pattern.fullmatch(plain(cell)))
         for cell, is_word in zip(distinct, worded, strict=True)

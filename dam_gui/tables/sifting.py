@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -58,7 +59,7 @@ class Sieve:
             text = tr("{place}: {cause}", place=self.layout.place(row, column), cause=cause)
             raise QuestionError(text, "text", TEXTS, (row, column.index))
 
-    @property
+    @cached_property
     def measured(self) -> list[Column]:
         return [
             column
@@ -161,7 +162,9 @@ class Sieve:
                 cause = tr("“{text}” is not a number.", text=odd[words[0]][:60])
                 self.refuse(cause, words[0], column)
             self.note("text", np.array(words), column, odd[words[0]])
-        codes = _sentinels(numbers, groups) | np.isin(numbers, self.options.missing)
+        codes = np.isin(numbers, self.options.missing)
+        if self.layout.kind != "boundary":
+            codes |= _sentinels(numbers, groups)
         self._blank("sentinel", numbers, codes, column)
         numbers = self._converted(column, numbers)
         low, high = _POSSIBLE.get(column.role, (-np.inf, np.inf))
@@ -272,8 +275,11 @@ def _sentinels(numbers: Floats, groups: Ints | None) -> Mask:
     order = np.argsort(groups, kind="stable")
     values, owners = numbers[order], groups[order]
     real, suspects = np.flatnonzero(~coded[order] & ~np.isnan(values)), np.flatnonzero(coded[order])
+    steps = np.abs(np.diff(values[real]))[np.diff(owners[real]) == 0]
+    size = np.abs(values[suspects])
+    reach = np.clip(3 * np.median(steps) if len(steps) else 0, 0.15 * size, 0.6 * size)
     for side in (-1, 0) if len(real) else ():
         beside = real[np.clip(np.searchsorted(real, suspects) + side, 0, len(real) - 1)]
-        near = np.abs(values[beside] - values[suspects]) < 0.15 * np.abs(values[suspects])
+        near = np.abs(values[beside] - values[suspects]) < reach
         coded[order[suspects[near & (owners[beside] == owners[suspects])]]] = False
     return coded

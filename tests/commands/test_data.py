@@ -108,6 +108,18 @@ def test_the_mapping_is_remembered_even_with_a_new_instrument(site):
     assert "--dates" in site.take(None, "--afresh", name="april.csv", code=2)
 
 
+def test_a_date_that_reads_both_ways_alike_sets_no_habit(site):
+    site.take("date,P1\n01/01/2021,1\n")
+    assert "--dates" in site.take("date,P1\n02/01/2021,1\n", code=2)
+
+
+def test_screen_prints_what_is_proposed(site, cli):
+    days = pd.date_range("2021-01-01", periods=40).strftime("%Y-%m-%d")
+    site.take("date,P1\n" + "".join(f"{d},{n % 3 + 50 * (n == 20)}\n" for n, d in enumerate(days)))
+    (line,) = cli("screen", site.path)[1].splitlines()[1:]
+    assert line.startswith("P1,spike,2021-01-21,2021-01-21,5")
+
+
 def test_elevations_become_settlement_from_one_datum(site):
     site.take("日期,高程(m)\n2021-03-14,1234.5678\n2021-03-21,1234.5601\n", name="S1.csv")
     site.take("日期,高程(m)\n2021-04-04,1234.55\n", name="S1.csv")

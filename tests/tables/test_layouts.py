@@ -40,7 +40,10 @@ TWO_POINTS = {
     "across, three a date": "测点,2021-03-14,,2021-03-21,,2021-03-28,\n"
     ",本次沉降(mm),累计沉降(mm),本次沉降(mm),累计沉降(mm),本次沉降(mm),累计沉降(mm)\n"
     "P1,0,1.5,0.75,2.25,0.75,3\nP2,0,-0.5,0.5,0,10,10\n",
-    "three a point": "期数,观测日期,P1,,,P2,,\n,,高程(m),本次沉降(mm),累计沉降(mm),高程(m),本次沉降(mm),累计沉降(mm)\n"
+    "across, after numbers": "Location,lat,velocity,20210314,20210321,20210328\n"
+    "P1,45.1,-3.1,1.5,2.25,3\nP2,45.2,-3.1,-0.5,0,10\n",
+    "three a point": "期数,观测日期,P1,,,P2,,\n"
+    ",,高程(m),本次沉降(mm),累计沉降(mm),高程(m),本次沉降(mm),累计沉降(mm)\n"
     + "".join(f"{n},{d},99.1,0.1,{P1[d]},98.2,0.2,{P2[d]}\n" for n, d in enumerate(P1)),
     "side by side": "date,P1,,date,P2\n"
     + "".join(f"{d},{P1[d]},,{e},{P2[e]}\n" for d, e in zip(P1, reversed(P2), strict=True)),
@@ -102,6 +105,24 @@ def test_merged_headers_name_channels_and_places(read):
         "IP1 上下游": left,
         "IP2": {"chainage": 1020.5, "elevation": 153},
     }
+
+
+def test_a_form_above_the_table_names_and_places_its_instrument(read):
+    (point,) = read(
+        """
+        工程名称,某大坝,测点编号,ES1-2
+        桩号,0+120,高程,850.5
+        观测日期,累计天数,填土高度(m),沉降量(mm),温度(℃)
+        2021-03-14,0,3,1.5,20
+        """
+    ).points
+    assert (point.name, point.place) == ("ES1-2", {"chainage": 120, "elevation": 850.5})
+
+
+@pytest.mark.parametrize("place", ["39.5N,105.1W", "39°30'00\"N,105°06'W", "39.5,-105.1"])
+def test_spellings_of_latitude_and_longitude(read, place):
+    frame = read(f"Time,Lat,Long\n2021-03-14 08:00,{place}\n", "roller").frame
+    assert list(frame.iloc[0, 1:]) == pytest.approx([39.5, -105.1])
 
 
 def test_every_row_is_read_or_listed(read):
@@ -251,6 +272,14 @@ def test_a_cell_export_in_feet_and_mph(read):
         "roller",
     ).frame.drop(columns="time")
     assert frame.iloc[0].to_dict() == pytest.approx(
-        dict(y=304.8, x=609.6, z=30.48, pass_count=3, speed=3.218688, accuracy=0.03048, vibration=1)
+        {
+            "y": 304.8,
+            "x": 609.6,
+            "z": 30.48,
+            "pass_count": 3,
+            "speed": 3.218688,
+            "accuracy": 0.03048,
+            "vibration": 1,
+        }
     )
     assert frame.iloc[1][["z", "speed", "vibration"]].isna().all()

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import re
 import zipfile
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -131,7 +132,13 @@ def answer(data, kind):
     return read_drafts(None, source, draft_sheets(source, kind, Options(), []))
 
 
-WORDS = ["date", "time", "point", "value", "unit", "x", "y", "lat", "lon", "level", "dry_density", "size_mm", "passing_pct", "sample", "year", "month", "day", "hour", "lift", "vibration", "高程", "桩号", "累计沉降", "mm", "(m)", "Total", "TOA5", "2021-03-04", "2021-03-14 08:00", "3/4/21", "13/04/2021", "2007.1", "20210304", "44259", "08:30", "0", "1", "-1.5", "1,234", "1.234", "1e308", "1e-320", "-9999", "nan", "?", '"', "2m", "<5", "0+100", "", "", "", " ", "99999999999999999999"]
+WORDS = re.split(
+    r"[|]",
+    "date|time|point|value|unit|x|y|lat|lon|level|dry_density|size_mm|passing_pct|sample|year|month"
+    "|day|hour|lift|vibration|高程|桩号|累计沉降|mm|(m)|Total|TOA5|2021-03-04|2021-03-14 08:00"
+    '|3/4/21|13/04/2021|2007.1|20210304|44259|08:30|0|1|-1.5|1,234|1.234|1e308|1e-320|-9999|nan|?|"'
+    "|2m|<5|0+100|||| |99999999999999999999",
+)
 
 
 @pytest.mark.filterwarnings("error")

@@ -51,6 +51,15 @@ def test_a_rejection_keeps_the_readings_and_is_not_asked_again(faulty):
     assert review.open_findings(faulty)[P1] == []
 
 
+def test_a_slip_put_right_in_the_next_file_counts_again(faulty):
+    spike = review.open_findings(faulty)[P1][0]
+    review.decide(faulty, P1, [spike], accepted=True)
+    better = pd.DataFrame({"date": [np.datetime64(spike.first, "us")], "P1": TRUE[50]})
+    import_frame(faulty, "readings", better, "next month")
+    assert values(faulty)[50] == TRUE[50]
+    assert [p.fault for p in review.load_record(faulty, P1).proposals] == ["offset"]
+
+
 def test_an_earlier_edit_of_the_register_is_undone_alone(faulty):
     entry = Instrument("P1", zero_date=datetime(2020, 1, 10))
     review.save_instruments(faulty, [entry])

@@ -65,6 +65,7 @@ class Wizard(QDialog):
         self.setWindowTitle(tr("Import"))
         self.setWindowFlag(Qt.WindowType.WindowMaximizeButtonHint)
         self._session, self._kind, self._options = session, kind, Options(lift=lift)
+        self._asked_kind = kind
         self.trial: Trial | None = None
         self._build(lift)
         self.resize(parent.window().size().boundedTo(self.screen().availableSize()) * 0.96)
@@ -136,7 +137,7 @@ class Wizard(QDialog):
 
     def _choose_sheet(self, name: str) -> None:
         # What was said of one sheet's rows and columns does not hold for another's.
-        self._kind = None if self._kind == "readings" else self._kind
+        self._kind = self._asked_kind
         self._correct(lambda old: Options(sheets=(name,), lift=old.lift, dates=old.dates))
 
     def _correct(self, change: Callable[[Options], Options]) -> None:

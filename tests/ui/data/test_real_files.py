@@ -159,8 +159,8 @@ def test_nocelle(clerk, project, shared):
     assert_points(project, dates, {str(point): row for point, row in table.iterrows()})
 
 
-TRACK = dict(x="easting_m", y="northing_m", z="elevation_m", vibration="vibration_on")
-CELLS = dict(x="CellE_m", y="CellN_m", z="Elevation_m")
+TRACK = {"x": "easting_m", "y": "northing_m", "z": "elevation_m", "vibration": "vibration_on"}
+CELLS = {"x": "CellE_m", "y": "CellN_m", "z": "Elevation_m"}
 
 
 @pytest.mark.parametrize(
@@ -171,12 +171,12 @@ CELLS = dict(x="CellE_m", y="CellN_m", z="Elevation_m")
         (
             "veta-cells",
             "%Y-%b-%d %H:%M:%S.%f",
-            CELLS | dict(pass_number="PassNumber", speed="Speed_km/h"),
+            CELLS | {"pass_number": "PassNumber", "speed": "Speed_km/h"},
         ),
         (
             "cat-cells",
             "%Y/%b/%d %H:%M:%S.%f",
-            CELLS | dict(pass_count="PassCount", speed="Speed", vibration="VibeState"),
+            CELLS | {"pass_count": "PassCount", "speed": "Speed", "vibration": "VibeState"},
         ),
     ],
 )
