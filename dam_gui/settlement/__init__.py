@@ -1,1 +1,17 @@
 """Settlement forecasts from a monitoring record."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dam_gui.settlement.vmd import decompose
+
+__all__ = ["decompose"]
+
+
+def __getattr__(name: str) -> object:
+    # On demand, so that the package's light modules load without numba and scipy.
+    if name == "decompose":
+        from dam_gui.settlement.vmd import decompose
+
+        return decompose
+    raise AttributeError(name)

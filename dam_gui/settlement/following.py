@@ -1,0 +1,106 @@
+"""The next reading, given all before it: the state-space regression run on past its training."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.arrays import Floats, Mask
+from dam_gui.jit import compiled
+from dam_gui.settlement.factors import matrix
+from dam_gui.settlement.kalman import UNKNOWN, Trust, run_filter
+from dam_gui.settlement.loads import Loads
+from dam_gui.settlement.series import Series
+from dam_gui.settlement.statespace import StateSpace
+
+# The runs of readings whose joint departure is tested; the last is all of them.
+_RUNS = np.array([1, 2, 3, 5, 8, 12, 18, 27, 40, 60, 90, 135, 200, 400, 800, 1e9])
+_MOST_SET_ASIDE = 50
+
+
+@dataclass(frozen=True)
+class Followed:
+    expected: Floats
+    spread: Floats
+    """The standard deviation of each reading about `expected`."""
+    departure: Floats
+    """Of the runs that end at each reading, the one furthest from the frozen model, signed, in
+    standard deviations."""
+    run: Floats
+    """How many readings that run has."""
+
+
+def follow(
+    model: StateSpace,
+    loads: Loads,
+    readings: Series,
+    blind: Mask | None = None,
+    reset: Mask | None = None,
+    wild: float = np.inf,
+) -> Followed:
+    """`readings` are daily. Nothing is learned from `blind` ones, nor from a lone one that is
+    more than `wild` away; at a `reset` the datum is found anew."""
+    fit, nowhere = model.likeliest, np.zeros(len(readings), bool)
+    columns = np.column_stack([matrix(model.groups(loads, readings.days)), readings.values])
+    columns -= model.last_row
+    ignored = (nowhere if blind is None else blind).copy()
+    jump = np.where(nowhere if reset is None else reset, UNKNOWN, 0.0)
+    for _ in range(_MOST_SET_ASIDE):
+        trust = Trust(np.ones(len(readings)), np.where(ignored, UNKNOWN, 0.0), jump)
+        filtered = run_filter(readings.days, columns, fit.noise, trust, fit.end)
+        frozen, scale = filtered.surprises @ fit.residual_weights, np.sqrt(filtered.variances)
+        # A second reading as far off is believed: the dam, or the datum, has moved.
+        lone = (
+            (np.abs(frozen * scale) > wild) & ~ignored & ~np.r_[False, ignored[:-1]] & (jump == 0)
+        )
+        if not lone.any():
+            break
+        ignored[lone.argmax()] = True
+    leverage = filtered.surprises[:, :-1] @ fit.root.T
+    surprises, uncertainty = _relearn(frozen, leverage)
+    variance = filtered.variances * (1 + uncertainty) - trust.doubt
+    departure, run = _strongest_run(frozen, leverage, (~ignored & (jump == 0)).astype(float), _RUNS)
+    return Followed(
+        readings.values - surprises * scale,
+        np.sqrt(fit.variance * variance),
+        departure / np.sqrt(fit.variance),
+        run,
+    )
+
+
+@compiled
+def _relearn(residuals: Floats, leverage: Floats) -> tuple[Floats, Floats]:
+    """Recursive least squares: each residual less what those before it say of the coefficients."""
+    count, width = leverage.shape
+    shift, covariance = np.zeros(width), np.eye(width)
+    surprises, uncertainty = np.empty(count), np.empty(count)
+    for i in range(count):
+        pull = covariance @ leverage[i]
+        surprises[i], uncertainty[i] = residuals[i] - shift @ leverage[i], pull @ leverage[i]
+        for j in range(width):
+            gain = pull[j] / (1 + uncertainty[i])
+            shift[j] += gain * surprises[i]
+            for k in range(width):
+                covariance[j, k] -= gain * pull[k]
+    return surprises, uncertainty
+
+
+@compiled
+def _strongest_run(
+    residuals: Floats, leverage: Floats, counted: Floats, runs: Floats
+) -> tuple[Floats, Floats]:
+    """A run's sum varies by its length, and by the doubt in the frozen coefficients."""
+    count, width = leverage.shape
+    sums = np.zeros((count + 1, width + 2))
+    strongest, length = np.zeros(count), np.ones(count)
+    for i in range(count):
+        sums[i + 1, 0], sums[i + 1, 1] = sums[i, 0] + residuals[i], sums[i, 1] + counted[i]
+        sums[i + 1, 2:] = sums[i, 2:] + leverage[i]
+        for run in runs:
+            first = max(i + 1 - int(run), 0)
+            gained = sums[i + 1] - sums[first]
+            size = gained[0] / np.sqrt(max(gained[1], 1.0) + (gained[2:] ** 2).sum())
+            if abs(size) > abs(strongest[i]):
+                strongest[i], length[i] = size, i + 1 - first
+            if first == 0:
+                break
+    return strongest, length

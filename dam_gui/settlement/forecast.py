@@ -1,0 +1,66 @@
+"""Long-range forecasts, from the loads alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.arrays import Floats, Mask
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.settlement.backtest import mix
+from dam_gui.settlement.factors import Basis, Part
+from dam_gui.settlement.fitting import Fit
+from dam_gui.settlement.loads import Environment, Loads
+from dam_gui.settlement.models import total
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """Up to the last reading, `predicted` is the in-sample fit and the band is NaN."""
+
+    days: Floats
+    predicted: Floats
+    lower: Floats
+    upper: Floats
+    parts: dict[Part, Floats]
+    assumed: Mask
+    """Where the loads are not measured ones."""
+    outside: Mask
+    """Where they lie beyond the trained range."""
+
+
+def forecast(fit: Fit, environment: Environment, days: Floats, name: str = "default") -> Forecast:
+    basis, models = fit.models.basis, fit.models.by_name()
+    loads = loads_for(basis, environment, days.max(initial=fit.last_day))
+    shares = fit.weights if name == "default" else {name: 1.0}
+    members = {member: models[member].parts(loads, days) for member in shares}
+    parts = {part: mix({m: values[part] for m, values in members.items()}, shares) for part in Part}
+    predicted = total(parts)
+    # Where the members fall out, as under loads that none has seen, the band must cover them.
+    discord = mix({m: (total(values) - predicted) ** 2 for m, values in members.items()}, shares)
+    half_width = fit.bands[name].half_width(np.maximum(days - fit.last_day, 0))
+    half_width = np.where(days > fit.last_day, np.maximum(half_width, 1.96 * discord**0.5), np.nan)
+    # Earlier readings were taken on earlier datums.
+    to_come = np.r_[np.cumsum(fit.offsets.values[::-1])[::-1], 0]
+    predicted -= to_come[np.searchsorted(fit.offsets.days, days, "right")]
+    return Forecast(
+        days,
+        predicted,
+        predicted - half_width,
+        predicted + half_width,
+        parts,
+        loads.assumed(days, tuple(basis.scales)),
+        basis.outside(loads, days),
+    )
+
+
+def loads_for(basis: Basis, environment: Environment, last_day: float) -> Loads:
+    require_loads(basis, environment)
+    return environment.loads(basis.start, last_day)
+
+
+def require_loads(basis: Basis, environment: Environment) -> None:
+    if not set(basis.scales) <= set(environment.series):
+        raise InputError(
+            tr("The model was trained with loads that the project no longer holds. Train it again.")
+        )

@@ -1,0 +1,43 @@
+"""The models of one point as trained at one origin."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from dam_gui.arrays import Floats
+from dam_gui.settlement.factors import Basis, Part
+from dam_gui.settlement.hybrid import Hybrid, SingleLearner
+from dam_gui.settlement.loads import Loads
+from dam_gui.settlement.statespace import StateSpace
+from dam_gui.settlement.stepwise import Regression
+
+
+class Model(Protocol):
+    def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
+        """Their sum is the model's value on each of the days, from the loads alone."""
+
+
+@dataclass(frozen=True)
+class Models:
+    hybrid: Hybrid
+    stepwise: Regression
+    lstm: SingleLearner
+    svr: SingleLearner
+    regressions: dict[str, StateSpace]
+    trained_until: float
+
+    @property
+    def basis(self) -> Basis:
+        return self.stepwise.basis
+
+    def by_name(self) -> dict[str, Model]:
+        return {
+            "vmd-lstm-svr": self.hybrid,
+            "stepwise": self.stepwise,
+            "lstm": self.lstm,
+            "svr": self.svr,
+            **self.regressions,
+        }
+
+
+def total(parts: dict[Part, Floats]) -> Floats:
+    return sum(parts.values(), start=0 * parts[Part.CREEP])

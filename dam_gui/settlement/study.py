@@ -1,0 +1,87 @@
+"""All that the window and the report show of one trained point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.arrays import Floats
+from dam_gui.language import tr
+from dam_gui.settlement.fitting import Fit
+from dam_gui.settlement.forecast import Forecast, forecast
+from dam_gui.settlement.limits import Limits
+from dam_gui.settlement.loads import Environment
+from dam_gui.settlement.outlook import Outlook, Reaching, limit_reached, outlook
+from dam_gui.settlement.series import Series, dates_of, days_of
+
+_MOST_DRAWN = 900
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a stored fit was made from."""
+
+    trained_until: float
+    fingerprint: str
+    version: str
+    trained_at: str
+
+
+@dataclass(frozen=True)
+class Point:
+    name: str
+    unit: str
+    fill_height: float | None
+    readings: Series
+    limits: Limits
+    fit: Fit
+    origin: Origin
+    out_of_date: bool
+    environment: Environment
+
+
+@dataclass(frozen=True)
+class Study:
+    point: Point
+    model: str
+    fitted: Forecast
+    ahead: Forecast
+    outlook: Outlook
+    limit: Reaching | None
+    """When the point's limit on the value would be reached, if it has one."""
+
+    def every(self, months: int) -> Forecast:
+        """The forecast on the first of every so many months, from the newest reading on."""
+        newest = self.point.readings.days.max(initial=self.point.fit.last_day)
+        first, last = dates_of([newest, self.ahead.days[-1]]).astype("datetime64[M]")
+        days = days_of(np.arange(first + 1, last + 1, months))
+        return forecast(self.point.fit, self.point.environment, days, self.model)
+
+
+@dataclass(frozen=True)
+class Compared:
+    """A point's forecast under one scenario; `name` is empty for the typical year."""
+
+    name: str
+    level: Series
+    forecast: Forecast
+
+    @property
+    def label(self) -> str:
+        return self.name or tr("Typical year")
+
+
+def study(point: Point, model: str, last_day: float) -> Study:
+    fit, environment, limit = point.fit, point.environment, point.limits.value
+    past = _drawn_days(fit.readings.days[0], fit.last_day)
+    return Study(
+        point,
+        model,
+        forecast(fit, environment, past, model),
+        forecast(fit, environment, _drawn_days(fit.last_day + 1, last_day), model),
+        outlook(fit, environment),
+        None if limit is None else limit_reached(fit, environment, limit),
+    )
+
+
+def _drawn_days(first: float, last: float) -> Floats:
+    return np.unique(np.linspace(first, max(first, last), _MOST_DRAWN).round())
