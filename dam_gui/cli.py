@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from dam_gui import __version__
-from dam_gui.commands import compaction, data, report, settlement
+from dam_gui.commands import checking, compaction, data, report, settlement
 from dam_gui.errors import InputError
 
 
@@ -20,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="dam-cli", description=__doc__)
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for subject in (data, settlement, compaction, report):
+    for subject in (data, settlement, checking, compaction, report):
         subject.register(commands)
     options = parser.parse_args(arguments)
     try:

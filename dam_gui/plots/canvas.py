@@ -1,6 +1,7 @@
 """The surface on which a figure draws itself, the same for the screen and for paper."""
 
 from collections.abc import Callable
+from html import escape
 from typing import Any, TypeAlias
 
 import pyqtgraph as pg
@@ -11,6 +12,7 @@ from dam_gui.plots.theme import Theme
 Figure: TypeAlias = Callable[["Canvas"], None]
 """Usually `functools.partial(draw_something, data)`."""
 
+_LINED_UP_AXIS = 62
 _Cell: TypeAlias = tuple[int, int, int, int, bool]
 
 
@@ -34,6 +36,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         self._spare, self.plots = self.plots, {}
         for item in [item for item in self.ci.items if item not in self._spare.values()]:
             self.ci.removeItem(item)
+        self.share_width(*[1] * self.ci.layout.columnCount())
+        self.share_height(*[1] * self.ci.layout.rowCount())
         figure(self)
         self._vacate(lambda cell: True)
 
@@ -58,6 +62,29 @@ class Canvas(pg.GraphicsLayoutWidget):
         plot.reset(title, x, y)
         return plot
 
+    def message(self, text: str) -> None:
+        """Words in place of a plot."""
+        self.place(pg.LabelItem(escape(text), color=self.theme.ink), 0, 0)
+
+    def share_width(self, *shares: int) -> None:
+        """Divides the width among the columns."""
+        for column, share in enumerate(shares):
+            self.ci.layout.setColumnStretchFactor(column, share)
+
+    def share_height(self, *shares: int) -> None:
+        for row, share in enumerate(shares):
+            self.ci.layout.setRowStretchFactor(row, share)
+
+    def link_x(self) -> None:
+        """Lines up the plots made so far, one above the other, on the first one's x axis."""
+        first, *others = self.plots.values()
+        for plot in self.plots.values():
+            plot.getAxis("left").setWidth(_LINED_UP_AXIS)
+        for plot in others:
+            plot.enableAutoRange(x=False)
+            plot.setXLink(first)
+        first.enableAutoRange()
+
     def place(self, item: Any, row: int, column: int, rows: int = 1, columns: int = 1) -> None:
         """Puts any pyqtgraph widget, such as a colour bar, in the grid until the next draw."""
         self._vacate(
@@ -71,5 +98,6 @@ class Canvas(pg.GraphicsLayoutWidget):
     def _vacate(self, in_the_way: Callable[[_Cell], bool]) -> None:
         for cell in [cell for cell in self._spare if in_the_way(cell)]:
             plot = self._spare.pop(cell)
+            plot.setXLink(None)
             plot.clear()
             self.ci.removeItem(plot)

@@ -27,6 +27,8 @@ class Plot(pg.PlotItem):
         self.layout.addItem(self.key, 4, 1)
         self.readout: Callable[[float, float], str] = self._nearest
         """The hover text for a position; a map replaces it."""
+        self.pick: Callable[[float, float], str] | None = None
+        """The name of what a click at a position chooses, where a figure offers a choice."""
         self._series: list[tuple[str, Floats, Floats]] = []
         self._categories: Sequence[str] = ()
         for axis in axes.values():
@@ -52,6 +54,8 @@ class Plot(pg.PlotItem):
             axis.showLabel(bool(label))
             axis.setTicks(None)
             axis.setStyle(showValues=True)
+        self.pick = None
+        self.getAxis("left").setWidth(None)
         self.setXLink(None)
         self.setLogMode(False, False)
         self.invertY(False)

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
-from typing import Any, Self
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dam_gui.tone import Tone
+
+Heads: TypeAlias = Sequence[str | tuple[str, int]]
+"""Each a title, or a title and its number of decimals."""
 
 
 @dataclass(frozen=True)
@@ -66,10 +69,7 @@ class Table:
     columns: Sequence[Column]
 
     @classmethod
-    def of_rows(
-        cls, heads: Sequence[str | tuple[str, int]], rows: Iterable[Sequence[object]]
-    ) -> Self:
-        """Each head is a title, or a title and its number of decimals."""
+    def of_rows(cls, heads: Heads, rows: Iterable[Sequence[object]]) -> Self:
         listed = list(rows)
         pairs = [(head, None) if isinstance(head, str) else head for head in heads]
         return cls(

@@ -15,7 +15,7 @@ QPushButton[primary="true"] {
 QPushButton[primary="true"]:hover, QPushButton[primary="true"]:focus { background: #174f82; }
 QPushButton[primary="true"]:disabled { background: #8fa3b5; border-color: #8fa3b5; }
 #sideBar { border: none; border-right: 1px solid palette(mid); background: palette(base); }
-#sideBar::item { padding: 11px 8px; border-left: 4px solid transparent; }
+#sideBar::item { padding: 0 8px; border-left: 4px solid transparent; }
 #sideBar::item:selected {
     background: #301f6fb5; color: palette(text); border-left: 4px solid #1f6fb5;
 }

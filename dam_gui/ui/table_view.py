@@ -16,6 +16,7 @@ _Role = Qt.ItemDataRole
 # Looked up once: a view asks for several roles of every cell, and Qt's enums are slow to reach.
 _DISPLAY, _ALIGNMENT, _BACKGROUND = _Role.DisplayRole, _Role.TextAlignmentRole, _Role.BackgroundRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WIDEST = 420
 
 
@@ -33,6 +34,8 @@ class _Model(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY and orientation == Qt.Orientation.Horizontal:
             return self.table.columns[section].title
+        if role == _ALIGNMENT and orientation == Qt.Orientation.Horizontal:
+            return _RIGHT if self.table.columns[section].numeric else _LEFT
         return None
 
     def data(self, index: _Index, role: int = _DISPLAY) -> Any:
@@ -66,6 +69,7 @@ class TableView(QWidget):
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.view.horizontalHeader().setStretchLastSection(True)
         self.view.horizontalHeader().setHighlightSections(False)
+        self.view.horizontalHeader().setDefaultAlignment(_LEFT)
         self.view.selectionModel().currentRowChanged.connect(
             lambda index: self.chosen.emit(index.row()) if index.isValid() else None
         )

@@ -2,13 +2,17 @@
 
 import time
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 
 import qtawesome
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QDate, QSettings, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QDateEdit,
+    QDialog,
+    QDialogButtonBox,
     QFileDialog,
     QFrame,
     QHBoxLayout,
@@ -17,6 +21,8 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QProgressBar,
     QPushButton,
+    QSizePolicy,
+    QSplitter,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -67,6 +73,18 @@ def tool(name: str, act: Callable[[], object], icon_name: str) -> QToolButton:
     return made
 
 
+def date_box() -> QDateEdit:
+    """Shows today at first."""
+    made = QDateEdit(QDate.currentDate())
+    made.setCalendarPopup(True)
+    made.setDisplayFormat("yyyy-MM-dd")
+    return made
+
+
+def date_of(box: QDateEdit) -> datetime:
+    return datetime(box.date().year(), box.date().month(), box.date().day())
+
+
 def row(*items: QWidget | QLayout | None) -> QBoxLayout:
     return _filled(QHBoxLayout(), items)
 
@@ -79,6 +97,25 @@ def panel(layout: QLayout, margin: int = 0) -> QWidget:
     made = QWidget()
     layout.setContentsMargins(margin, margin, margin, margin)
     made.setLayout(layout)
+    return made
+
+
+def stacked(upper: QWidget, lower: QWidget, upper_share: int, lower_share: int) -> QSplitter:
+    """Two widgets, one above the other, with a handle between them."""
+    made = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+    made.addWidget(upper)
+    made.addWidget(lower)
+    made.setSizes([1000 * upper_share, 1000 * lower_share])
+    made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+    return made
+
+
+def dialog_buttons(dialog: QDialog) -> QDialogButtonBox:
+    """OK and Cancel."""
+    kinds = QDialogButtonBox.StandardButton
+    made = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+    made.accepted.connect(dialog.accept)
+    made.rejected.connect(dialog.reject)
     return made
 
 

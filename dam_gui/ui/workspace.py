@@ -28,7 +28,7 @@ class _Entry:
 
 
 PAGES = {
-    "overview": _Entry(mark("Overview"), "view-dashboard-outline", "overview", "OverviewPage"),
+    "overview": _Entry(mark("Overview"), "view-dashboard-outline", "overview.page", "OverviewPage"),
     "data": _Entry(mark("Data"), "database-outline", "data.page", "DataPage"),
     "settlement": _Entry(mark("Settlement"), "chart-line", "settlement.page", "SettlementPage"),
     "compaction": _Entry(mark("Compaction"), "texture-box", "compaction.page", "CompactionPage"),
@@ -47,7 +47,8 @@ class Workspace(QWidget):
         self.side_bar.setIconSize(QSize(22, 22))
         self.side_bar.setFixedWidth(148)
         for number, (key, entry) in enumerate(PAGES.items(), 1):
-            QListWidgetItem(icon(entry.icon), tr(entry.title), self.side_bar)
+            item = QListWidgetItem(icon(entry.icon), tr(entry.title), self.side_bar)
+            item.setSizeHint(QSize(0, 46))
             QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go_to, key))
         self._stack = QStackedWidget()
         self._stack.addWidget(QWidget())

@@ -60,7 +60,8 @@ def in_processes(
             for worker in [worker for worker in workers if worker.pipe in ready]:
                 news = worker.receive()
                 if isinstance(news, Step):
-                    fractions[worker.index], message = news.fraction, news.message or message
+                    fractions[worker.index] = max(fractions[worker.index], news.fraction)
+                    message = news.message or message
                     detail = None if news.detail is None else TaskDetail(worker.index, news.detail)
                     progress(Step(sum(fractions) / len(tasks), message, detail))
                 else:

@@ -25,10 +25,15 @@ def publish(
     progress: Progress,
 ) -> None:
     """`compose` runs in the worker, so it is a module-level function or a partial of one."""
-    if target.suffix.lower() != ".pdf":
-        raise InputError(tr("The report's name must end in .pdf, unlike {file}.", file=target))
+    require_pdf(target)
     with replacing(target) as draft:
         draft.write_bytes(in_process(_render, (project, compose, language), progress))
+
+
+def require_pdf(target: Path) -> None:
+    """So that a slip in the order of arguments cannot overwrite a project or a data file."""
+    if target.suffix.lower() != ".pdf":
+        raise InputError(tr("The report's name must end in .pdf, unlike {file}.", file=target))
 
 
 def site_of(project: Project) -> Site:

@@ -1,0 +1,119 @@
+"""The commands of the monthly safety review."""
+
+import argparse
+from dataclasses import replace
+from datetime import date
+from pathlib import Path
+
+from dam_gui.commands.console import Commands, add_command, console_progress, print_frame, remark
+from dam_gui.commands.settlement import add_points, remark_out_of_date
+from dam_gui.language import LANGUAGES, tr
+from dam_gui.project import Project
+
+_LIMITS = {
+    "value": "on the reading, up or down",
+    "rate": "on the change over a month",
+    "difference": "on the difference from the nearest point",
+    "overdue": "on the days since the last reading",
+}
+
+
+def register(commands: Commands) -> None:
+    add_points(
+        add_command(commands, "check", _check, "Judges each reading after the model's last.")
+    )
+
+    review = add_command(commands, "review", _review, "Imports, checks and writes the monthly PDF.")
+    review.add_argument("file", type=Path, metavar="FILE.pdf")
+    for kind in ("readings", "environment"):
+        review.add_argument(f"--{kind}", type=Path, action="append", default=[], metavar="FILE")
+    review.add_argument("--language", choices=LANGUAGES)
+
+    alarms = add_command(commands, "alarms", _alarms, "Lists the alarms, and acknowledges them.")
+    alarms.add_argument("--acknowledge", type=int, action="append", metavar="NUMBER")
+    alarms.add_argument("--by", default="", metavar="NAME")
+    alarms.add_argument("--comment", default="")
+
+    limits = add_command(commands, "limits", _limits, "Lists the limits, and sets them.")
+    add_points(limits)
+    for name, meaning in _LIMITS.items():
+        limits.add_argument(f"--{name}", type=float, metavar="X", help=f"{meaning}; 0 for none")
+
+
+def _check(options: argparse.Namespace) -> None:
+    from dam_gui.workflows.checking import check_table, check_trained
+
+    states = check_trained(Project.open(options.project), options.point)
+    for point in states:
+        if point.out_of_date:
+            remark_out_of_date(point.name)
+        if point.reviewed.judged is None or any(not a.holds_back for a in point.open_alarms):
+            remark(f"{point.name}: {' '.join(map(str, point.reasons))}")
+    print_frame(check_table(states))
+
+
+def _review(options: argparse.Namespace) -> None:
+    from dam_gui.workflows.monthly import monthly_review
+
+    files = [
+        (kind, path) for kind in ("environment", "readings") for path in getattr(options, kind)
+    ]
+    project = Project.open(options.project)
+    for line in monthly_review(project, files, options.file, options.language, console_progress()):
+        remark(line)
+
+
+def _alarms(options: argparse.Namespace) -> None:
+    import pandas as pd
+
+    from dam_gui.settlement.alarms import Acknowledgement
+    from dam_gui.settlement.series import day_text
+    from dam_gui.workflows.checking import acknowledge, list_alarms
+
+    project = Project.open(options.project)
+    if options.acknowledge:
+        acknowledge(
+            project, options.acknowledge, Acknowledgement(options.by, date.today(), options.comment)
+        )
+    rows = [
+        (
+            alarm.number,
+            alarm.point,
+            alarm.episode.kind,
+            *map(day_text, (alarm.episode.onset, alarm.episode.raised, alarm.episode.last)),
+            " ".join(map(str, alarm.episode.reasons)),
+            *(vars(alarm.acknowledgement).values() if alarm.acknowledgement else ("", "", "")),
+        )
+        for alarm in list_alarms(project)
+    ]
+    columns = [
+        "number",
+        "point",
+        "kind",
+        "onset",
+        "raised",
+        "last",
+        "reason",
+        "by",
+        "on",
+        "comment",
+    ]
+    print_frame(pd.DataFrame(rows, columns=columns))
+
+
+def _limits(options: argparse.Namespace) -> None:
+    import pandas as pd
+
+    from dam_gui.project.alarms import EVERY_POINT
+    from dam_gui.settlement.limits import Limits
+    from dam_gui.workflows.checking import entered_limits, set_limits
+
+    project = Project.open(options.project)
+    given = {name: getattr(options, name) for name in _LIMITS}
+    if changes := {name: limit or None for name, limit in given.items() if limit is not None}:
+        entered, names = entered_limits(project), options.point or [EVERY_POINT]
+        set_limits(project, {n: replace(entered.get(n, Limits()), **changes) for n in names})
+        remark(tr("The limits are stored."))
+    print_frame(
+        pd.DataFrame({"point": n, **vars(own)} for n, own in entered_limits(project).items())
+    )

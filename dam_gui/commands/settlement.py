@@ -1,0 +1,92 @@
+"""The fit and forecast commands, and the example."""
+
+import argparse
+
+from dam_gui.commands.console import (
+    Commands,
+    add_command,
+    console_progress,
+    iso_date,
+    print_frame,
+    remark,
+    seed,
+)
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.project import Project
+from dam_gui.settlement.names import COMPARED, FORECASTERS
+from dam_gui.settlement.settings import PRESETS
+
+
+def register(commands: Commands) -> None:
+    fit = add_command(commands, "fit", _fit, "Trains the settlement models and backtests them.")
+    add_points(fit)
+    fit.add_argument("--until", type=iso_date, metavar="DATE", help="the last day to train on")
+    fit.add_argument("--seed", type=seed, default=0, metavar="N")
+    fit.add_argument("--preset", choices=PRESETS, default="standard")
+
+    forecast = add_command(commands, "forecast", _forecast, "Forecasts each day from the loads.")
+    add_points(forecast)
+    forecast.add_argument("--model", choices=[*FORECASTERS, "all"], default="default")
+    forecast.add_argument("--to", type=iso_date, metavar="DATE", help="the last day to forecast")
+    forecast.add_argument("--scenario", metavar="NAME", help="a level curve saved in the window")
+
+    add_command(commands, "example", _example, "Writes the synthetic example as a new project.")
+
+
+def add_points(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--point", action="append", metavar="NAME", help="may be repeated")
+
+
+def remark_out_of_date(point: str) -> None:
+    remark(tr("{point}: the data has changed since its model was trained.", point=point))
+
+
+def _fit(options: argparse.Namespace) -> None:
+    import pandas as pd
+
+    from dam_gui.workflows.fitting import fit_points
+
+    project, settings = Project.open(options.project), PRESETS[options.preset]
+    fitted = fit_points(
+        project, options.point, options.until, settings, options.seed, console_progress()
+    )
+    for refusal in fitted.refused:
+        remark(refusal)
+    for point, notes in fitted.notes.items():
+        for note in notes:
+            remark(f"{point}: {note}")
+    rows = [
+        {"point": point, "model": model, **vars(scores[model])}
+        for point, scores in fitted.scores.items()
+        for model in COMPARED
+    ]
+    print_frame(pd.DataFrame(rows).round(6))
+
+
+def _forecast(options: argparse.Namespace) -> None:
+    import pandas as pd
+
+    from dam_gui.settlement.fitting import NO_SKILL
+    from dam_gui.workflows import forecasting
+
+    project = Project.open(options.project)
+    models = COMPARED if options.model == "all" else [options.model]
+    scenario = forecasting.find_scenario(project, options.scenario) if options.scenario else None
+    tables = []
+    for point in forecasting.load_points(project, options.point):
+        tables.append(forecasting.forecast_table(point, models, options.to, scenario))
+        if point.out_of_date:
+            remark_out_of_date(point.name)
+        if not point.fit.has_skill:
+            remark(f"{point.name}: {NO_SKILL}")
+    if (table := pd.concat(tables)).empty:
+        raise InputError(tr("The forecast must end after the model's last reading."))
+    print_frame(table)
+
+
+def _example(options: argparse.Namespace) -> None:
+    from dam_gui.workflows.example import create_example
+
+    create_example(options.project, console_progress())
+    remark(tr("Saved {file}.", file=options.project))

@@ -1,0 +1,1 @@
+"""The Overview page and the dialogs of the safety review."""

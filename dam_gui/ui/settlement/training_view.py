@@ -1,0 +1,41 @@
+"""The live plots of training."""
+
+import time
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from dam_gui.language import tr
+from dam_gui.plots.modes import draw_training
+from dam_gui.settlement.news import BestModes
+from dam_gui.ui.plot_view import PlotView
+from dam_gui.ui.widgets import column, label
+
+_SILENCE_SECONDS = 0.6
+
+
+class TrainingView(QWidget):
+    """Follows one training until it falls silent, so that two workers' news does not flicker."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.plot = label(bold=True), PlotView(tr("Training"))
+        self.latest: dict[type, Any] = {}
+        self._heard = 0.0
+        self.setLayout(column(self.heading, self.plot))
+
+    def begin(self) -> None:
+        self.latest = {}
+        self.heading.setText(tr("Starting"))
+        self.plot.show_figure(partial(draw_training, {}, ""), live=True)
+
+    def show_news(self, title: str, unit: str, news: object) -> None:
+        if title != self.heading.text():
+            # A training opens with its decomposition, so that is the place to join it.
+            if time.monotonic() - self._heard < _SILENCE_SECONDS or not isinstance(news, BestModes):
+                return
+            self.heading.setText(title)
+            self.latest = {}
+        self._heard, self.latest[type(news)] = time.monotonic(), news
+        self.plot.show_figure(partial(draw_training, dict(self.latest), unit), live=True)

@@ -1,0 +1,73 @@
+"""The bundled example: a simulated rockfill dam. All of it is synthetic, and says so."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from dam_gui.errors import InputError
+from dam_gui.files import replacing
+from dam_gui.language import tr
+from dam_gui.progress import Progress, Step, silent, span
+from dam_gui.project import Project
+from dam_gui.project.register import Instrument
+from dam_gui.project.site import Site
+from dam_gui.settlement.series import YEAR, dates_of
+from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.workflows.example_compaction import add_compaction_example
+from dam_gui.workflows.importing import import_frame
+from dam_gui.workflows.publishing import set_site
+from dam_gui.workflows.review import save_instruments
+
+_YEARS = 17
+_SOURCE = "synthetic"
+# Chainage, offset, elevation and fill height in m: five on the crest, three down the slope.
+_POINTS = {
+    "CS-1": (60, 0, 474, 32),
+    "CS-2": (150, 0, 474, 60),
+    "CS-3": (245, 0, 474, 75),
+    "CS-4": (340, 0, 474, 64),
+    "CS-5": (430, 0, 474, 36),
+    "DS-1": (245, 30, 454, 55),
+    "DS-2": (245, 60, 434, 35),
+    "DS-3": (340, 30, 454, 44),
+}
+
+
+def create_example(path: Path, progress: Progress = silent) -> Project:
+    if path.exists():
+        raise InputError(tr("{file} exists already. Open it, or choose another name.", file=path))
+    with replacing(path) as draft:
+        project = Project.create(draft)
+        progress(Step(0, tr("Simulating the example")))
+        set_site(project, Site(tr("Example dam (synthetic data)")))
+        add_settlement_example(project)
+        add_compaction_example(project, span(progress, 0.1, 1))
+    return Project.open(path)
+
+
+def add_settlement_example(project: Project) -> None:
+    """In the last year, one point steps as if knocked, and two speed up together."""
+    environment = simulate_environment(_YEARS, seed=1, filling=True)
+    days = environment.series["level"].days
+    loads = {name: series.values for name, series in environment.series.items()}
+    import_frame(project, "environment", pd.DataFrame({"date": dates_of(days), **loads}), _SOURCE)
+    readings = {}
+    for number, (name, (_, offset, _, height)) in enumerate(_POINTS.items()):
+        scale = (height / 75) ** 1.5
+        usual = Behaviour("hyperbolic", 190 * scale, 9 * scale, wetting=25 * scale, wander=0.3)
+        behaviour = replace(usual, law="logarithmic", water=3 * scale) if offset else usual
+        series = simulate_point(environment, behaviour, seed=number)
+        readings[name] = series.values
+    left = days[-1] - series.days
+    readings["CS-5"] = readings["CS-5"] + 5 * (left < 50)
+    for name in ("CS-3", "DS-1"):
+        readings[name] = readings[name] + 10 * np.maximum(200 - left, 0) / YEAR
+    frame = pd.DataFrame({"date": dates_of(series.days), **readings}).round(
+        dict.fromkeys(readings, 2)
+    )
+    import_frame(project, "readings", frame, _SOURCE)
+    save_instruments(
+        project, [Instrument(name, _SOURCE, *place) for name, place in _POINTS.items()]
+    )

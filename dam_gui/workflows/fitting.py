@@ -1,0 +1,165 @@
+"""Training points. Each origin of each point is a task of its own, so one point fills the cores."""
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+import numpy as np
+
+from dam_gui import __version__
+from dam_gui.errors import InputError
+from dam_gui.language import phrase, tr
+from dam_gui.progress import Progress, Step, silent
+from dam_gui.project import Project, fits
+from dam_gui.project.alarms import load_alarms
+from dam_gui.settlement import backtest
+from dam_gui.settlement.backtest import Score
+from dam_gui.settlement.fitting import Fit, assemble, require_overlap, require_trainable
+from dam_gui.settlement.models import Models
+from dam_gui.settlement.preparation import Training
+from dam_gui.settlement.record import Record
+from dam_gui.settlement.series import day_text, days_of
+from dam_gui.settlement.settings import Settings
+from dam_gui.settlement.study import Origin
+from dam_gui.workflows import points
+from dam_gui.workflows.pool import TaskDetail, in_processes
+
+
+@dataclass(frozen=True)
+class Live:
+    """A progress step's detail: news of one training of a point, or None once the point is stored."""
+
+    point: str
+    news: object
+    title: str = ""
+    """Tells the point's final training and those of its backtest apart."""
+
+
+@dataclass(frozen=True)
+class Fitted:
+    scores: dict[str, dict[str, Score]]
+    """By point and model, from the backtest."""
+    notes: dict[str, list[str]]
+    refused: list[str]
+    """Why each point that was left out could not be trained."""
+
+
+@dataclass(frozen=True)
+class _Task:
+    point: str
+    record: Record
+    origin: float | None
+    """None for the final training."""
+    settings: Settings
+    seed: int
+
+
+def fit_points(
+    project: Project,
+    names: Sequence[str] | None = None,
+    until: datetime | None = None,
+    settings: Settings | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Fitted:
+    """Stores each point as it finishes. Named points must all be trainable; with no names, those
+    that are not are left out."""
+    project.require_writable()
+    last_day = float(days_of(until)) if until else np.inf
+    whole, taught, refused = _records(project, names, last_day)
+    tasks = [
+        _Task(name, record, origin, settings or Settings(), seed)
+        for name, record in taught.items()
+        for origin in (None, *backtest.origins(record.readings))
+    ]
+
+    reached = 0.0
+
+    def relay(step: Step) -> None:
+        nonlocal reached
+        reached, news = step.fraction, step.detail
+        if isinstance(news, TaskDetail):
+            step = replace(step, detail=Live(tasks[news.index].point, news.detail, step.message))
+        progress(step)
+
+    done: dict[int, tuple[Training | None, Models]] = {}
+    fitted = Fitted({}, {}, refused)
+    with closing(in_processes(_train, tasks, relay)) as outcomes:
+        for index, outcome in outcomes:
+            if isinstance(outcome, InputError):
+                raise outcome
+            done[index], name = outcome, tasks[index].point
+            own = [i for i, task in enumerate(tasks) if task.point == name]
+            if all(i in done for i in own):
+                trained = [done.pop(i) for i in own]
+                fit = _store(project, whole[name].until(last_day), tasks[own[0]], trained)
+                fitted.scores[name], fitted.notes[name] = fit.held_out, list(map(str, fit.notes))
+                progress(Step(reached, detail=Live(name, None)))
+    return replace(fitted, scores={name: fitted.scores[name] for name in taught})
+
+
+def _records(
+    project: Project, names: Sequence[str] | None, last_day: float
+) -> tuple[dict[str, Record], dict[str, Record], list[str]]:
+    """Each point's whole record; what it may learn from; and the refusals."""
+    with project.read() as db:
+        whole = points.load_records(
+            db, points.chosen_points(db, names), points.load_environment(db)
+        )
+        alarms = [alarm for alarm in load_alarms(db) if alarm.holds_back]
+    taught, refused = {}, []
+    for name, record in whole.items():
+        episodes = [alarm.episode for alarm in alarms if alarm.point == name]
+        periods = [(e.onset, e.last) for e in episodes if np.floor(e.raised) <= last_day]
+        known = points.without(record, periods).until(last_day)
+        try:
+            require_trainable(known, name)
+            require_overlap(record, name)
+        except InputError as error:
+            refused.append(str(error))
+        else:
+            taught[name] = known
+    if refused and (names or not taught):
+        raise InputError("\n".join(refused))
+    return whole, taught, refused
+
+
+def _train(task: _Task, progress: Progress) -> tuple[Training | None, Models]:
+    import torch
+
+    from dam_gui.settlement.training import train
+
+    torch.set_num_threads(1)
+    if task.origin is None:
+        message = tr("{point}: training", point=task.point)
+        record = task.record
+    else:
+        message = tr("{point}: backtest from {date}", point=task.point, date=day_text(task.origin))
+        record = task.record.until(task.origin)
+
+    def report(step: Step) -> None:
+        progress(replace(step, message=message))
+
+    data, models = train(record, task.settings, task.seed, report)
+    return data if task.origin is None else None, models
+
+
+def _store(
+    project: Project, whole: Record, task: _Task, trained: list[tuple[Training | None, Models]]
+) -> Fit:
+    (data, final), *folds = trained
+    assert data is not None
+    earlier = [models for _, models in folds]
+    fit, monitor = assemble(task.record, data, final, earlier, task.settings, task.seed)
+    source = whole.until(fit.last_day)
+    if count := len(whole.readings) - len(task.record.readings):
+        note = phrase(
+            "Readings left out because their alarms are still open: {count}.", count=count
+        )
+        fit = replace(fit, notes=(note, *fit.notes))
+    now = datetime.now().isoformat(" ", "minutes")
+    with project.write() as db:
+        origin = Origin(fit.last_day, source.fingerprint(), __version__, now)
+        fits.store_fit(db, task.point, origin, fit, monitor)
+    return fit

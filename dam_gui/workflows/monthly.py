@@ -1,0 +1,51 @@
+"""The monthly review in one action: import, check every point, write the PDF."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.progress import Progress, silent, span
+from dam_gui.project import Project
+from dam_gui.report.safety_tables import counts_sentence
+from dam_gui.workflows import importing
+from dam_gui.workflows.checking import check_points
+from dam_gui.workflows.publishing import publish, require_pdf
+
+if TYPE_CHECKING:
+    from dam_gui.report.document import Document
+
+
+def monthly_review(
+    project: Project,
+    files: Sequence[tuple[str, Path]],
+    target: Path,
+    language: str | None = None,
+    progress: Progress = silent,
+) -> list[str]:
+    """`files` are (kind, path), read as such files were before. Returns what to tell the user.
+
+    Every file is read before any is stored, so one that is refused changes nothing.
+    """
+    require_pdf(target)
+    reading = span(progress, 0, 0.2)
+    read = [
+        importing.read_file(project, kind, path, importing.Options(), reading)
+        for kind, path in files
+    ]
+    said = []
+    for table in read:
+        imported = importing.store(project, table, span(progress, 0.2, 0.3))
+        said += [f"{table.file}: {imported.summary}", *imported.remarks]
+        said += [f"{item.where}: {item.why}" for item in imported.left_out]
+    if not (state := check_points(project)).points:
+        raise InputError(tr("The project has no readings yet. Import them first."))
+    publish(project, _compose, target, language, span(progress, 0.3, 1))
+    return [*said, counts_sentence(state), tr("Saved {file}.", file=target)]
+
+
+def _compose(project: Project) -> "Document":
+    from dam_gui.report.monthly_report import monthly_document
+
+    return monthly_document(project.name, check_points(project))

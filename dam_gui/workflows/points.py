@@ -1,0 +1,86 @@
+"""The project's data as the settlement models take it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from dam_gui.arrays import Floats
+from dam_gui.errors import InputError
+from dam_gui.language import tr
+from dam_gui.project import Database, fits, records
+from dam_gui.settlement.loads import LOADS, Environment
+from dam_gui.settlement.record import Record
+from dam_gui.settlement.series import Series, days_of
+from dam_gui.settlement.study import Origin
+
+_NAMES_SHOWN = 12
+
+
+def load_environment(db: Database) -> Environment:
+    frame = records.load(db, "environment")
+    return Environment.of(
+        {name: Series.of(frame["date"], frame[name]) for name in LOADS if name in frame}
+    )
+
+
+def load_records(db: Database, names: Sequence[str], environment: Environment) -> dict[str, Record]:
+    events = records.events(db)
+
+    def days(point: str, *kinds: str) -> Floats:
+        own = (event for event in events if event.kind in kinds and event.point in (None, point))
+        return days_of([event.date for event in own])
+
+    def record(name: str) -> Record:
+        frame = records.load_point(db, name)
+        return Record(
+            Series.of(frame["date"].to_numpy(), frame["value"].to_numpy()),
+            environment,
+            days(name, "replacement", "rezeroing"),
+            days(name, "earthquake"),
+            days(name, "first_filling"),
+        )
+
+    return {name: record(name) for name in names}
+
+
+def chosen_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
+    """The named points, or all; an `InputError` if one is unknown or there are none."""
+    known = records.points(db)
+    if not known:
+        raise InputError(tr("The project has no readings yet. Import them first."))
+    for name in wanted or ():
+        if name not in known:
+            shown = ", ".join(known[:_NAMES_SHOWN]) + ", …" * (len(known) > _NAMES_SHOWN)
+            raise InputError(
+                tr(
+                    "There is no point named {point}. The project has: {names}.",
+                    point=name,
+                    names=shown,
+                )
+            )
+    return list(dict.fromkeys(wanted or known))
+
+
+def trained_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
+    """As `chosen_points`, but those with a model; a named one must have it."""
+    names, trained = chosen_points(db, wanted), fits.origins(db)
+    for name in wanted or ():
+        if name not in trained:
+            raise InputError(tr("{point} has no model yet. Train it first.", point=name))
+    if not (found := [name for name in names if name in trained]):
+        raise InputError(tr("No point has a model yet. Train them first."))
+    return found
+
+
+def is_out_of_date(record: Record, origin: Origin) -> bool:
+    """Whether the data that the model learned from has changed. Later data does not count."""
+    return record.until(origin.trained_until).fingerprint() != origin.fingerprint
+
+
+def without(record: Record, periods: Sequence[tuple[float, float]]) -> Record:
+    days = np.floor(record.readings.days)
+    kept = np.ones(len(days), bool)
+    for first, last in periods:
+        kept &= (days < np.floor(first)) | (days > last)
+    return replace(record, readings=record.readings[kept])
