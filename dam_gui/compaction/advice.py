@@ -26,6 +26,7 @@ class Remedy(Enum):
     NOT_BY_ROLLING = "not by rolling"
     RETEST = "retest"
     FIND_OUT = "find out"
+    SPECIFY = "specify"
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,8 @@ class Patch:
             return tr("Add passes: {static} static, {count} vibrating", **counts)
         if self.remedy is Remedy.ROLL:
             return tr("Add vibrating passes: {count}", **counts)
+        if self.remedy is Remedy.SPECIFY:
+            return tr("Specify the least vibrating passes, and roll to that")
         if self.remedy is Remedy.RETEST:
             return tr("Re-roll or rework, then retest")
         if self.remedy is Remedy.FIND_OUT and self.extra:
@@ -89,7 +92,7 @@ def weak_patches(
         x, y = centres[((centres - centres.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
         (west, south), (east, north) = centres.min(axis=0) - half, centres.max(axis=0) + half
         cause = int(np.bincount(causes[patch]).argmax())
-        remedy = _remedy(cause, np.isfinite(cures[k]))
+        remedy = _remedy(cause, np.isfinite(cures[k]), judge.knows_enough_rolling)
         owed = max((judge.specification.min_vibrating or 0) - passes[patch].min(), 0)
         extra = max(np.nanmax(cures[k]), owed) if remedy is Remedy.ROLL else owed
         area, box = len(patch) * cells.grid.size**2, (west, east, south, north)
@@ -164,9 +167,11 @@ def known_median(values: Floats) -> float:
     return float(np.nanmedian(values)) if np.isfinite(values).any() else np.nan
 
 
-def _remedy(cause: int, curable: Mask) -> Remedy:
+def _remedy(cause: int, curable: Mask, knows_enough_rolling: bool) -> Remedy:
     if cause == Cause.FAILED_PIT:
         return Remedy.RETEST
+    if not knows_enough_rolling and cause in (Cause.NOT_ROLLED, Cause.NO_ROLLING_RULE):
+        return Remedy.SPECIFY
     if Cause.NO_ROLLING_RULE <= cause < Cause.UNCERTAIN:
         return Remedy.FIND_OUT
     return Remedy.ROLL if curable.mean() >= _CURED_SHARE else Remedy.NOT_BY_ROLLING

@@ -79,7 +79,9 @@ def _add(
     until: float,
 ) -> None:
     time, z, vibration, speed, force = recorded
-    for cell in np.flatnonzero(source < len(starts) - 1):
+    for cell in range(len(source)):
+        if source[cell] == len(starts) - 1:
+            continue
         listed, counted = 0, 0.0
         for row in range(starts[source[cell]], starts[source[cell] + 1]):
             if time[row] <= until and count[row] > 0:

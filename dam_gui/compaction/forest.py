@@ -81,6 +81,6 @@ def grow_forest(
     """
     columns = np.ascontiguousarray(x.T, dtype=float)
     order = np.argsort(columns, axis=1, kind="stable").astype(np.uint32)
-    seeds = np.random.SeedSequence(seed).generate_state(ntree, np.uint64)
+    seeds = np.random.SeedSequence(seed).generate_state(ntree, np.uint64).astype(np.uint64)
     target = np.array(y, dtype=float)
     return Forest(*grow_trees(columns, target, order, seeds, mtry, bootstrap, random_cuts))

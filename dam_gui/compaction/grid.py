@@ -58,7 +58,9 @@ class Grid:
     def centres(self, cells: Ints) -> Floats:
         """(n, 2) eastings and northings."""
         row, column = np.divmod(cells, self.columns)
-        return (np.column_stack([column, row]) + 0.5) * self.size + (self.west, self.south)
+        return np.asarray(
+            (np.column_stack([column, row]) + 0.5) * self.size + (self.west, self.south)
+        )
 
     def locate(self, points: Floats) -> Ints:
         """The cell under each point, or -1."""

@@ -75,6 +75,12 @@ class Judge:
             found[holds] = cause
         return found
 
+    @property
+    def knows_enough_rolling(self) -> bool:
+        """Whether the pits or the specification say how much rolling is enough."""
+        by_pits = np.isfinite(self.calibration.pits.column("passes")).any()
+        return bool(by_pits or self.specification.min_vibrating)
+
     def most_passes(self) -> float:
         """Beyond so many passes the model knows nothing."""
         modelled = "passes" in self.trained.inputs
@@ -117,7 +123,7 @@ class Judge:
         everywhere = np.ones(len(values["passes"]), dtype=bool)
         if np.isfinite(pits.column("passes")).any():
             yield Cause.LESS_THAN_PITS, self._less_than_pits(values)
-        elif not limits.min_vibrating:
+        if not self.knows_enough_rolling:
             yield Cause.NO_ROLLING_RULE, everywhere
         if (limits.min_moisture or limits.max_moisture) and "moisture" not in self.simulation.draws:
             yield Cause.MATERIAL_MISSING, everywhere
@@ -155,7 +161,7 @@ class Judge:
     def _outside(self, name: str, values: Floats) -> Mask:
         """Beyond the pits; for an input that the model leaves out, well beyond on the bad side."""
         known = self.calibration.pits.column(name)
-        least, most = np.nanmin(known), np.nanmax(known)
+        least, most = float(np.nanmin(known)), float(np.nanmax(known))
         if name in self.trained.inputs or name in WEATHER:
             margin = (most - least) * _MARGIN
             margin = margin if name in self.trained.inputs else max(5 * margin, 5)

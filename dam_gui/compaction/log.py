@@ -86,4 +86,4 @@ def _parts(log: Log) -> Ints:
     blocks, which = np.unique(block[entered], return_inverse=True)
     tree = KDTree(np.column_stack([blocks.real, blocks.imag]))
     part: Ints = connected_components(tree.sparse_distance_matrix(tree, _LINKED_BLOCKS, np.inf))[1]
-    return part[which][entered.cumsum() - 1]
+    return np.asarray(part[which][entered.cumsum() - 1])

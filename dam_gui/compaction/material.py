@@ -48,7 +48,7 @@ class Distribution:
             scores = ndtri((ranks + 1) / (2 * len(self.values) + 2))
             return np.where(np.isnan(values), np.nan, scores)
         known = self._straightened(self.values)
-        return (self._straightened(values) - known.mean()) / known.std(ddof=1)
+        return np.asarray((self._straightened(values) - known.mean()) / known.std(ddof=1))
 
     def value(self, scores: Floats) -> Floats:
         if self.family == "empirical":
@@ -116,7 +116,7 @@ def _correlated(scores: Floats, count: int, rng: np.random.Generator) -> Floats:
     draws = rng.permuted(np.tile(strata, (len(scores), 1)), axis=1)
     wanted = np.array([[correlation(a, b) for a in scores] for b in scores])
     np.fill_diagonal(wanted, 1)
-    return _power(wanted, 0.5) @ _power(draws @ draws.T / count, -0.5) @ draws
+    return np.asarray(_power(wanted, 0.5) @ _power(draws @ draws.T / count, -0.5) @ draws)
 
 
 def _power(matrix: Floats, exponent: float) -> Floats:

@@ -108,7 +108,9 @@ class Specification:
             limits = densest * self.target / 100
         else:
             limits = densest * loosest / (densest - self.target * (densest - loosest))
-        return np.where(np.isnan(p5), limits[p5.size :].max(), limits[: p5.size].reshape(p5.shape))
+        return np.asarray(
+            np.where(np.isnan(p5), limits[p5.size :].max(), limits[: p5.size].reshape(p5.shape))
+        )
 
     def moisture_breaks(self, moisture: Floats) -> Floats:
         """1 where the moisture is outside its limits, else 0."""

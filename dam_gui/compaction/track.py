@@ -5,7 +5,7 @@ gaps and reversals. The drum's width is swept along each run; a run covers a cel
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,6 +20,7 @@ _STEP, _RETREAT, _SHORTEST_RUN = 0.75, 1.0, 1.5
 _SIDEWAYS_SPEED = 5.0
 """m/s. A drum cannot move sideways so fast: such a step is a jump of the position."""
 _SLICES = 16
+_STANDING_FIXES, _STANDING_WANDER, _STANDING_METRES = 10, 3.0, 2.5
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ class Track:
 
     @classmethod
     def of(cls, log: Log, drum_width: float) -> "Track":
+        east, north = _steadied(log.x, log.y)
+        log = replace(log, x=east, y=north)
         vertices, starts = _thin(log.time, log.x, log.y)
         runs = np.column_stack([starts, np.r_[starts[1:], len(vertices)] - 1])
         x, y = log.x[vertices], log.y[vertices]
@@ -60,6 +63,22 @@ class Track:
         recorded = log.time, log.z, log.vibration, log.speed, log.force
         shape, half = (grid.rows, grid.columns), self.drum_width / 2 / grid.size
         _sweep(tally, shape, place, half, log.x, log.y, recorded, self.vertices, self.runs, until)
+
+
+@compiled
+def _steadied(x: Floats, y: Floats) -> tuple[Floats, Floats]:
+    """Where the fixes around one wander far but get nowhere, their mean takes its place."""
+    east, north, path = x.copy(), y.copy(), np.zeros(len(x))
+    for i in range(1, len(x)):
+        path[i] = path[i - 1] + math.sqrt((x[i] - x[i - 1]) ** 2 + (y[i] - y[i - 1]) ** 2)
+    for i in range(len(x)):
+        first, last = max(i - _STANDING_FIXES, 0), min(i + _STANDING_FIXES, len(x) - 1)
+        most = min((path[last] - path[first]) / _STANDING_WANDER, _STANDING_METRES)
+        if (x[last] - x[first]) ** 2 + (y[last] - y[first]) ** 2 < most**2:
+            xs, ys = x[first : last + 1], y[first : last + 1]
+            if math.hypot(xs.max() - xs.min(), ys.max() - ys.min()) < most:
+                east[i], north[i] = xs.mean(), ys.mean()
+    return east, north
 
 
 @compiled

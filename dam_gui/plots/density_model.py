@@ -25,9 +25,10 @@ def draw_search(tuning: Tuning, iteration: int | None, canvas: Canvas) -> None:
         return
     last = len(tuning.history) - 1
     now = last if iteration is None else iteration
+    ntrees, mtrys = tuning.swarms[..., 0], tuning.swarms[..., 1]
     if now == last:
-        plot.dots(*tuning.swarms[0].T, "#5a646e", tr("Start"), 5, "x")
-    plot.dots(*tuning.swarms[now].T, "#d55e00", tr("Fireflies"), 7)
+        plot.dots(ntrees[0], mtrys[0], "#5a646e", tr("Start"), 5, "x")
+    plot.dots(ntrees[now], mtrys[now], "#d55e00", tr("Fireflies"), 7)
     if now == last:
         chosen = tr("Chosen: {ntree}, {mtry}", ntree=tuning.ntree, mtry=tuning.mtry)
         plot.dots([tuning.ntree], [tuning.mtry], "#b0006d", chosen, 16, "star")

@@ -75,8 +75,7 @@ def draw_lift(result: Assessment, layer: str, chosen: int | None, canvas: Canvas
     shown = np.isfinite(pits.x + pits.y) & ~acceptance.where(PitState.ELSEWHERE)
     for state in PitState:
         name, symbol = tr("Pit: {state}", state=state.label), _PIT_SYMBOLS.get(state, "x")
-        colour = "#ffffff" if state is PitState.PASSED else state.tone.colour
-        _mark(plot, places[shown & acceptance.where(state)], colour, name, symbol, 10)
+        _mark(plot, places[shown & acceptance.where(state)], state.tone.colour, name, symbol, 10)
     for i in np.flatnonzero(shown) if shown.sum() <= _LABELS else ():
         _tag(plot, pits.x[i], pits.y[i], pits.names[i])
     plot.readout = partial(cell_readout, result)
@@ -86,7 +85,8 @@ def draw_boundary(cells: Cells, corners: Floats, canvas: Canvas) -> None:
     plot = _map(canvas, tr("Passes"))
     _paint(plot, cells, *_classes(cells.values["passes"], "passes"))
     if len(corners):
-        plot.line(*np.vstack([corners, corners[:1]]).T, "#d63b3b", tr("Boundary"), width=2.5)
+        x, y = np.vstack([corners, corners[:1]]).T
+        plot.line(x, y, "#d63b3b", tr("Boundary"), width=2.5)
         _mark(plot, corners, "#d63b3b", "", "o", 8)
     plot.readout = _position
 
@@ -140,8 +140,10 @@ def _classes(values: Floats, layer: str) -> tuple[Ints, list[_Shade]]:
 def _round_edges(values: Floats, whole: bool) -> Floats:
     low, high = np.quantile(values, [0.01, 0.99])
     if whole:
-        step = max(math.ceil(high / (len(_RAMP) - 1)), 1)
-        return np.unique(np.r_[1, np.arange(step, high + 1, step)])[: len(_RAMP) - 1].astype(float)
+        # Cells that were never rolled get a class of their own.
+        low = max(low, 1) if not values.any() else np.quantile(values[values > 0], 0.01)
+        step = max(math.ceil((high - low) / (len(_RAMP) - 2)), 1)
+        return np.r_[1, np.arange(round(low) + step, high + 0.5, step)][: len(_RAMP) - 1]
     if high - low < 1e-3:
         return np.empty(0)
     rough = (high - low) / (len(_RAMP) - 1)
@@ -190,7 +192,7 @@ def _paint(
 
 def _mark(plot: Plot, places: Floats, colour: str, name: str, symbol: str, size: int) -> None:
     if len(places):
-        plot.key.add(name, pg.mkPen(plot.theme.ink if colour == "#ffffff" else colour), symbol)
+        plot.key.add(name, pg.mkPen(colour), symbol)
         style = {"symbol": symbol, "size": size, "brush": colour, "pen": pg.mkPen("#000000")}
         plot.addItem(pg.ScatterPlotItem(*places.T, antialias=True, **style))
 

@@ -27,7 +27,7 @@ from dam_gui.report.document import (
 )
 from dam_gui.tone import Tone
 
-_COVER_BLOCKERS, _COVER_MAP_MM = 3, 80
+_COVER_BLOCKERS, _COVER_MAP_MM = 3, 88
 
 
 def lift_document(
@@ -54,7 +54,7 @@ def lift_document(
         (tr("Assessed"), outcome.time.isoformat(" ", "minutes")),
         (tr("Release"), _release(result, entries, blockers)),
     ]
-    cover = [callout, Facts(facts), _map(result, "verdict", _COVER_MAP_MM)]
+    cover: list[Block] = [callout, Facts(facts), _map(result, "verdict", _COVER_MAP_MM)]
     body = [*_findings(result, blockers), *_maps(result), *_basis(result, outcome, entries)]
     return Document(tr("Compaction of lift {lift}", lift=result.lift), cover, body)
 
@@ -133,9 +133,9 @@ def _basis(result: Assessment, outcome: Outcome, entries: Sequence[Entry]) -> li
     ]
     method = tr(
         "A cell fails if its rolling breaks the specification, or its density is more likely below "
-        "the limit than above. It is unknown if the pits cannot speak for it. It passes if it meets "
-        "the limit with a probability of 0.95, allowing for the simulated material and the model's "
-        "own error. The rest is doubtful. The map guides; only pits accept a lift."
+        "the limit than above. It is unknown if the pits cannot speak for it. It passes if it "
+        "meets the limit with a probability of 0.95, allowing for the simulated material and the "
+        "model's own error. The rest is doubtful. The map guides; only pits accept a lift."
     )
     blocks: list[Block] = [
         Heading(tr("Specification")),

@@ -35,11 +35,14 @@ def summary_lines(result: Assessment) -> list[str]:
         )
     ]
     if causes := _cause_counts(result):
-        code, count = max(causes, key=lambda pair: pair[1])
+        failing = result.verdict is Verdict.FAIL
+        code, count = max(causes, key=lambda c: (failing and c[0] <= Cause.LOW_DENSITY, c[1]))
         area = count * result.cells.grid.size**2
         lines.append(tr("Main cause: {cause} ({area:.0f} m²).", cause=cause_text(code), area=area))
     if not acceptance.blockers:
-        lines.append(tr("Its {count} pits accept it.", count=int(acceptance.counted.sum())))
+        lines.append(
+            tr("Its {count} pits meet the specification.", count=int(acceptance.counted.sum()))
+        )
     return lines
 
 

@@ -28,7 +28,7 @@ from dam_gui.report.document import (
 )
 from dam_gui.tone import Tone
 
-_LISTED_FLAGS, _CURVES_A_FIGURE = 40, 9
+_LISTED_FLAGS, _CURVES_A_FIGURE = 25, 9
 
 
 @dataclass(frozen=True)
@@ -107,9 +107,7 @@ def _training(calibration: Calibration, level: int) -> list[Block]:
     return [
         Heading(tr("Tuning"), level),
         Picture(
-            tr(
-                "The improved firefly's search. Its errors served to choose, so they are not scores."
-            ),
+            tr("The improved firefly's search. Its errors served to choose, and are no scores."),
             partial(figures.draw_search, calibration.tuning, None),
             78,
         ),

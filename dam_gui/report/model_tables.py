@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from dam_gui.compaction.calibration import Calibration
 from dam_gui.compaction.driving import DrivingModel
 from dam_gui.compaction.gradation import Grading
@@ -84,11 +86,14 @@ def summary_table(summary: Sequence[Summary]) -> Table:
     )
 
 
-def pit_table(review: PitReview) -> Table:
+def pit_table(review: PitReview, flagged_only: bool = False) -> Table:
     pits, left_out = review.pits, set(review.settings.left_out)
     flags: dict[str, list[str]] = {}
     for flag in review.flags:
         flags.setdefault(flag.pit, []).append(str(flag))
+
+    if flagged_only:
+        pits = pits.take(np.isin(pits.names, [*flags, *left_out]))
 
     def status(name: str) -> Status | None:
         if name in left_out:
@@ -99,8 +104,8 @@ def pit_table(review: PitReview) -> Table:
         [
             Column(tr("Pit"), pits.names),
             Column(tr("Lift"), pits.lifts),
-            Column(tr("Flag"), [status(name) for name in pits.names]),
             Column(input_label("dry_density"), pits.density, 3),
+            Column(tr("Flag"), [status(name) for name in pits.names]),
             *(Column(input_label(name), column.round(3)) for name, column in pits.inputs.items()),
         ]
     )

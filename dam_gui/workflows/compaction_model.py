@@ -34,6 +34,8 @@ class ZoneView:
     specification: Specification
     model: store.StoredModel | None
     out_of_date: bool
+    stated_sample_names: str
+    """Empty while the names themselves decide whether samples are pits or lifts."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,9 @@ def view_zone(project: Project, zone: str | None = None) -> ZoneView | None:
         replace(fill.convention, names=fill.sample_key),
     )
     stale = model is not None and model.digest != model_digest(pits, settings)
-    return ZoneView(tuple(fill.zones), zone, review, specification, model, stale)
+    return ZoneView(
+        tuple(fill.zones), zone, review, specification, model, stale, fill.convention.names
+    )
 
 
 def modelled_zones(project: Project) -> list[str]:

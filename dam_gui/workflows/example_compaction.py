@@ -40,6 +40,7 @@ def add_compaction_example(project: Project, progress: Progress = silent) -> Non
     import_frame(project, "sieves", _sieves(pits), _SOURCE)
     rule = Specification(
         target=2.18,
+        specific_gravity=2.78,
         min_vibrating=10,
         min_static=2,
         max_speed=3,

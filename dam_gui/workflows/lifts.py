@@ -137,7 +137,7 @@ def set_up_lift(project: Project, lift: str, setup: LiftSetup) -> None:
         store.store_choice(db, lift, setup)
 
 
-def draw_boundary(project: Project, lift: str, corners: Floats) -> None:
+def set_boundary(project: Project, lift: str, corners: Floats) -> None:
     """Stored as an import, so that the history can undo it."""
     if len(corners) < 3:
         raise InputError(tr("A boundary needs at least three corners."))

@@ -1,0 +1,136 @@
+"""The predictors over plain arrays, against scikit-learn's own."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
+from sklearn.gaussian_process import GaussianProcessRegressor, kernels
+from sklearn.neural_network import MLPRegressor
+from sklearn.tree import DecisionTreeRegressor
+
+from dam_gui.compaction.folds import make_folds
+from dam_gui.compaction.forest import Forest, grow_forest
+from dam_gui.compaction.learners import Mix, Network, mix_shares
+from dam_gui.compaction.settings import Settings
+from dam_gui.compaction.smooth import Scaling, fit_smooth
+from dam_gui.compaction.tuning import LEAST_TREES, tune
+
+rng = np.random.default_rng(0)
+X, NEW = rng.normal(size=(2, 120, 4)).astype(np.float32).astype(float)
+LIFTS = np.arange(120) // 4
+
+
+def f(x):
+    return 2 + 0.1 * np.sin(2 * x[:, 0]) + 0.05 * x[:, 1] * x[:, 2]
+
+
+Y = f(X) + rng.normal(0, 0.01, len(X))
+
+
+def as_arrays(trees):
+    feature, value, left, roots = [], [], [], [0]
+    for tree in (estimator.tree_ for estimator in trees):
+        order = [0]
+        for node in order:
+            split = tree.children_left[node] >= 0
+            feature.append(tree.feature[node] if split else -1)
+            value.append(tree.threshold[node] if split else tree.value[node, 0, 0])
+            left.append(roots[-1] + len(order))
+            order += [tree.children_left[node], tree.children_right[node]] * int(split)
+        roots.append(len(feature))
+    return Forest(np.array(roots), np.int32(feature), np.array(value), np.int32(left))
+
+
+def test_the_forest_predictor_matches_the_librarys():
+    library = RandomForestRegressor(20, max_features=2, random_state=0).fit(X, Y)
+    np.testing.assert_allclose(as_arrays(library.estimators_).predict(NEW), library.predict(NEW))
+
+
+def test_a_tree_splits_as_the_librarys_does():
+    ours = grow_forest(X[:, :1], Y, 1, 1, 0, bootstrap=False)
+    theirs = DecisionTreeRegressor().fit(X[:, :1], Y)
+    np.testing.assert_allclose(ours.predict(NEW[:, :1]), theirs.predict(NEW[:, :1]))
+    # Deeper down, several inputs part the same few pits equally well.
+    ours = grow_forest(X, Y, 1, 4, 0, bootstrap=False)
+    theirs = as_arrays([DecisionTreeRegressor().fit(X, Y)])
+    np.testing.assert_allclose(ours.value[:3], theirs.value[:3])
+    np.testing.assert_allclose(ours.predict(X), Y)
+
+
+@pytest.mark.parametrize("random_cuts", [False, True])
+def test_a_forest_predicts_like_the_librarys(random_cuts):
+    kind = ExtraTreesRegressor if random_cuts else RandomForestRegressor
+    theirs = kind(300, max_features=2, random_state=0).fit(X, Y).predict(NEW)
+    ours = grow_forest(X, Y, 2000, 2, 0, not random_cuts, random_cuts).predict(NEW)
+    assert np.sqrt(np.mean((ours - theirs) ** 2)) < 0.06 * Y.std()
+
+
+def test_the_network_predictor_matches_the_librarys():
+    scaling = Scaling.of(X, straighten=False)
+    library = MLPRegressor(hidden_layer_sizes=(10,), activation="tanh", tol=1, random_state=0)
+    library.fit(scaling(X), Y)
+    expected = 2 + 0.5 * library.predict((NEW - X.mean(axis=0)) / X.std(axis=0))
+    np.testing.assert_allclose(Network.of(library, scaling, 2, 0.5).predict(NEW), expected)
+
+
+def test_the_smooth_model_matches_the_librarys_gaussian_process():
+    smooth = fit_smooth(X, Y, np.arange(len(X)))
+    *lengths, curve, trend, lift, noise = np.exp(smooth.parameters)
+    kernel = curve * kernels.RBF(lengths) + trend * kernels.DotProduct(trend**-0.5)
+    library = GaussianProcessRegressor(kernel, alpha=lift + noise, optimizer=None, normalize_y=True)
+    library.fit(smooth.scaling(X), Y)
+    np.testing.assert_allclose(smooth.predict(NEW), library.predict(smooth.scaling(NEW)))
+    assert np.std(smooth.predict(NEW) - f(NEW)) < 0.4 * Y.std() and np.argmax(lengths) == 3
+
+
+def test_the_smooth_model_goes_below_the_lowest_pit_but_is_not_thrown_by_a_wild_input():
+    x = np.linspace(8, 16, 40)[:, None]
+    smooth = fit_smooth(x, 2 + 0.01 * x[:, 0], np.arange(40))
+    near, wild = smooth.predict(np.array([[6.0], [1600.0]]))
+    assert near == pytest.approx(2.06, abs=0.005) and wild < 2.5
+
+
+@pytest.mark.parametrize("drawn", [(1, 0, 1, 0), (0, 0, 0, 0), (1, 1, 1, 1)])
+def test_pairs_equal_predicting_every_pair(drawn):
+    smooth, drawn = fit_smooth(X, Y, LIFTS), np.array(drawn, dtype=bool)
+    randomised = grow_forest(smooth.scaling(X), Y, 20, 4, 0, False, True)
+    mix = Mix(grow_forest(X, Y, 30, 2, 0), randomised, smooth, np.array([0.5, 0.3, 0.2]))
+    rows, draws = np.random.default_rng(1).normal(size=(3000, 4)).round(1), X[:7]
+    pairs = np.where(drawn, draws[None], rows[:, None]).reshape(-1, 4)
+    np.testing.assert_allclose(
+        mix.predict_pairs(rows, draws, drawn).ravel(), mix.predict(pairs), atol=1e-5
+    )
+
+
+def test_the_surface_has_the_scores_of_refitting_and_the_search_finds_its_lowest():
+    folds = make_folds(LIFTS, 0)
+    tuning, held_out = tune(X, Y, folds, Settings(most_trees=120))
+    for ntree, mtry in ((50, 1), (87, 3), (tuning.ntree, tuning.mtry)):
+        refitted = np.empty(len(Y))
+        for train, test in folds:
+            refitted[test] = grow_forest(X[train], Y[train], ntree, mtry, 0).predict(X[test])
+        assert tuning.surface[mtry - 1, ntree - 1] == pytest.approx(
+            np.sqrt(np.mean((refitted - Y) ** 2))
+        )
+    np.testing.assert_allclose(held_out, refitted)
+    assert tuning.history[-1] == tuning.surface[:, LEAST_TREES - 1 :].min()
+
+
+def test_folds_keep_lifts_whole_and_hold_each_pit_out_once():
+    folds = make_folds(LIFTS, 3)
+    assert sorted(np.concatenate([test for _, test in folds])) == list(range(120))
+    assert all(not set(LIFTS[train]) & set(LIFTS[test]) for train, test in folds)
+    assert len(make_folds(np.zeros(20, int), 0)) == 5
+
+
+def test_the_mix_follows_held_out_error():
+    errors = np.random.default_rng(0).normal(0, [[1], [1], [30]], (3, 2000))
+    np.testing.assert_allclose(mix_shares(errors, np.zeros(2000)), [0.5, 0.5, 0], atol=0.04)
+
+
+def test_a_forest_whose_walk_would_leave_its_tree_is_unsound():
+    forest = grow_forest(X, Y, 3, 2, 0)
+    assert forest.is_sound(4) and not forest.is_sound(2)
+    assert not replace(forest, left=forest.left * 0).is_sound(4)
+    assert not replace(forest, left=forest.left + 10_000).is_sound(4)
