@@ -1,6 +1,6 @@
 """Times a CSV import against pandas.read_csv plus a bulk SQLite insert of the same file.
 
-Run `python -m benchmarks.importing`. Times are CPU seconds, the best of three.
+Run `python -m benchmarks.importing`. Times are CPU seconds, the best of five.
 """
 
 import sqlite3
@@ -17,7 +17,7 @@ import pandas as pd
 from dam_gui.project import Project, records
 from dam_gui.workflows.importing import import_file
 
-SIZES = (100_000, 1_000_000)
+ROWS = 1_000_000
 
 
 def write_files(folder: Path, rows: int) -> dict[str, tuple[str, Path, dict[str, str]]]:
@@ -45,7 +45,7 @@ def write_files(folder: Path, rows: int) -> dict[str, tuple[str, Path, dict[str,
     }
     files = {}
     for number, (title, (kind, columns)) in enumerate(tables.items()):
-        path, foreign = folder / f"{number}.csv", title.startswith("day")
+        path, foreign = folder / f"{rows}-{number}.csv", title.startswith("day")
         style = {"sep": ";", "decimal": ","} if foreign else {}
         spelling = "%d/%m/%Y %H:%M" if foreign else None
         pd.DataFrame(columns).to_csv(path, index=False, date_format=spelling, **style)
@@ -53,13 +53,14 @@ def write_files(folder: Path, rows: int) -> dict[str, tuple[str, Path, dict[str,
     return files
 
 
-def best(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
+def best(*works: Callable[[], object]) -> list[float]:
+    """Taken in turns, so that a busy spell on the machine falls on all alike."""
+    times = np.zeros((5, len(works)))
+    for turn, number in np.ndindex(times.shape):
         start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+        works[number]()
+        times[turn, number] = time.process_time() - start
+    return list(times.min(0))
 
 
 def plain_import(path: Path, style: dict[str, str]) -> None:
@@ -82,22 +83,18 @@ def load(kind: str, path: Path) -> None:
 
 
 def main() -> None:
-    print(
-        f"{'file':26} {'rows':>9} {'ours':>6} {'plain':>6} {'ratio':>6} {'growth':>6} {'load':>6}"
-    )
-    smaller: dict[str, float] = {}
-    for rows in SIZES:
-        with tempfile.TemporaryDirectory() as folder:
-            for title, (kind, path, style) in write_files(Path(folder), rows).items():
-                ours = best(partial(our_import, kind, path))
-                plain = best(partial(plain_import, path, style))
-                growth = f"{ours / smaller[title]:6.1f}" if title in smaller else " " * 6
-                smaller[title] = ours
-                print(
-                    f"{title:26} {rows:9,} {ours:6.2f} {plain:6.2f} {ours / plain:6.2f} {growth} "
-                    f"{best(partial(load, kind, path)):6.2f}",
-                    flush=True,
-                )
+    print(f"{'file':26} {'ours':>6} {'plain':>6} {'ratio':>6} {'growth':>6} {'load':>6}")
+    with tempfile.TemporaryDirectory() as folder:
+        tenths = write_files(Path(folder), ROWS // 10)
+        for title, (kind, path, style) in write_files(Path(folder), ROWS).items():
+            ours, plain, tenth, loading = best(
+                partial(our_import, kind, path),
+                partial(plain_import, path, style),
+                partial(our_import, kind, tenths[title][1]),
+                partial(load, kind, path),
+            )
+            figures = (ours, plain, ours / plain, ours / tenth, loading)
+            print(f"{title:26}", *(f"{figure:6.2f}" for figure in figures), flush=True)
 
 
 if __name__ == "__main__":

@@ -148,7 +148,14 @@ def _summarise(given: argparse.Namespace, imported: "Imported") -> None:
         remark(text)
     for item in imported.left_out:
         where = f"{item.sheet.name}: {item.where}" if item.sheet.name else item.where
-        remark(tr("Left out {where}: {why}", where=where, why=item.why))
+        remark(
+            tr(
+                "Left out {count:,}, {where}: {why}",
+                count=len(item.rows),
+                where=where,
+                why=item.why,
+            )
+        )
     for change in imported.changes[:_LISTED]:
         remark(tr("Changed {row} {column}: {old} to {new}", **vars(change)))
     if given.dry_run:

@@ -14,7 +14,7 @@ from dam_gui.errors import InputError
 from dam_gui.language import tr
 from dam_gui.tables.cells import Type, type_of
 from dam_gui.tables.options import SEPARATORS
-from dam_gui.tables.sheet import BLOCK_CELLS, MAX_COLUMNS, Block, Sheet, check_size
+from dam_gui.tables.sheet import BLOCK_CELLS, MAX_COLUMNS, Block, Cells, Sheet, check_size
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 HEAD_CELLS = 120_000
@@ -58,14 +58,40 @@ def read_text(file: str, data: bytes, separator: str = "", encoding: str = "") -
         return sheet(_block(0, top, width, 1.0))
     check_size(file, max(data.count(b"\n"), data.count(b"\r")), width)
 
-    def rest() -> Iterator[Block]:
-        again, start = _Stream(data, encoding), len(top)
-        later = islice(_rows(file, again.lines(), separator), start, None)
-        while part := list(islice(later, max(20, BLOCK_CELLS // width))):
-            yield _block(start, part, width, again.done)
-            start += len(part)
+    return sheet(
+        _block(0, top, width, stream.done),
+        partial(_rest, file, data, encoding, separator, len(top), width),
+    )
 
-    return sheet(_block(0, top, width, stream.done), rest)
+
+def _rest(
+    file: str, data: bytes, encoding: str, separator: str, start: int, width: int
+) -> Iterator[Block]:
+    stream = _Stream(data, encoding)
+    size, lines = max(20, BLOCK_CELLS // width), stream.lines()
+    if separator in _MARKS and b'"' not in data:
+        lines = islice(lines, start, None)
+        while part := list(islice(lines, size)):
+            cells = _even_rows(part, _MARKS[separator], width)
+            if cells is None:
+                yield _block(start, list(_rows(file, part, separator)), width, stream.done)
+            else:
+                yield Block(start, cells, np.full(len(part), width), stream.done)
+            start += len(part)
+        return
+    later = islice(_rows(file, lines, separator), start, None)
+    while rows := list(islice(later, size)):
+        yield _block(start, rows, width, stream.done)
+        start += len(rows)
+
+
+def _even_rows(lines: list[str], mark: str, width: int) -> Cells | None:
+    """Twice as quick as the csv module, for unquoted lines that all have `width` fields."""
+    fields = "".join(lines).replace("\n", f"{mark}\n{mark}").split(mark)
+    if len(fields) != len(lines) * (width + 1) + 1:
+        return None
+    cells = np.fromiter(fields, object, len(fields) - 1).reshape(len(lines), width + 1)
+    return cells[:, :-1] if (cells[:, -1] == "\n").all() else None
 
 
 class _Stream:

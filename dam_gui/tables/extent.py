@@ -59,6 +59,9 @@ def bounded(file: str, data: bytes) -> tuple[bytes, tuple[str, ...]]:
 
 
 def _strays(file: str, xml: bytes) -> list[bytes]:
+    wide = re.search(rb"""r=["'][A-Za-z]{2}\d""", xml)
+    if not re.search(rb"""r=["'](?:[A-Za-z]{3,}\d|[A-Za-z]+\d{%d})""" % (5 if wide else 6), xml):
+        return []  # At most 702 columns by 10,000 rows, or 26 by 100,000.
     found: list[tuple[bytes, bytes]] = []
     start = 0
     while start < len(xml):

@@ -27,6 +27,7 @@ REASONS = {
     "conflict": mark("the same time again with another value; the last one is kept"),
     "averaged": mark("the same time again with another value; the mean is kept"),
 }
+_MOST_RUNS = 30
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,12 @@ class LeftOut:
 
     @property
     def where(self) -> str:
-        runs = np.split(self.rows, np.flatnonzero(np.diff(self.rows) != 1)[:12] + 1)
+        runs = np.split(self.rows, np.flatnonzero(np.diff(self.rows) != 1)[:_MOST_RUNS] + 1)
         name = letter if self.sheet.transposed else lambda row: str(row + 1)
-        spans = ["–".join(dict.fromkeys((name(run[0]), name(run[-1])))) for run in runs[:12]]
-        places = ", ".join(spans) + (", …" if len(runs) > 12 else "")
+        spans = [
+            "–".join(dict.fromkeys((name(run[0]), name(run[-1])))) for run in runs[:_MOST_RUNS]
+        ]
+        places = ", ".join(spans) + (", …" if len(runs) > _MOST_RUNS else "")
         if self.column is None and self.sheet.transposed:
             return tr("columns {columns}", columns=places)
         if self.column is None:

@@ -1,7 +1,6 @@
 """Guessing what each column is, from its header and its cells."""
 
 import re
-from itertools import accumulate
 
 import numpy as np
 
@@ -59,7 +58,8 @@ def guess(shape: Shape, columns: list[Column], kind: str) -> list[str]:
         remarks += _find_inputs(columns)
     unused = [c.shown for c in _free(columns) if c.numeric and c.title and not c.fits(COUNTERS)]
     if unused and kind in ("environment", "weather", "sieves"):
-        remarks.append(tr("Columns not used: {columns}.", columns=", ".join(unused[:20])))
+        names = ", ".join(name[-24:] for name in unused[:8]) + (", …" if unused[8:] else "")
+        remarks.append(tr("Columns not used: {columns}.", columns=names))
     for column in columns:
         column.role = column.role or IGNORE
     return remarks
@@ -267,8 +267,9 @@ def _point_columns(shape: Shape, columns: list[Column], headed: bool) -> list[Co
     names = KINDS["readings"].roles["point"].names
     free = [column for column in _free(columns) if not column.blank and not column.dated]
     dates = [column.index for column in columns if column.role in ("date", *DATE_PARTS)]
-    written = (tuple(row) for row in shape.sample[:, dates])
-    stamps = list(accumulate(written, lambda above, row: row if any(row) else above))
+    stamps: list[tuple[object, ...]] = []
+    for row in shape.sample[:, dates]:
+        stamps.append(tuple(row) if any(row) or not stamps else stamps[-1])
     repeats = len(stamps) - len(set(stamps))
 
     def labels(column: Column) -> list[str]:

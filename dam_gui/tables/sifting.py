@@ -11,7 +11,7 @@ from dam_gui.language import tr
 from dam_gui.tables import units
 from dam_gui.tables.cells import SUMMARY, plain, text_of
 from dam_gui.tables.columns import Column
-from dam_gui.tables.kinds import DATE_PARTS, EXTRA, IGNORE
+from dam_gui.tables.kinds import DATE_PARTS, EXTRA, IGNORE, KINDS
 from dam_gui.tables.layout import Layout
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import ENCODINGS, TEXTS, Options, QuestionError
@@ -75,16 +75,19 @@ class Sieve:
         if layout.kind == "roller" and layout.sheet.unfinished:
             cut[-1] = scanned.last_length < layout.headers.length
         self.drop("unfinished", cut)
-        summary, header = scanned.rows["summary"].copy(), np.zeros(len(self.kept), np.int64)
+        summary = scanned.rows["summary"].copy()
+        headed, otherwise = np.zeros((2, len(self.kept)), bool)
         first = next(column for column in layout.columns if column.role != IGNORE)
+        clocked = bool(KINDS[layout.kind].clock)
         for index, odd in scanned.odd.items():
             titles = {text_of(cell) for cell in layout.sheet.cells[layout.headers.rows, index]}
+            leading = index == first.index or layout.measure(layout.columns[index]) == "time"
             for row, text in odd.items():
-                header[row] += 1 if text in titles else -len(layout.columns)
-            if index == first.index or layout.measure(layout.columns[index]) == "time":
-                summary[[row for row, text in odd.items() if SUMMARY.fullmatch(plain(text))]] = True
+                headed[row] |= text in titles and (leading or not clocked)
+                otherwise[row] |= text not in titles
+                summary[row] |= leading and bool(SUMMARY.fullmatch(plain(text)))
         self.drop("summary", summary)
-        self.drop("header", (header > 0) & ((header > 1) | ~self._with_numbers()))
+        self.drop("header", headed & ~otherwise)
         long = scanned.rows["long"] & self.kept
         if long.any():
             cause = tr("this row has more cells than the header, so its values may be shifted.")
@@ -154,7 +157,8 @@ class Sieve:
         """The column in its stored unit. `groups` says which rows are of one instrument."""
         numbers = np.where(self.kept, self.scanned.numbers[column.index], np.nan)
         odd = {row: text for row, text in self.scanned.odd[column.index].items() if self.kept[row]}
-        unread = [row for row, text in odd.items() if is_no_reading(text)]
+        # A merged heading may reach down into the first row of data.
+        unread = [row for row, text in odd.items() if is_no_reading(text) or text == column.title]
         self.note("no_reading", np.array(unread), column, odd[unread[0]] if unread else "")
         if words := sorted(odd.keys() - set(unread)):
             optional = column.role in ("value", EXTRA) and not column.chosen and column.blank

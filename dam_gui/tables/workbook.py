@@ -16,6 +16,7 @@ from dam_gui.tables.extent import bounded
 from dam_gui.tables.sheet import Cell, Cells, Sheet, check_grid, whole
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_AS_THEY_ARE = (float, str)
 MAX_WORKBOOK_BYTES = 100_000_000
 
 
@@ -53,7 +54,7 @@ class Workbook:
             for index, row in enumerate(found.iter_rows()):
                 if row.count("") < len(row):
                     cells[index, width - len(row) :] = [
-                        cell if type(cell) in (float, str) else _plain(cell) for cell in row
+                        cell if type(cell) in _AS_THEY_ARE else _plain(cell) for cell in row
                     ]
             if self._has_merges:
                 _spread(cells, found.merged_cell_ranges)

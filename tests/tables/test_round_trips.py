@@ -9,6 +9,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -239,9 +240,13 @@ def test_a_stray_quote_does_not_swallow_rows():
         answer(b'date,P1,note\n2021-03-14,1,"\n2021-03-21,2,"\n2021-03-28,3,\n', "readings")
 
 
-def test_a_long_file_is_read_to_its_end_in_one_spelling(series):
-    start = datetime(2000, 1, 1)
-    times = [start + timedelta(seconds=15 * n) for n in range(70_000)]
-    found = series("date;P1\n" + "".join(f"{t:%m/%d/%Y %H:%M:%S};{t.day},5\n" for t in times))["P1"]
-    assert len(found) == len(times)
-    assert found[str(times[-1])] == 13.5
+@pytest.mark.parametrize("line", ["{};{},5\n", '"{}";"{},5"\n', "{}; {},5;\n"])
+def test_a_long_file_is_read_to_its_end_in_one_spelling(read, line):
+    times = pd.date_range("2000-01-01", periods=100_000, freq="15s")
+    lines = list(map(line.format, times.strftime("%m/%d/%Y %H:%M:%S"), times.day))
+    lines.insert(70_000, "\n")
+    frame = read(("date;P1\n" + "".join(lines)).encode()).frame
+    assert (frame["date"] == times).all() and (frame["value"] == times.day + 0.5).all()
+    lines[-2] = lines[-2].replace(",5", "x")
+    with pytest.raises(QuestionError, match="row 100001,"):
+        read(("date;P1\n" + "".join(lines)).encode())

@@ -39,8 +39,8 @@ class EventsTab(QWidget):
         form.setEnabled(not session.project.read_only)
         advice = label(
             tr(
-                "An event changes no reading. It tells the models that the record may step, or "
-                "behave differently, from that date on."
+                "An event changes no stored reading. It tells the models that the record may "
+                "step, or behave differently, from that date on."
             )
         )
         self.setLayout(column(advice, form, self.table))

@@ -154,7 +154,8 @@ def test_nocelle(clerk, project, shared):
     clerk.wizard.question.start.setDate(QDate(2019, 7, 7))
     clerk.answer("Count from")
     clerk.finish()
-    table = pd.read_excel(shared / "raw" / "nocelle-points.xlsx", index_col=0).iloc[:, 3:]
+    path = shared / "raw" / "nocelle-points.xlsx"
+    table = pd.read_excel(path, index_col=0, engine="openpyxl").iloc[:, 3:]
     dates = pd.Timestamp("2019-07-07") + pd.to_timedelta(table.columns.astype(float), "D")
     assert_points(project, dates, {str(point): row for point, row in table.iterrows()})
 
