@@ -83,23 +83,30 @@ def write(db: Database, action: int, kind: str, difference: Difference) -> None:
 def _series_of(frame: pd.DataFrame) -> Iterator[tuple[str, Ints, Floats]]:
     stamps = frame["date"].to_numpy(series.STAMP).view(np.int64)
     values = frame["value"].to_numpy(np.float64)
-    codes, names = pd.factorize(frame["point"])
-    order = np.argsort(codes, kind="stable")
-    ends = np.searchsorted(codes[order], np.arange(len(names) + 1))
-    for name, start, end in zip(names, ends, ends[1:], strict=False):
-        yield name, stamps[order[start:end]], values[order[start:end]]
+    points = pd.Categorical(frame["point"])
+    codes = points.codes
+    if (codes[1:] < codes[:-1]).any():
+        order = np.argsort(codes, kind="stable")
+        codes, stamps, values = codes[order], stamps[order], values[order]
+    for code in pd.unique(points.codes):
+        rows = slice(np.searchsorted(codes, code), np.searchsorted(codes, code, "right"))
+        yield str(points.categories[code]), stamps[rows], values[rows]
 
 
 def _compare_series(
     db: Database, kind: str, name: str, stamps: Ints, values: Floats, difference: Difference
 ) -> None:
-    given = np.isfinite(values)
-    stamps, values = stamps[given], values[given]
+    if not (given := np.isfinite(values)).all():
+        stamps, values = stamps[given], values[given]
     if not np.all(stamps[1:] > stamps[:-1]):
         stamps, latest, place = np.unique(stamps[::-1], return_index=True, return_inverse=True)
         difference.overruled += int((values[::-1][latest][place] != values[::-1]).sum())
         values = values[::-1][latest]
     old_stamps, old_values = series.raw(db, kind, name)
+    if len(stamps) and not (len(old_stamps) and old_stamps[-1] >= stamps[0]):
+        difference.new += len(stamps)
+        difference.series.append((name, stamps, values, len(stamps)))
+        return
     place = np.searchsorted(old_stamps, stamps)
     known = np.append(old_stamps, np.iinfo(np.int64).min)[place] == stamps
     old = np.append(old_values, np.nan)[place]

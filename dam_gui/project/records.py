@@ -92,7 +92,10 @@ def revision(db: Database) -> int:
 
 def _joined(db: Database, kind: str) -> pd.DataFrame:
     parts = {name: series.corrected(db, kind, name) for name in series.names(db, kind)}
-    times = np.unique(np.concatenate([np.empty(0, np.int64), *(p[0] for p in parts.values())]))
+    times = np.concatenate([np.empty(0, np.int64), *(part[0] for part in parts.values())])
+    # A stable sort merges runs that are in order, many times faster than `np.unique`.
+    times.sort(kind="stable")
+    times = times[np.diff(times, prepend=times[:1] - 1) != 0]
     frame = pd.DataFrame({KINDS[kind].clock: times.view(series.STAMP)})
     for name, (stamps, values) in parts.items():
         column = np.full(len(times), np.nan)

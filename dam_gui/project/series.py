@@ -76,10 +76,11 @@ def write(
     db: Database, action: int, kind: str, name: str, stamps: Ints, values: Floats, added: int
 ) -> None:
     """`added` counts the times that were not there before."""
+    blobs = np.ascontiguousarray(stamps, "<i8").data, np.ascontiguousarray(values, "<f8").data
     db.execute(
         "INSERT INTO series_blocks (action, kind, name, added, stamps, numbers) "
         "VALUES (?, ?, ?, ?, ?, ?)",
-        (action, kind, name, added, stamps.astype("<i8").tobytes(), values.astype("<f8").tobytes()),
+        (action, kind, name, added, *blobs),
     )
 
 

@@ -165,11 +165,13 @@ def _once_each(
     sieve: Sieve, column: Column, rows: Ints, stamps: Ints, values: Floats
 ) -> tuple[Ints, Floats]:
     """One value for each time, in order."""
-    rows = rows[np.argsort(stamps[rows], kind="stable")]
-    stamps, values = stamps[rows], values[rows]
-    last = np.append(stamps[1:] != stamps[:-1], True)
-    if last.all():
+    if len(rows) < len(stamps):
+        stamps, values = stamps[rows], values[rows]
+    if (stamps[1:] > stamps[:-1]).all():
         return stamps, values
+    order = np.argsort(stamps, kind="stable")
+    rows, stamps, values = rows[order], stamps[order], values[order]
+    last = np.append(stamps[1:] != stamps[:-1], True)
     run = np.cumsum(last) - last
     differs = values != values[last][run]
     if not sieve.options.repeats and differs.sum() > max(3, len(rows) / 4):

@@ -209,7 +209,7 @@ def _outcome(plan: Plan, reading: Reading | None = None) -> Imported:
         found.identical,
         found.changed,
         found.changes,
-        [str(name) for name in frame[naming].dropna().unique()] if naming else [],
+        [str(name) for name in frame[naming].unique() if pd.notna(name)] if naming else [],
         [item for table in reading.tables for item in table.left_out] if reading else [],
         remarks,
     )

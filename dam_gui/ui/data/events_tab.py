@@ -1,16 +1,13 @@
 """The dated events that the models respect."""
 
-from datetime import datetime
-
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from dam_gui.language import tr
 from dam_gui.project.register import EVENT_KINDS, Event
 from dam_gui.report.table import Table
-from dam_gui.ui.data.reading_options import date_field
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import button, column, label, panel, row
+from dam_gui.ui.widgets import button, column, date_box, date_of, label, panel, row
 from dam_gui.workflows import review
 
 
@@ -20,7 +17,7 @@ class EventsTab(QWidget):
         self._session = session
         self._events: list[Event] = []
         self.table = TableView(session, tr("Events"))
-        self.date, self.kind, self.point = date_field(), QComboBox(), QComboBox()
+        self.date, self.kind, self.point = date_box(), QComboBox(), QComboBox()
         self.note = QLineEdit(placeholderText=tr("Note"))
         self.point.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         for field, name in (
@@ -65,8 +62,7 @@ class EventsTab(QWidget):
         self.remove_button.setEnabled(bool(self.table.selected_rows()))
 
     def _add(self) -> None:
-        date = self.date.date()
-        day = datetime(date.year(), date.month(), date.day())
+        day = date_of(self.date)
         event = Event(day, self.kind.currentData(), self.point.currentData(), self.note.text())
         self.note.clear()
         self._session.edit(lambda project: review.add_events(project, [event]))

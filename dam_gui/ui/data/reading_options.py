@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import QDate, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDateEdit,
     QFormLayout,
     QLineEdit,
     QPushButton,
@@ -21,7 +20,7 @@ from dam_gui.tables.cells import number_of
 from dam_gui.tables.options import Options, QuestionError
 from dam_gui.tone import Tone
 from dam_gui.ui.data.sheet_grid import changed
-from dam_gui.ui.widgets import STRETCH, Banner, button, column, panel, row
+from dam_gui.ui.widgets import STRETCH, Banner, button, column, date_box, panel, row
 
 _LISTS = {
     "sense": (mark("Sign of readings"), choices.SENSES),
@@ -35,13 +34,6 @@ _LISTS = {
 }
 
 
-def date_field() -> QDateEdit:
-    field = QDateEdit(QDate.currentDate())
-    field.setCalendarPopup(True)
-    field.setDisplayFormat("yyyy-MM-dd")
-    return field
-
-
 class QuestionBar(QWidget):
     corrected = Signal(object)
 
@@ -49,7 +41,7 @@ class QuestionBar(QWidget):
         super().__init__()
         self.banner = Banner()
         self.answers: list[QPushButton] = []
-        self.start = date_field()
+        self.start = date_box()
         self._buttons = row(self.start, STRETCH)
         layout = column(self.banner, self._buttons)
         layout.setContentsMargins(0, 0, 0, 0)

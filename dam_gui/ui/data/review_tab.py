@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QInputDialog, QSplitter, QTabWidget
 
 from dam_gui.language import mark, tr
@@ -18,7 +17,7 @@ from dam_gui.tone import Tone
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import STRETCH, button, column, panel, row
+from dam_gui.ui.widgets import STRETCH, button, column, panel, row, stacked
 from dam_gui.workflows import review
 
 _STATES = {
@@ -75,10 +74,7 @@ class ReviewTab(QSplitter):
             self.offset_button,
         )
         actions = row(*decisions, STRETCH, self.raw, self.corrected)
-        right = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-        right.addWidget(self.plot)
-        right.addWidget(panel(column(actions, self.below)))
-        right.setSizes([5800, 4200])
+        right = stacked(self.plot, panel(column(actions, self.below)), 3, 2)
         self.addWidget(self.records)
         self.addWidget(right)
         self.setSizes([3300, 6700])
