@@ -23,11 +23,11 @@
 #let listing(item) = {
   // A short table stays on one page; a long one repeats its head.
   show figure: set block(breakable: item.rows.len() > 14)
-  show table: set text(if item.heads.len() > 7 { 7.5pt } else { 8.5pt })
+  show table: set text(if item.heads.len() > 7 or item.shares != none { 7.5pt } else { 8.5pt })
   figure(
     caption: item.caption,
     table(
-      columns: item.heads.len(),
+      columns: if item.shares == none { item.heads.len() } else { item.shares.map(share => share * 1fr) },
       align: item.numeric.map(numeric => horizon + if numeric { right } else { left }),
       inset: (x: 5pt, y: 4pt),
       stroke: (_, y) => (bottom: if y == 0 { 0.7pt + accent } else { 0.3pt + luma(205) }),

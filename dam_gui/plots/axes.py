@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
 
 from dam_gui.arrays import Floats
 
-_DAY = 86400
+_SECONDS = {"h": 3600, "D": 86400, "M": 2629800, "Y": 31557600}
 
 
 def position(values: ArrayLike) -> Floats:
@@ -26,20 +26,33 @@ def date_text(seconds: float) -> str:
     return str(np.datetime64(int(seconds), "s"))[:16].replace("T", " ").removesuffix(" 00:00")
 
 
-class DateAxis(pg.DateAxisItem):
+class DateAxis(pg.AxisItem):
     """ISO dates, which read the same in every language."""
 
+    # A count of NumPy's time units, and the pixels that its label needs.
+    _STEPS = (
+        *((count, "h", 95) for count in (1, 6)),
+        *((count, "D", 90) for count in (1, 2, 7, 14)),
+        *((count, "M", 70) for count in (1, 3, 6)),
+        *((count, "Y", 48) for count in (1, 2, 5, 10, 25, 100)),
+    )
+
     def __init__(self) -> None:
-        super().__init__(orientation="bottom", utcOffset=0)
+        super().__init__("bottom")
+
+    def tickValues(self, least: float, most: float, size: float) -> list[tuple[float, list[float]]]:
+        for count, unit, room in self._STEPS:
+            if count * _SECONDS[unit] * size >= room * (most - least):
+                ends = np.array([least, most]).astype("datetime64[s]").astype(f"datetime64[{unit}]")
+                first, last = ends.astype(np.int64)
+                ticks = np.arange(first - first % count, last + 1, count).astype(ends.dtype)
+                return [(_SECONDS[unit], [at for at in position(ticks) if least <= at <= most])]
+        return []
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
-        stamps = [str(np.datetime64(int(value), "s")) for value in values]
-        if spacing < _DAY:
-            return [stamp[11:16] for stamp in stamps]
-        finest = min(spec.spacing for spec in self.zoomLevel.tickSpecs)
-        if spacing < 28 * _DAY or finest < _DAY:
-            return [stamp[5:10] for stamp in stamps]
-        return [stamp[:4] if spacing >= 365 * _DAY else stamp[:7] for stamp in stamps]
+        unit = next(unit for unit, seconds in _SECONDS.items() if seconds == spacing)
+        part = {"h": slice(5, 16), "D": slice(10), "M": slice(7), "Y": slice(4)}[unit]
+        return [str(np.datetime64(int(value), "s"))[part].replace("T", " ") for value in values]
 
 
 class NumberAxis(pg.AxisItem):

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 from datetime import date
 from importlib.resources import files
+from unicodedata import east_asian_width
 
 import typst
 
@@ -17,6 +18,8 @@ from dam_gui.report.document import Block, Callout, Document, Listing, Picture
 
 _TEXT_WIDTH_MM = 170
 _PIXELS_PER_MM = 4.6
+# In characters: what a table's row holds, and from where on a cell is prose that may wrap.
+_ROW_ROOM, _PROSE = 112, 46
 
 
 def to_pdf(document: Document, site: Site, progress: Progress) -> bytes:
@@ -53,14 +56,29 @@ def _describe(block: Block) -> dict[str, object]:
         return {**kind, "caption": block.caption, "svg": to_svg(block.figure, *size).decode()}
     if isinstance(block, Listing):
         columns = block.table.columns
+        cells = [[column.text(row) for row in range(len(block.table))] for column in columns]
         return {
             **kind,
             "caption": block.caption,
             "heads": [column.title for column in columns],
             "numeric": [column.numeric for column in columns],
-            "rows": [[column.text(row) for column in columns] for row in range(len(block.table))],
+            "rows": list(zip(*cells, strict=True)),
+            "shares": _shares([column.title for column in columns], cells),
         }
     if isinstance(block, Callout):
         title = f"{block.tone.sign} {block.title}"
         return {**kind, "title": title, "text": block.text, "colour": block.tone.colour}
     return {**kind, **asdict(block)}
+
+
+def _shares(heads: list[str], cells: list[list[str]]) -> list[int] | None:
+    """Column widths for a table too wide to set as it is, in which heads wrap before cells do."""
+    widest = [max(map(_width, column), default=0) for column in cells]
+    if sum(max(pair) + 2 for pair in zip(widest, map(_width, heads), strict=True)) <= _ROW_ROOM:
+        return None
+    words = [min(max(map(_width, head.split()), default=0), 10) for head in heads]
+    return [max(min(cell, _PROSE), word) + 3 for cell, word in zip(widest, words, strict=True)]
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)

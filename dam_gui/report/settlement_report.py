@@ -66,7 +66,7 @@ def settlement_document(
     for shown in studies:
         body += [
             Heading(shown.point.name, 2),
-            Bullets([*text.conclusions(shown), *text.warnings(shown)]),
+            Bullets([*text.warnings(shown), *text.conclusions(shown)]),
         ]
     for chapter in chapters:
         body += _chapter(chapter)
@@ -91,6 +91,9 @@ def _headlines(studies: Sequence[Study]) -> list[Block]:
         )
     ]
     doubts = {
+        tr("The latest readings of these points have left the forecast's band"): [
+            s.point.name for s in studies if s.overtaken
+        ],
         tr("The data has changed since these models were trained"): [
             s.point.name for s in studies if s.point.out_of_date
         ],

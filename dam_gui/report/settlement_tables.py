@@ -134,12 +134,15 @@ def summary_table(studies: Sequence[Study]) -> Table:
         now, then, low, high, rate = (f"{value:z.{decimals(point)}f}" for value in numbers)
         error = f"{point.fit.held_out['default'].rmse:.{decimals(point)}f}"
         rows.append(
-            (point.name, point.unit, now, then, f"{low} … {high}", rate, error, model_state(point))
+            (point.name, point.unit, now, then, f"{low} … {high}", rate, error, _model_state(shown))
         )
     return Table.of_rows(heads, rows)
 
 
-def model_state(point: Point) -> Status:
+def _model_state(shown: Study) -> Status:
+    point = shown.point
+    if shown.overtaken:
+        return Status(tr("Left its band"), Tone.BAD)
     if point.out_of_date:
         return Status(tr("Out of date"), Tone.WATCH)
     if not point.fit.has_skill:

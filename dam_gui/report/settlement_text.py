@@ -31,6 +31,14 @@ def warnings(shown: Study) -> list[str]:
     found = [str(note) for note in shown.point.fit.notes]
     if shown.point.out_of_date:
         found.insert(0, tr("The data has changed since this model was trained. Train it again."))
+    if shown.overtaken:
+        found.insert(
+            0,
+            tr(
+                "The latest readings lie outside this forecast's band, so it no longer describes "
+                "the point. Find out why before training again."
+            ),
+        )
     if shown.ahead.outside.any():
         found.append(
             tr(

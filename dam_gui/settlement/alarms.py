@@ -61,7 +61,10 @@ def merged(known: Sequence[Alarm], found: Mapping[str, Sequence[Episode]]) -> li
             for i, alarm in enumerate(alike):
                 old = alarm.episode
                 if new.raised <= old.last and old.raised <= new.last:
-                    alike[i] = replace(alarm, episode=replace(old, last=max(old.last, new.last)))
+                    # What was acknowledged keeps the reasons that its signer saw.
+                    fresh = alarm.acknowledgement is None and new.raised == old.raised
+                    longer = replace(new if fresh else old, last=max(old.last, new.last))
+                    alike[i] = replace(alarm, episode=longer)
                     break
             else:
                 alike.append(Alarm(next(numbers), point, new))

@@ -186,7 +186,7 @@ def _calibrate(
     errors = np.concatenate(misses)
     sizes = Series(np.concatenate(days), errors / np.concatenate(spreads))
     # The model's own spread counts as ten readings, which steadies a short record.
-    tail = np.quantile(np.abs(sizes.values), 0.95) / 1.96
+    tail = max(np.quantile(np.abs(sizes.values), 0.95) / 1.96, _rms(np.clip(sizes.values, -4, 4)))
     stretch = float(np.sqrt((10 + len(errors) * tail**2) / (10 + len(errors))))
     steps = np.diff(data.readings.values)[np.searchsorted(data.readings.days, sizes.days) - 1]
     model = final.regressions["state-space"]

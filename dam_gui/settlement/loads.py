@@ -89,7 +89,7 @@ def _typical_year(series: Series, seamless: bool) -> Floats:
     values = np.interp(days, series.days, series.values)
     age = ((days[-1] - days) // YEAR).astype(int)
     means = np.bincount(age, values) / np.bincount(age)
-    alike = (np.abs(means - means[0]) <= np.ptp(values[age == 0]))[age]
+    alike = (np.abs(means - means[0]) <= np.ptp(values[age == 0]) / 3)[age]
     place = _day_of_year(days[alike])
     counts = np.bincount(place, minlength=365)
     seen = np.flatnonzero(counts)

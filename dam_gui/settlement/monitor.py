@@ -84,7 +84,9 @@ class Judged:
         return (self.readings.values - self.expected) / self.spread
 
 
-def judge(monitor: Monitor, loads: Loads, readings: Series, resets: Floats) -> Judged:
+def judge(
+    monitor: Monitor, loads: Loads, readings: Series, resets: Floats, unit: str = "mm"
+) -> Judged:
     """`readings` follow the model's last; each is judged from the loads and those before it."""
     daily = readings.daily()
     blind = loads.assumed(daily.days, monitor.needs)
@@ -110,7 +112,7 @@ def judge(monitor: Monitor, loads: Loads, readings: Series, resets: Floats) -> J
             )
         elif size >= WATCH:
             status = Status.ALARM if size >= ALARM or alarmed else Status.WATCH
-            reason = _why(misses[i], departure[i], run[i], onset[i], outside[at])
+            reason = _why(misses[i], departure[i], run[i], onset[i], outside[at], unit)
         elif outside[at]:
             status = Status.UNJUDGED
             reason = phrase("The loads are outside the range that the model was trained on.")
@@ -145,7 +147,7 @@ def _departures(followed: Followed, day: Ints, own: Floats, stretch: float) -> t
     return np.where(alone, own, joint), np.where(alone, 1, run)
 
 
-def _why(miss: float, departure: float, run: int, onset: float, outside: bool) -> Phrase:
+def _why(miss: float, departure: float, run: int, onset: float, outside: bool, unit: str) -> Phrase:
     size = round(abs(float(departure)), 1)
     if outside:
         return phrase(
@@ -155,17 +157,12 @@ def _why(miss: float, departure: float, run: int, onset: float, outside: bool) -
         )
     if run == 1:
         return phrase(
-            "A sudden change: {miss:+.3g} from the expected reading, {size} standard deviations.",
+            "A sudden change: {miss:+.3g} {unit} from the expected, {size} standard deviations.",
             miss=float(miss),
+            unit=unit,
             size=size,
         )
     since = day_text(onset)
-    if run <= _SUDDEN_RUN:
-        return phrase(
-            "A step: the readings since {date} are {size} standard deviations from the model.",
-            date=since,
-            size=size,
-        )
     if departure > 0:
         return phrase(
             "The readings have stayed above the model since {date}: {size} standard deviations.",

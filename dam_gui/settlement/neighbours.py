@@ -28,7 +28,7 @@ class Neighbourhood:
 def neighbourhoods(
     surprises: Mapping[str, Series], places: Mapping[str, Floats]
 ) -> dict[str, Neighbourhood]:
-    """For each point, the two nearest, then those whose errors went with its own in the backtest."""
+    """For each point, the two nearest, then those whose backtest errors went with its own."""
     names = list(surprises)
     days = np.unique(np.concatenate([np.empty(0), *(s.days for s in surprises.values())]))
     errors, read = np.zeros((2, len(names), len(days)))

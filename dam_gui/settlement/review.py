@@ -16,11 +16,15 @@ from dam_gui.settlement.monitor import Judged, Monitor, Status, judge
 from dam_gui.settlement.neighbours import Neighbourhood
 from dam_gui.settlement.series import Series
 
+# The first few readings of an alarm date its onset: one alone may take a drift for a jump.
+_DATING = 4
+
 
 @dataclass(frozen=True)
 class Watched:
     """One point, as the review needs it."""
 
+    unit: str
     readings: Series
     resets: Floats
     limits: Limits
@@ -53,7 +57,7 @@ def review(
             surprises[name] = monitor.surprises
             if len(new := point.readings.after(point.trained_until)):
                 loads = loads_from(monitor.model.basis.start)
-                judged[name] = judge(monitor, loads, new, point.resets)
+                judged[name] = judge(monitor, loads, new, point.resets, point.unit)
     places = {name: point.place for name, point in points.items() if point.place is not None}
     around = neighbours.neighbourhoods(surprises, places)
     reviewed = {}
@@ -75,7 +79,9 @@ def _by_model(own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]) 
             reasons[i] += (neighbours.diagnosis(around, departures[i]),)
     days = own.readings.days
     episodes = tuple(
-        Episode("model", own.onset[run[0]], days[run[0]], days[run[-1]], reasons[run[0]])
+        Episode(
+            "model", own.onset[run[:_DATING]].min(), days[run[0]], days[run[-1]], reasons[run[0]]
+        )
         for run in model_runs(own)
     )
     helped = neighbours.expected_with_neighbours(own, around, judged)

@@ -16,11 +16,14 @@ _PROFILES = 6
 @dataclass(frozen=True)
 class PointState:
     name: str
-    unit: str
     watched: Watched
     reviewed: Reviewed
     open_alarms: tuple[Alarm, ...]
     out_of_date: bool
+
+    @property
+    def unit(self) -> str:
+        return self.watched.unit
 
     @property
     def status(self) -> Status:

@@ -14,6 +14,7 @@ from dam_gui.settlement.outlook import Outlook, Reaching, limit_reached, outlook
 from dam_gui.settlement.series import Series, dates_of, days_of
 
 _MOST_DRAWN = 900
+_LATEST = 4
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Study:
     outlook: Outlook
     limit: Reaching | None
     """When the point's limit on the value would be reached, if it has one."""
+    overtaken: bool
+    """Whether the latest readings since training have left the band."""
 
     def every(self, months: int) -> Forecast:
         """The forecast on the first of every so many months, from the newest reading on."""
@@ -80,6 +83,15 @@ def study(point: Point, model: str, last_day: float) -> Study:
         forecast(fit, environment, _drawn_days(fit.last_day + 1, last_day), model),
         outlook(fit, environment),
         None if limit is None else limit_reached(fit, environment, limit),
+        _overtaken(point, model),
+    )
+
+
+def _overtaken(point: Point, model: str) -> bool:
+    latest = point.readings.after(point.fit.last_day).daily()[-_LATEST:]
+    told = forecast(point.fit, point.environment, latest.days, model)
+    return bool(
+        2 * np.sum((latest.values < told.lower) | (latest.values > told.upper)) > len(latest)
     )
 
 

@@ -1,5 +1,6 @@
 """Small widgets that every page uses. Whatever text they are given stays plain text."""
 
+import functools
 import time
 from collections.abc import Callable
 from datetime import datetime
@@ -39,8 +40,18 @@ STRETCH = None
 
 def icon(name: str, colour: str | None = None) -> QIcon:
     """One of the Material Design icons, such as "folder-open"."""
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", **({"color": colour} if colour else {}))
+    made: QIcon = _icon_font().icon(f"mdi6.{name}", **({"color": colour} if colour else {}))
     return made
+
+
+@functools.cache
+def _icon_font() -> qtawesome.IconicFont:
+    """`qtawesome.icon` loads twelve fonts, and on Windows installs them in the user's account."""
+    folder, _ = qtawesome.get_fonts_info()
+    (font,), (names,) = (
+        Path(folder).glob(f"materialdesignicons6*{end}") for end in (".ttf", ".json")
+    )
+    return qtawesome.IconicFont(("mdi6", font.name, names.name, folder))
 
 
 def label(text: str = "", scale: float = 1, bold: bool = False, wrap: bool = True) -> QLabel:

@@ -45,6 +45,7 @@ def check_points(project: Project) -> DamState:
     }
     watched = {
         name: Watched(
+            instruments[name].unit,
             record.readings,
             record.resets,
             alarms.limits_of(limits, name),
@@ -67,7 +68,6 @@ def check_points(project: Project) -> DamState:
     states = (
         PointState(
             name,
-            instruments[name].unit,
             watched[name],
             own,
             tuple(alarm for alarm in still_open if alarm.point == name),

@@ -28,7 +28,7 @@ from dam_gui.workflows.pool import TaskDetail, in_processes
 
 @dataclass(frozen=True)
 class Live:
-    """A progress step's detail: news of one training of a point, or None once the point is stored."""
+    """A progress step's detail: news of a point's training, or None once it is stored."""
 
     point: str
     news: object

@@ -87,8 +87,9 @@ def forecast_table(
         parts = {part.value: values for part, values in made.parts.items()}
         head = {"point": point.name, "date": dates_of(days), "model": model}
         marks = {"loads": loads, "outside_range": made.outside.astype(int)}
-        frames.append(pd.DataFrame(head | columns | marks | parts))
-    return pd.concat(frames).round(6)
+        table = pd.DataFrame(head | columns | marks | parts)
+        frames.append(table.round(dict.fromkeys(columns | parts, 6)))
+    return pd.concat(frames)
 
 
 def compare_scenarios(project: Project, shown: Study) -> list[Compared]:

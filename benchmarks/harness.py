@@ -1,0 +1,91 @@
+"""What the benchmarks share: the real data's place, scratch projects, and measuring."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from dam_gui.project import Project
+from dam_gui.settlement.loads import Environment
+from dam_gui.settlement.series import Series, dates_of
+from dam_gui.workflows.importing import import_frame
+
+SHARED = Path(__file__).parents[2] / "shared" / "data"
+
+
+def has_shared() -> bool:
+    if not SHARED.is_dir():
+        print(f"Skipped: the real data is not at {SHARED}", file=sys.stderr)
+    return SHARED.is_dir()
+
+
+@contextmanager
+def scratch_project(
+    environment: Environment | None = None, points: Mapping[str, Series] | None = None
+) -> Iterator[Project]:
+    with TemporaryDirectory() as folder:
+        project = Project.create(Path(folder) / "benchmark.damproj")
+        if environment:
+            add_series(project, "environment", environment.series)
+        if points:
+            add_series(project, "readings", points)
+        yield project
+
+
+def add_series(project: Project, kind: str, named: Mapping[str, Series]) -> None:
+    import_frame(project, kind, wide_frame(named), "synthetic")
+
+
+def wide_frame(named: Mapping[str, Series]) -> pd.DataFrame:
+    columns = {name: pd.Series(s.values, dates_of(s.days)) for name, s in named.items()}
+    return pd.DataFrame(columns).rename_axis("date").reset_index()
+
+
+def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+    """The peak of the resident memory of a command and all its workers together."""
+    cores_busy: float
+
+
+def command_cost(*arguments: object) -> Cost:
+    """Runs dam-cli as a user would."""
+    command = [sys.executable, "-m", "dam_gui.cli", *map(str, arguments)]
+    start, peak, cpu = time.perf_counter(), 0, {}
+    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            family = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(member.memory_info().rss for member in family))
+            cpu.update({member.pid: sum(member.cpu_times()[:2]) for member in family})
+        time.sleep(0.02)
+    if process.returncode:
+        raise RuntimeError(f"{command} exited with {process.returncode}")
+    seconds = time.perf_counter() - start
+    return Cost(seconds, peak / 1e6, sum(cpu.values()) / seconds)
+
+
+def rmse(errors: Iterable[float]) -> float:
+    return float(np.sqrt(np.mean(np.square(errors))))
+
+
+def geometric_mean(values: Iterable[float]) -> float:
+    return float(np.exp(np.mean(np.log(list(values)))))

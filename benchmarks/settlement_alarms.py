@@ -1,0 +1,102 @@
+"""False alarms, detection and robustness on simulated weekly records.
+
+`python -m benchmarks.settlement_alarms`. Each record is trained on 5 to 13 years and then
+checked, frozen, for four.
+"""
+
+import numpy as np
+
+from benchmarks.harness import SHARED, add_series, has_shared, rmse, scratch_project
+from dam_gui.project import fits
+from dam_gui.settlement import simulate
+from dam_gui.settlement.alarms import model_runs
+from dam_gui.settlement.forecast import forecast
+from dam_gui.settlement.monitor import Status, judge
+from dam_gui.settlement.series import MONTH, YEAR, Series, dates_of
+from dam_gui.settlement.settings import Settings
+from dam_gui.workflows.fitting import fit_points
+from dam_gui.workflows.forecasting import list_points, load_points
+from dam_gui.workflows.importing import import_file
+
+CHECKED_YEARS = 4
+# The learners play no part in judging readings, so they are trained as briefly as can be.
+BRIEF = Settings(tune=False, modes=2, epochs=6)
+
+
+def alarms(seeds: range) -> None:
+    environment = simulate.simulate_environment(17, 7, filling=True)
+    behaviours = {str(seed): simulate.varied_behaviour(seed) for seed in seeds}
+    points = {
+        name: simulate.simulate_point(environment, b, int(name)) for name, b in behaviours.items()
+    }
+    origins = {name: simulate.START + (5, 9, 13)[int(name) // 6 % 3] * YEAR for name in points}
+    with scratch_project(environment, points) as project:
+        for origin in set(origins.values()):
+            names = [name for name in points if origins[name] == origin]
+            fit_points(project, names, dates_of(origin).item(), BRIEF)
+        with project.read() as db:
+            monitors = fits.load_monitors(db)
+    loads = environment.loads(simulate.START, environment.last_day)
+    false, steps, drifts = 0, [], []
+    for name, behaviour in behaviours.items():
+        new = points[name].after(origins[name]).until(origins[name] + CHECKED_YEARS * YEAR)
+        sigma = np.hypot(behaviour.noise, behaviour.wander)
+
+        def judged(added: np.ndarray, name: str = name, new: Series = new):
+            return judge(monitors[name], loads, Series(new.days, new.values + added), np.empty(0))
+
+        clean = judged(0 * new.values)
+        false += len(model_runs(clean))
+        for start, sign in ((10, 1), (45, -1), (90, 1), (150, -1)):
+            if Status.ALARM not in clean.statuses[start - 1 : start + 1]:
+                since = new.days - new.days[start]
+                steps.append(delay(judged(sign * 5 * sigma * (since >= 0)).statuses[start:]) + 1)
+                drift = sign * sigma * since.clip(0) / MONTH
+                drifts.append(delay(judged(drift).statuses[start:]) * 7 / MONTH)
+    years = len(points) * CHECKED_YEARS
+    print(f"False alarms: {false} in {years} point-years, {10 * false / years:.2f} in ten")
+    print(
+        f"5σ step: {np.mean(np.array(steps) <= 3):.1%} of {len(steps)} within 3 "
+        f"readings, worst {max(steps)}"
+    )
+    print(
+        f"Drift of σ a month: {np.mean(np.array(drifts) <= 6):.1%} of {len(drifts)} within 6 "
+        f"months, median {np.median(drifts):.1f}, worst {max(drifts):.1f}"
+    )
+
+
+def delay(statuses: tuple[Status, ...]) -> float:
+    return statuses.index(Status.ALARM) if Status.ALARM in statuses else np.inf
+
+
+def wild_readings() -> None:
+    """Ten readings of each training record are moved by 3 to 30 of its standard deviations."""
+    changes = []
+    for record in ("icold", "gravity-wire", "gravity-plumb"):
+        with scratch_project() as project:
+            for kind in ("readings", "environment"):
+                import_file(project, kind, SHARED / "settlement" / record / f"{kind}.csv")
+            listed, rng = list_points(project)[:3], np.random.default_rng(0)
+            origin = listed[0].readings.days[0] + 0.8 * listed[0].readings.span
+            spoiled = {}
+            for point in listed:
+                values = point.readings.values.copy()
+                wild = rng.choice(len(point.readings.until(origin)), 10, replace=False)
+                values[wild] += rng.choice([-1, 1], 10) * rng.uniform(3, 30, 10) * values.std()
+                spoiled[f"{point.name} spoiled"] = Series(point.readings.days, values)
+            add_series(project, "readings", spoiled)
+            names = [*(point.name for point in listed), *spoiled]
+            fit_points(project, names, dates_of(origin).item())
+            errors = [
+                rmse(forecast(p.fit, p.environment, test.days).predicted - test.values)
+                for p in load_points(project, names)
+                for test in [p.readings.after(origin)]
+            ]
+        changes += list(np.divide(errors[len(listed) :], errors[: len(listed)]) - 1)
+    print("Change in the forecast's RMSE from ten wild readings:", *(f"{c:+.1%}" for c in changes))
+
+
+if __name__ == "__main__":
+    alarms(range(200, 272))
+    if has_shared():
+        wild_readings()

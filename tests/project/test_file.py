@@ -1,0 +1,82 @@
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+from dam_gui.arrays import Floats, Mask
+from dam_gui.errors import InputError
+from dam_gui.language import Phrase
+from dam_gui.project import Project
+from dam_gui.project.codec import decode, encode
+from dam_gui.project.site import Site, load_site, store_site
+from dam_gui.tone import Tone
+
+
+def site(project):
+    with project.read() as db:
+        return load_site(db).name
+
+
+@pytest.mark.parametrize("content", [b"", b"date,P1\n" * 200, None])
+def test_another_kind_of_file_is_named_and_left_alone(tmp_path, content):
+    path = tmp_path / "other.damproj"
+    if content is None:
+        with closing(sqlite3.connect(path)) as db:
+            db.execute("CREATE TABLE t (x)")
+    else:
+        path.write_bytes(content)
+    before = path.read_bytes()
+    with pytest.raises(InputError, match="not a Dam Workbench project"):
+        Project.open(path)
+    assert path.read_bytes() == before
+
+
+def test_a_newer_format_is_refused(project):
+    with closing(sqlite3.connect(project.path)) as db:
+        db.execute("PRAGMA user_version = 99")
+    with pytest.raises(InputError, match=r"newer version.*format 99"):
+        Project.open(project.path)
+
+
+def test_a_failed_action_stores_nothing(project):
+    with pytest.raises(ZeroDivisionError), project.write() as db:
+        store_site(db, Site("half done"))
+        raise ZeroDivisionError
+    assert site(project) == ""
+
+
+def test_a_copy_is_whole_and_apart(project, tmp_path):
+    with project.write() as db:
+        store_site(db, Site("first"))
+    project.save_copy(target := tmp_path / "大坝 #1 100%?.damproj")
+    with project.write() as db:
+        store_site(db, Site("second"))
+    assert site(Project.open(target)) == "first"
+
+
+@dataclass(frozen=True)
+class Stored:
+    values: Floats
+    nested: dict[str, tuple[Mask, ...]]
+    either: Site | Phrase | None
+    tone: Tone
+
+
+def test_the_codec_returns_what_it_was_given():
+    given = Stored(
+        np.array([[0.1, np.nan]]), {"a": (np.array([True]),)}, Phrase("{n}", {"n": 2}), Tone.BAD
+    )
+    read = decode(Stored, encode(given))
+    assert np.array_equal(read.values, given.values, equal_nan=True)
+    assert (read.nested["a"][0].dtype, read.either, read.tone) == (bool, given.either, Tone.BAD)
+
+
+def test_a_damaged_result_is_named():
+    with pytest.raises(InputError, match="damaged"):
+        decode(Stored, encode(Phrase("x"))[:-9])
+
+
+def test_a_stored_sentence_cannot_reach_into_objects():
+    assert "str" not in str(Phrase("{name.__class__}", {"name": "x"}))

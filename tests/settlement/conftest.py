@@ -1,0 +1,28 @@
+import pytest
+
+from dam_gui.progress import silent
+from dam_gui.settlement import backtest
+from dam_gui.settlement.fitting import assemble
+from dam_gui.settlement.settings import Settings
+
+BRIEF = Settings(tune=False, modes=2, epochs=6)
+
+
+@pytest.fixture(scope="session")
+def fitted():
+    """Trains and backtests a record in this process, and returns (fit, monitor)."""
+    import torch
+
+    from dam_gui.settlement.training import train
+
+    torch.set_num_threads(1)
+
+    def run(record, until=float("inf"), settings=BRIEF):
+        known = record.until(until)
+        earlier = [
+            train(known.until(day), settings, 0, silent)[1]
+            for day in backtest.origins(known.readings)
+        ]
+        return assemble(known, *train(known, settings, 0, silent), earlier, settings, 0)
+
+    return run

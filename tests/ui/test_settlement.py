@@ -1,0 +1,210 @@
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+from PySide6.QtCore import QDate
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QTableWidgetItem
+
+from dam_gui.project import Project
+from dam_gui.settlement.news import BestModes, BuildUp, Convergence, Losses
+from dam_gui.settlement.series import days_of
+from dam_gui.settlement.settings import PRESETS, Settings
+from dam_gui.ui.workspace import PAGES
+from dam_gui.workflows.example import add_settlement_example
+from dam_gui.workflows.fitting import fit_points
+from dam_gui.workflows.forecasting import list_points
+from dam_gui.workflows.importing import import_frame
+
+
+def show_tab(user, page, title):
+    titles = [page.tab_bar.tabText(i) for i in range(page.tab_bar.count())]
+    page.tab_bar.setCurrentIndex(titles.index(title))
+    user.settle()
+    return page.tab
+
+
+def cells(view, column):
+    return [view.table.columns[column].text(row) for row in range(len(view.table))]
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    project = Project.create(tmp_path_factory.mktemp("example") / "example.damproj")
+    add_settlement_example(project)
+    brief = Settings(tune=False, modes=2, epochs=6)
+    fit_points(project, ["CS-4", "CS-5"], pd.Timestamp("2022-12-31"), brief)
+    return project
+
+
+@pytest.fixture
+def example(trained, tmp_path):
+    trained.save_copy(tmp_path / "copy.damproj")
+    return Project.open(tmp_path / "copy.damproj")
+
+
+def test_icold_through_the_wizard_training_and_the_pdf(user, shared, tmp_path):
+    user.will_choose(tmp_path / "icold.damproj")
+    user.click(user.window.start_page.new_button)
+    data = user.window.workspace.pages["data"]
+    for name in ("readings", "environment"):
+        user.will_choose(shared / "settlement" / "icold" / f"{name}.csv")
+        user.click(data.import_button)
+        user.click(data.wizard.import_button)
+
+    page, seen = user.go_to("settlement"), set()
+    page.limited.click()
+    page.until.setDate(QDate(2010, 5, 29))
+    user.click(page.train_button, wait=False)
+    page.job_bar.job.stepped.connect(lambda _: seen.update(page.training.latest))
+    user.settle(300)
+    assert seen == {Convergence, BestModes, Losses, BuildUp}
+    assert [state[2:] for state in cells(page.points, 1)][1:] == ["Not trained"] * 2
+    for number in range(page.tab_bar.count()):
+        assert show_tab(user, page, page.tab_bar.tabText(number)).plot.canvas.plots
+    compared = cells(show_tab(user, page, "Models").table, 2)
+    forecast, project = page.shown.ahead.predicted, user.session.project
+
+    reports = user.go_to("reports")
+    user.will_choose(tmp_path / "report.pdf")
+    user.click(reports.settlement_button)
+    text = "".join(sheet.extract_text() for sheet in PdfReader(tmp_path / "report.pdf").pages)
+    assert all(words in text for words in ("CB2_236_196", "Repeating the last reading", *compared))
+
+    user.window.close_project()
+    page = user.open(project, "settlement")
+    assert np.array_equal(page.shown.ahead.predicted, forecast)
+    assert cells(show_tab(user, page, "Models").table, 2) == compared
+
+
+@pytest.mark.parametrize("key", PAGES)
+def test_every_page_opens_on_an_empty_project(user, project, key):
+    assert user.open(project, key).isVisible()
+    assert user.window.banner.isHidden()
+
+
+def test_cancelling_stores_nothing_and_frees_the_controls(user, example):
+    page = user.open(example, "settlement")
+    user.click(page.advanced_button)
+    page.advanced.preset.setCurrentIndex(2)
+    page.advanced.preset.activated.emit(2)
+    page.advanced.accept()
+    assert page.settings == PRESETS["paper"]
+    user.click(page.train_button, wait=False)
+    user.qtbot.waitUntil(lambda: bool(page.training.latest), timeout=120_000)
+    user.click(page.job_bar.cancel_button)
+    assert list_points(example)[0].origin is None
+    assert page.train_button.isEnabled()
+
+
+def test_a_constant_point_is_refused_in_words(user, project):
+    frame = pd.DataFrame({"date": pd.date_range("2020-01-01", periods=30), "<b>P": 2.0})
+    import_frame(project, "readings", frame, "test")
+    user.click(user.open(project, "settlement").train_all_button)
+    assert "<b>P is constant" in user.window.banner.text()
+
+
+def test_scenarios_stand_side_by_side_and_are_kept(user, example, tmp_path):
+    page = user.open(example, "settlement")
+    page.points.view.selectRow(3)
+    user.settle()
+    tab = show_tab(user, page, "Scenarios")
+    (tmp_path / "plan.csv").write_text("日期;库水位\n2024/6/1;458\n2024/9/1;480\n", "utf-8")
+
+    def drawdown(dialog):
+        dialog.kind.setCurrentIndex(1)
+        dialog.target.setValue(456)
+
+    def drawn(dialog):
+        dialog.name.setText("drawn")
+        dialog.plot.clicked.emit(None, float(days_of("2024-07-01")) * 86400, 470.0)
+
+    def imported(dialog):
+        user.will_choose(tmp_path / "plan.csv")
+        user.click(dialog.file_button)
+
+    for make in (drawdown, drawn, imported):
+        user.click(tab.add_button)
+        make(tab.dialog)
+        tab.dialog.accept()
+        user.settle()
+    assert [case.level.values[-1] for case in tab.compared[1:]] == [456, 470, 480]
+    low, high, flood = (case.forecast for case in tab.compared[1:])
+    water = 9 * (64 / 75) ** 1.5 * (1 - (56 / 70) ** 2) / 0.5
+    assert high.predicted[-1] - low.predicted[-1] == pytest.approx(water, rel=0.15)
+    assert (high.outside.any(), flood.outside.any()) == (False, True)
+    tab.table.view.selectRow(2)
+    user.click(tab.remove_button)
+    assert cells(tab.table, 0) == ["Typical year", "To 456 m at 0.3 m a day", "Own curve"]
+
+
+def test_a_forecast_that_the_readings_have_left_says_so_and_exports(user, example, tmp_path):
+    page = user.open(example, "settlement")
+    page.points.view.selectRow(4)
+    user.settle()
+    assert "outside this forecast's band" in page.notes.text()
+    page.tab.limit.setValue(5000)
+    user.click(page.tab.limit_button)
+    assert "not reached within 30 years" in page.tab.answer.text()
+    for name in ("plot.png", "plot.svg"):
+        user.will_choose(tmp_path / name)
+        user.click(page.tab.plot.export_button)
+    assert QImage(tmp_path / "plot.png").width() > 1000
+    assert "CS-5: Recommended mix" in (tmp_path / "plot.svg").read_text("utf-8")
+    user.will_choose(tmp_path / "table.xlsx")
+    user.click(show_tab(user, page, "Models").table.export_button)
+    sheet = openpyxl.load_workbook(tmp_path / "table.xlsx").active
+    assert sheet["C2"].value == pytest.approx(page.shown.point.fit.held_out["default"].rmse)
+
+
+def test_the_overview_puts_an_alarm_first_until_it_is_acknowledged(user, example):
+    page = user.open(example, "overview")
+    assert (cells(page.attention, 0)[0], cells(page.attention, 1)[0]) == ("CS-5", "■ Alarm")
+    assert "A sudden change" in page.why.text()
+    user.click(page.acknowledge_button)
+    page.dialog.accept()
+    user.settle()
+    assert "needs the name" in page.dialog.problem.text()
+    page.dialog.name.setText("inspector")
+    page.dialog.comment.setText("marker knocked")
+    page.dialog.accept()
+    user.settle()
+    assert "Acknowledged by inspector" in cells(page.alarms, 5)[0]
+    page.attention.opened.emit(0)
+    user.settle()
+    settlement = user.window.workspace.pages["settlement"]
+    assert (settlement.current, cells(settlement.tab.table, 5)[0]) == ("CS-5", "■ Alarm")
+
+
+def test_a_limit_and_the_monthly_review(user, example, tmp_path):
+    page = user.open(example, "overview")
+    user.click(page.limits_button)
+    page.dialog.table.setItem(0, 0, QTableWidgetItem("300"))
+    page.dialog.accept()
+    user.settle()
+    (tmp_path / "january.csv").write_text("date,CS-1\n2024-01-08,301\n", "utf-8")
+    user.click(page.monthly_button)
+    page.dialog.files["readings"].setText(str(tmp_path / "january.csv"))
+    user.will_choose(tmp_path / "january.pdf")
+    page.dialog.accept()
+    user.settle()
+    cover = " ".join(PdfReader(tmp_path / "january.pdf").pages[0].extract_text().split())
+    assert "CS-1: The reading, 301, is past the limit of 300." in cover
+    assert "Points in alarm: 2" in page.summary.text()
+
+
+def test_the_sites_name_and_logo_head_the_report(user, example, tmp_path):
+    page = user.open(example, "reports")
+    logo = QImage(60, 30, QImage.Format.Format_RGB32)
+    logo.fill(0x336699)
+    logo.save(str(tmp_path / "logo.jpg"))
+    page.site_name.setText("某水库 #1")
+    page.site_name.editingFinished.emit()
+    user.will_choose(tmp_path / "logo.jpg")
+    user.click(page.logo_button)
+    page.point.setCurrentText("CS-4")
+    user.will_choose(tmp_path / "report.pdf")
+    user.click(page.settlement_button)
+    cover = PdfReader(tmp_path / "report.pdf").pages[0]
+    assert ("某水库" in cover.extract_text(), len(cover.images)) == (True, 1)
