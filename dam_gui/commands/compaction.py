@@ -82,6 +82,7 @@ def _predict(options: argparse.Namespace) -> None:
 
 
 def _assess(options: argparse.Namespace) -> None:
+    import numpy as np
     import pandas as pd
 
     from dam_gui.report.lift_tables import cell_columns, summary_lines
@@ -95,7 +96,12 @@ def _assess(options: argparse.Namespace) -> None:
     remark(tr("Lift {lift}: {verdict}", lift=result.lift, verdict=result.verdict.label))
     for line in (*summary_lines(result), *result.acceptance.blockers, *result.remarks):
         remark(line)
-    print_frame(pd.DataFrame(cell_columns(result)))
+    columns = {}
+    for name, values in cell_columns(result).items():
+        # Cells share few distinct values, so each is spelled once: far quicker.
+        codes, distinct = pd.factorize(values)
+        columns[name] = np.array([*map(str, distinct.tolist()), ""], dtype=object)[codes]
+    print_frame(pd.DataFrame(columns, dtype=object))
 
 
 def _lifts(options: argparse.Namespace) -> None:

@@ -10,9 +10,12 @@ import numpy as np
 from dam_gui.arrays import Floats, Mask
 from dam_gui.compaction.pits import Pits
 from dam_gui.compaction.specification import Specification
+from dam_gui.errors import InputError
 from dam_gui.language import Phrase, phrase, tr
 from dam_gui.tone import Tone
 
+NEAR_EDGE = 2.0
+"""Metres. A pit no further outside a lift is on it."""
 _RETEST_METRES = 3.0
 
 
@@ -56,6 +59,26 @@ class Acceptance:
     @property
     def counted(self) -> Mask:
         return ~self.where(PitState.RETESTED, PitState.ELSEWHERE)
+
+
+def check_not_swapped(pits: Pits, ground: Floats) -> None:
+    """`ground` is points that span the pits' lift."""
+    if not len(ground):
+        return
+    places, low, high = np.column_stack([pits.x, pits.y]), ground.min(axis=0), ground.max(axis=0)
+    away, mirrored = (np.hypot(*(p - p.clip(low, high)).T) for p in (places, places[:, ::-1]))
+    swapped = (away > NEAR_EDGE) & (mirrored <= NEAR_EDGE)
+    # On a small local grid, one pit just off the lift may mirror onto it by chance.
+    if (swapped & (away > 100)).any() or 2 * swapped.sum() >= max(len(pits), 3):
+        first = int(swapped.argmax())
+        raise InputError(
+            tr(
+                "Pit {pit} lies off lift {lift}, but on it with easting and northing swapped. "
+                "Import the pits or the log again with x as the easting and y as the northing.",
+                pit=pits.names[first],
+                lift=pits.lifts[first],
+            )
+        )
 
 
 def accept(

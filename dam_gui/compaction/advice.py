@@ -150,10 +150,13 @@ def next_pits(cells: Cells, causes: Ints, probability: Floats, dug: Floats) -> F
         mode="constant",
     )
     worth, centres = around.ravel()[cells.numbers] * (doubt > 0), cells.centres()
+    north = centres[:, 1].copy()
     places: list[Floats] = []
 
     def keep_away(place: Floats) -> None:
-        worth[:] *= (((centres - place) ** 2).sum(axis=1) / _PIT_SPACING**2).clip(max=1)
+        # Cells run from south to north, so those within reach lie together.
+        near = slice(*np.searchsorted(north, (place[1] - _PIT_SPACING, place[1] + _PIT_SPACING)))
+        worth[near] *= (np.hypot(*(centres[near] - place).T) / _PIT_SPACING).clip(max=1) ** 2
 
     for place in dug:
         keep_away(place)

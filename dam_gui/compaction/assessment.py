@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 from threadpoolctl import threadpool_limits
 
 from dam_gui.arrays import Floats, Ints, Mask
-from dam_gui.compaction.acceptance import Acceptance, PitState, accept
+from dam_gui.compaction.acceptance import NEAR_EDGE, Acceptance, PitState, accept, check_not_swapped
 from dam_gui.compaction.advice import Patch, known_median, next_pits, weak_patches
 from dam_gui.compaction.calibration import Calibration, check_densities
 from dam_gui.compaction.judging import Judge
@@ -18,11 +17,10 @@ from dam_gui.compaction.rolling import Cells
 from dam_gui.compaction.specification import LiftSetup, Specification
 from dam_gui.compaction.training import Trained
 from dam_gui.compaction.verdicts import Cause, Verdict, verdicts_of
-from dam_gui.errors import InputError
 from dam_gui.language import Phrase, phrase, tr
 from dam_gui.progress import Progress, Step, silent, span
 
-_PIT_REACH, _NEAR_EDGE = 1.5, 2.0
+_PIT_REACH = 1.5
 
 
 @dataclass(frozen=True)
@@ -141,22 +139,10 @@ def _inside(lift: Lift) -> Mask:
     """Which pits lie on the lift; one with no position is taken at its word."""
     places = np.column_stack([lift.pits.x, lift.pits.y])
     placed = np.isfinite(places).all(axis=1)
-    inside = ~placed | (lift.cells.find(places) >= 0)
-    if not inside.all():
-        tree, astray = KDTree(lift.cells.centres(), balanced_tree=False), np.flatnonzero(~inside)
-        away, mirrored = tree.query(places[astray])[0], tree.query(places[astray, ::-1])[0]
-        inside[astray] = away <= _NEAR_EDGE
-        swapped = (away > _NEAR_EDGE) & (mirrored <= _NEAR_EDGE)
-        # On a small local grid, one pit just off the lift may mirror onto it by chance.
-        if (swapped & (away > 100)).any() or 2 * swapped.sum() >= max(placed.sum(), 3):
-            raise InputError(
-                tr(
-                    "Pit {pit} lies off lift {lift}, but on it with easting and northing swapped. "
-                    "Import the pits or the log again with x as the easting and y as the northing.",
-                    pit=lift.pits.names[astray[swapped][0]],
-                    lift=lift.name,
-                )
-            )
+    inside, centres = ~placed | (lift.cells.find(places) >= 0), lift.cells.centres()
+    check_not_swapped(lift.pits.take(placed), centres)
+    for i in np.flatnonzero(~inside):
+        inside[i] = np.hypot(*(centres - places[i]).T).min() <= NEAR_EDGE
     return inside
 
 

@@ -11,7 +11,7 @@ from dam_gui.arrays import Floats
 from dam_gui.compaction import explanation
 from dam_gui.compaction.driving import DrivingModel, driving_models
 from dam_gui.compaction.folds import Fold, can_hold_out, make_folds
-from dam_gui.compaction.pits import MODELS, Pits, filled, group_of, input_label
+from dam_gui.compaction.pits import MODELS, Pits, filled, group_of
 from dam_gui.compaction.settings import Settings
 from dam_gui.compaction.statistics import Agreement, agreement, correlation
 from dam_gui.compaction.training import Trained, train
@@ -200,14 +200,14 @@ def _remarks(calibration: Calibration) -> tuple[Phrase, ...]:
                 phrase(
                     "{count} pits have no {name}; the median stands in for it.",
                     count=missing,
-                    name=input_label(name),
+                    name=name,
                 )
             )
         elif len(pits) < 2 * missing < 2 * len(pits):
             remarks.append(
                 phrase(
                     "Fewer than half the pits have {name}, so it is not used.",
-                    name=input_label(name),
+                    name=name,
                 )
             )
     for term in (term for model in calibration.driving for term in model.terms):

@@ -9,7 +9,8 @@ from dam_gui.compaction.pits import GROUPS, Pits, filled, group_of
 from dam_gui.compaction.smooth import Scaling
 from dam_gui.compaction.statistics import correlation, regress
 
-SIGNIFICANCE = 0.05
+SIGNIFICANCE = 0.02
+"""For each of an input's tests, so that chance passes one of them about once in twenty times."""
 
 
 @dataclass(frozen=True)

@@ -60,10 +60,11 @@ class Forest:
         The same as `predict` on every pair, but a tree is walked once for all the draws, and
         once for all the rows that it cannot tell apart.
         """
-        order = np.argsort(rows, axis=0).T.copy()
-        ranked = np.take_along_axis(rows.T, order, axis=1)
+        order, ranks = np.argsort(rows.T, axis=1), np.empty(rows.T.shape, np.uint32)
+        np.put_along_axis(ranks, order, np.arange(len(rows)), axis=1)
+        ranked = np.ascontiguousarray(np.take_along_axis(rows.T, order, axis=1))
         nodes = self.roots, self.feature, self.value, self.left
-        return walk_pairs(*nodes, np.ascontiguousarray(rows), order, ranked, draws.copy(), drawn)
+        return walk_pairs(*nodes, np.ascontiguousarray(rows), ranks, ranked, draws.copy(), drawn)
 
 
 def grow_forest(

@@ -8,10 +8,11 @@ from scipy.special import stdtr, stdtrit
 
 from dam_gui.arrays import Floats, Ints, Mask
 from dam_gui.compaction.calibration import Calibration
-from dam_gui.compaction.material import Simulation
+from dam_gui.compaction.material import Simulation, allowance
 from dam_gui.compaction.pits import MEASURED_BY_CELL, WEATHER, Pits, filled
 from dam_gui.compaction.specification import CONFIDENCE, Specification
 from dam_gui.compaction.training import Trained
+from dam_gui.compaction.trees import Singles
 from dam_gui.compaction.verdicts import Cause
 from dam_gui.progress import Progress, Step
 
@@ -53,9 +54,7 @@ class Judge:
             done += len(cells)
             material = np.column_stack([draws[n][kind] if n in draws else undrawn for n in inputs])
             limit = self.specification.limit(draws["p5"][kind] if "p5" in draws else undrawn)
-            # With nothing but material as inputs, all cells of a class are alike.
-            distinct = rows[cells[:1] if drawn.all() else cells]
-            pairs = self.trained.models.mix.predict_pairs(distinct, np.nan_to_num(material), drawn)
+            pairs = self._pairs(rows[cells], np.nan_to_num(material), drawn)
             density[cells] = pairs.mean(axis=1, dtype=float) + self.offset
             pairs -= (limit - self.offset - _TABLE_REACH * scale).astype(np.float32)
             pairs *= _TABLE_STEPS / scale
@@ -86,6 +85,13 @@ class Judge:
         modelled = "passes" in self.trained.inputs
         return float(np.nanmax(self.calibration.pits.column("passes"))) if modelled else np.inf
 
+    def _pairs(self, rows: Floats, draws: Floats, drawn: Mask) -> Singles:
+        """Rows are all alike where only material is an input, and draws are on top of a pit."""
+        rows = rows[:1] if drawn.all() else rows
+        repeats = len(draws) if (draws == draws[0]).all() else 1
+        pairs = self.trained.models.mix.predict_pairs(rows, draws[::repeats], drawn)
+        return pairs.repeat(repeats, axis=1) if repeats > 1 else pairs
+
     def _blocks(self, classes: Ints) -> Iterator[tuple[int, Ints]]:
         order = np.argsort(classes, kind="stable")
         for cells in np.split(order, np.flatnonzero(np.diff(classes[order])) + 1):
@@ -98,6 +104,7 @@ class Judge:
         score = self.calibration.scores["default"]
         freedom = max(int(self.calibration.pits.lift_numbers().max()), 10)
         scale = max(score.agreement.rmse, score.half_width / stdtrit(freedom, 0.975), 1e-4)
+        scale *= allowance(len(score.held_out))
         steps = np.arange(-_TABLE_REACH * _TABLE_STEPS, _TABLE_REACH * _TABLE_STEPS + 1)
         return float(scale), stdtr(freedom, steps / _TABLE_STEPS)
 

@@ -89,6 +89,7 @@ def simulate(zone: Pits, own: Pits, centres: Floats, count: int, seed: int) -> S
     for k, distribution in enumerate(fitted):
         at_own = distribution.score(own.column(distribution.name))
         mean, spread = _on_this_lift(scores[k], zone.lift_numbers(), at_own[np.isfinite(at_own)])
+        spread *= allowance(len(distribution.values))
         measured = placed.column(distribution.name)
         departure = np.r_[np.nan, np.repeat(distribution.score(measured), len(_RINGS))] - mean
         kept = np.where(np.isnan(departure), 0, np.r_[0, np.tile(_KEPT, len(placed))])[:, None]
@@ -97,6 +98,11 @@ def simulate(zone: Pits, own: Pits, centres: Floats, count: int, seed: int) -> S
         exact = np.r_[np.nan, np.repeat(measured, len(_RINGS))][:, None]
         draws[distribution.name] = np.where(kept == 1, exact, drawn)
     return Simulation(fitted, classes, draws, count)
+
+
+def allowance(count: int) -> float:
+    """Widens a spread that was estimated from so many pits by its own standard error."""
+    return float(1 + (2 * count) ** -0.5)
 
 
 def _classes(pits: Pits, centres: Floats) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 
 from dam_gui.arrays import Floats, Ints
 from dam_gui.compaction.cell_export import CellExport
+from dam_gui.compaction.fixes import by_machine
 from dam_gui.compaction.grid import Grid
 from dam_gui.compaction.log import Log, without_strays
 from dam_gui.compaction.tally import PASSES, cell_values, empty_tally
@@ -80,10 +81,7 @@ class Rolling:
         if counted.any() and (export := CellExport.of(log.take(counted))):
             sources.append(export)
             log = log.take(~counted)
-        machines = np.unique(log.machine) if len(log) and np.ptp(log.machine) else log.machine[:1]
-        for machine in machines:
-            own = log.take(log.machine == machine) if len(machines) > 1 else log
-            sources.append(Track.of(own, drum_width))
+        sources += [Track.of(own, drum_width) for own in by_machine(log)]
         return cls(tuple(sources), remarks)
 
     def extent(self) -> Floats:
@@ -107,8 +105,8 @@ class Rolling:
         if not len(extent := self.extent()):
             raise InputError(
                 tr(
-                    "The roller never moves in this log. Positions must be in metres, at most "
-                    "5 s and 10 m apart, with each machine named if several share the log."
+                    "The roller never moves in this log. Positions must be in metres, and at "
+                    "most 5 s and 10 m apart."
                 )
             )
         export = next((s for s in self.sources if isinstance(s, CellExport)), None)

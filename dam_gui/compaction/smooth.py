@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, lapack
-from scipy.optimize import minimize
 
 from dam_gui.arrays import Floats, Ints, Mask
 
@@ -148,6 +147,8 @@ def _covariance(parameters: Floats, z: Floats, same_lift: Mask) -> tuple[Floats,
 
 
 def _most_probable(z: Floats, y: Floats, lifts: Ints) -> Floats:
+    from scipy.optimize import minimize  # slow to import, and predicting does without it
+
     prior = np.array([_LENGTH_PRIOR] * z.shape[1] + list(_VARIANCE_PRIORS))
     same_lift = lifts[:, None] == lifts
 

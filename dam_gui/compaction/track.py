@@ -5,22 +5,19 @@ gaps and reversals. The drum's width is swept along each run; a run covers a cel
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.arrays import Floats, Ints
+from dam_gui.arrays import Floats, Ints, Mask
+from dam_gui.compaction.fixes import gaps_and_clock, steadied
 from dam_gui.compaction.grid import Grid
 from dam_gui.compaction.log import Log
 from dam_gui.compaction.tally import add_pass
 from dam_gui.jit import compiled
 
-_GAP_SECONDS, _GAP_METRES = 5.0, 10.0
 _STEP, _RETREAT, _SHORTEST_RUN = 0.75, 1.0, 1.5
-_SIDEWAYS_SPEED = 5.0
-"""m/s. A drum cannot move sideways so fast: such a step is a jump of the position."""
 _SLICES = 16
-_STANDING_FIXES, _STANDING_WANDER, _STANDING_METRES = 10, 3.0, 2.5
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,8 @@ class Track:
     """One machine's runs."""
 
     log: Log
+    clock: Floats
+    """Seconds spent moving, at each fix."""
     drum_width: float
     vertices: Ints
     """Rows of the log."""
@@ -36,16 +35,16 @@ class Track:
 
     @classmethod
     def of(cls, log: Log, drum_width: float) -> "Track":
-        east, north = _steadied(log.x, log.y)
-        log = replace(log, x=east, y=north)
-        vertices, starts = _thin(log.time, log.x, log.y)
+        log = steadied(log)
+        gaps, clock = gaps_and_clock(log.time, log.x, log.y)
+        vertices, starts = _thin(gaps, log.x, log.y)
         runs = np.column_stack([starts, np.r_[starts[1:], len(vertices)] - 1])
         x, y = log.x[vertices], log.y[vertices]
         width, height = (
             np.maximum.reduceat(along, starts) - np.minimum.reduceat(along, starts)
             for along in (x, y)
         )
-        return cls(log, drum_width, vertices, runs[np.hypot(width, height) >= _SHORTEST_RUN])
+        return cls(log, clock, drum_width, vertices, runs[np.hypot(width, height) >= _SHORTEST_RUN])
 
     def extent(self) -> Floats:
         """Two opposite corners of what the drum covered, or none."""
@@ -60,40 +59,19 @@ class Track:
 
     def add_to(self, tally: Floats, grid: Grid, until: float) -> None:
         log, place = self.log, (grid.west, grid.south, grid.size)
-        recorded = log.time, log.z, log.vibration, log.speed, log.force
+        recorded = log.time, self.clock, log.z, log.vibration, log.speed, log.force
         shape, half = (grid.rows, grid.columns), self.drum_width / 2 / grid.size
         _sweep(tally, shape, place, half, log.x, log.y, recorded, self.vertices, self.runs, until)
 
 
 @compiled
-def _steadied(x: Floats, y: Floats) -> tuple[Floats, Floats]:
-    """Where the fixes around one wander far but get nowhere, their mean takes its place."""
-    east, north, path = x.copy(), y.copy(), np.zeros(len(x))
-    for i in range(1, len(x)):
-        path[i] = path[i - 1] + math.sqrt((x[i] - x[i - 1]) ** 2 + (y[i] - y[i - 1]) ** 2)
-    for i in range(len(x)):
-        first, last = max(i - _STANDING_FIXES, 0), min(i + _STANDING_FIXES, len(x) - 1)
-        most = min((path[last] - path[first]) / _STANDING_WANDER, _STANDING_METRES)
-        if (x[last] - x[first]) ** 2 + (y[last] - y[first]) ** 2 < most**2:
-            xs, ys = x[first : last + 1], y[first : last + 1]
-            if math.hypot(xs.max() - xs.min(), ys.max() - ys.min()) < most:
-                east[i], north[i] = xs.mean(), ys.mean()
-    return east, north
-
-
-@compiled
-def _thin(time: Floats, x: Floats, y: Floats) -> tuple[Ints, Ints]:
+def _thin(gaps: Mask, x: Floats, y: Floats) -> tuple[Ints, Ints]:
     """The vertices, and where each run starts among them."""
     vertices, starts = np.empty(3 * len(x) + 2, np.int64), np.empty(len(x) + 1, np.int64)
     vertices[0], starts[0], count, runs = 0, 0, 1, 1
     east, north, tip, lead = 0.0, 0.0, 0, 0.0  # the heading; the fix furthest along it, how far
     for i in range(1, len(x) + 1):
-        anchor, broken = vertices[count - 1], i == len(x)
-        if not broken:
-            dx, dy, seconds = x[i] - x[i - 1], y[i] - y[i - 1], time[i] - time[i - 1]
-            aside = abs(dx * north - dy * east)
-            broken = seconds > _GAP_SECONDS or dx * dx + dy * dy > _GAP_METRES**2
-            broken |= aside > max(_RETREAT, _SIDEWAYS_SPEED * seconds)
+        anchor, broken = vertices[count - 1], gaps[i - 1]
         if not broken:
             dx, dy = x[i] - x[anchor], y[i] - y[anchor]
             ahead, distance = dx * east + dy * north, math.sqrt(dx * dx + dy * dy)
@@ -128,7 +106,7 @@ def _sweep(
     half: float,
     x: Floats,
     y: Floats,
-    recorded: tuple[Floats, Floats, Floats, Floats, Floats],
+    recorded: tuple[Floats, Floats, Floats, Floats, Floats, Floats],
     vertices: Ints,
     runs: Ints,
     until: float,
@@ -138,7 +116,7 @@ def _sweep(
     A segment takes the centres between the lines that halve its two bends, so segments tile.
     """
     (rows, columns), (west, south, size) = shape, place
-    time, z, vibration, speed, force = recorded
+    time, clock, z, vibration, speed, force = recorded
     # The nudge puts a centre that lies exactly on the edge between two lanes in just one of them.
     origin = complex(west + size / 2 + 1.3e-6, south + size / 2 + 0.7e-6)
     last_covered, travelled = np.full(len(tally), -np.inf), 0.0
@@ -171,7 +149,7 @@ def _sweep(
                 while fix < j and (complex(x[fix] - x[i], y[fix] - y[i]) * back).real < goal:
                     fix += 1
                 fixes[part] = fix
-            pace = 3.6 * length * size / (time[j] - time[i])
+            pace = 3.6 * length * size / (clock[j] - clock[i])
             for row in range(max(math.ceil(bottom), 0), min(math.floor(top) + 1, rows)):
                 for column in range(max(math.ceil(left), 0), min(math.floor(right) + 1, columns)):
                     centre, cell = complex(column, row), row * columns + column

@@ -9,6 +9,8 @@ from dam_gui.arrays import Floats, Ints, Mask
 from dam_gui.jit import compiled
 
 Indices: TypeAlias = NDArray[np.int32]
+Places: TypeAlias = NDArray[np.uint32]
+"""Unsigned, because numba then spends no time on negative indices."""
 Singles: TypeAlias = NDArray[np.float32]
 LEAF = -1
 
@@ -24,7 +26,7 @@ def _below(state: NDArray[np.uint64], limit: int) -> int:
 def grow_trees(
     columns: Floats,
     y: Floats,
-    order: NDArray[np.uint32],
+    order: Places,
     seeds: NDArray[np.uint64],
     mtry: int,
     bootstrap: bool,
@@ -123,40 +125,61 @@ def walk(roots: Ints, feature: Indices, value: Floats, left: Indices, x: Floats)
 
 
 @compiled
-def _draws_by_node(
-    feature: Indices, value: Floats, left: Indices, draws: Floats, drawn: Mask
-) -> tuple[Indices, Indices]:
-    """For each node of one tree, how many of the draws can reach it, and which."""
-    sizes, members = (
-        np.zeros(len(feature), np.int32),
-        np.empty((len(feature), len(draws)), np.int32),
-    )
-    sizes[0], members[0] = len(draws), np.arange(len(draws))
+def _share_out(
+    feature: Indices,
+    value: Floats,
+    left: Indices,
+    draws: Floats,
+    drawn: Mask,
+    spans: Places,
+    pool: Places,
+) -> None:
+    """Fills in, for each node of one tree, the span of `pool` that lists the draws reaching it."""
+    one, free = np.uint32(1), np.uint32(len(draws))
+    spans[0, 0], spans[0, 1] = 0, free
     for node in range(len(feature)):
-        k, child = feature[node], left[node]
-        for i in range(sizes[node] if k != LEAF else 0):
-            draw = members[node, i]
-            for side in range(2):
-                if not drawn[k] or (draws[draw, k] > value[node]) == side:
-                    members[child + side, sizes[child + side]] = draw
-                    sizes[child + side] += 1
-    return sizes, members
+        k, child, start, end = feature[node], left[node], spans[node, 0], spans[node, 1]
+        if k == LEAF:
+            continue
+        spans[child, 0] = spans[child + 1, 0] = start
+        spans[child, 1] = spans[child + 1, 1] = end
+        if drawn[k]:
+            front, back = free, np.uint32(free + end - start)
+            spans[child, 0], spans[child + 1, 1], free = front, back, back
+            for i in range(start, end):
+                draw = pool[i]
+                pool[front] = pool[back - one] = draw
+                right = np.uint32(draws[draw, k] > value[node])
+                front, back = np.uint32(front + one - right), np.uint32(back - right)
+            spans[child, 1] = spans[child + 1, 0] = front
 
 
 @compiled
-def _signatures(
-    feature: Indices, value: Floats, order: Ints, ranked: Floats, drawn: Mask
-) -> NDArray[np.uint64]:
-    """A 64-bit hash for each row of the sides that it takes at one tree's splits."""
-    signatures = np.zeros(order.shape[1], np.uint64)
+def _sign(
+    feature: Indices,
+    value: Floats,
+    ranks: Places,
+    ranked: Floats,
+    drawn: Mask,
+    codes: NDArray[np.uint64],
+    signatures: NDArray[np.uint64],
+) -> None:
+    """Fills in a 62-bit hash for each row of the sides that it takes at one tree's splits."""
     state = np.ones(1, np.uint64)
-    for k in np.flatnonzero(~drawn):
-        cuts = np.searchsorted(ranked[k], np.sort(value[feature == k]), side="right")
-        for i in range(len(cuts)):
+    codes[:], signatures[:] = 0, 0
+    for node in range(len(feature)):
+        k = feature[node]
+        if k != LEAF and not drawn[k] and ranked[k, 0] <= value[node] < ranked[k, -1]:
             code = np.uint64(_below(state, 2**31) << 31 | _below(state, 2**31))
-            for place in range(cuts[i], cuts[i + 1] if i + 1 < len(cuts) else len(signatures)):
-                signatures[order[k, place]] ^= code
-    return signatures
+            codes[k, np.searchsorted(ranked[k], value[node], side="right")] ^= code
+    for k in range(len(drawn)):
+        if not drawn[k] and ranked[k, 0] < ranked[k, -1]:
+            running = np.uint64(0)
+            for rank in range(len(signatures)):
+                running ^= codes[k, rank]
+                codes[k, rank] = running
+            for row in range(len(signatures)):
+                signatures[row] ^= codes[k, ranks[k, row]]
 
 
 @compiled
@@ -166,20 +189,24 @@ def walk_pairs(
     value: Floats,
     left: Indices,
     rows: Floats,
-    order: Ints,
+    ranks: Places,
     ranked: Floats,
     draws: Floats,
     drawn: Mask,
 ) -> Singles:
-    slots = 1024
+    """A tree's answers for all draws are remembered by the row's signature."""
+    slots, most_nodes = 1024, np.diff(roots).max()
     out = np.zeros((len(rows), len(draws)), np.float32)
     seen, answers = np.empty(slots, np.uint64), np.empty((slots, len(draws)), np.float32)
-    stack = np.empty(np.diff(roots).max(), np.int64)
+    stack, spans = np.empty(most_nodes + 1, np.int64), np.empty((most_nodes, 2), np.uint32)
+    pool = np.empty((most_nodes + 1) * len(draws), np.uint32)
+    pool[: len(draws)] = np.arange(len(draws))
+    codes, signatures = np.empty(ranks.shape, np.uint64), np.empty(len(rows), np.uint64)
     for tree in range(len(roots) - 1):
         root, end = roots[tree], roots[tree + 1]
         splits, values, child = feature[root:end], value[root:end], left[root:end] - np.int32(root)
-        sizes, members = _draws_by_node(splits, values, child, draws, drawn)
-        signatures = _signatures(splits, values, order, ranked, drawn)
+        _share_out(splits, values, child, draws, drawn, spans, pool)
+        _sign(splits, values, ranks, ranked, drawn, codes, signatures)
         seen[:] = np.uint64(2**63)
         for row in range(len(rows)):
             slot = signatures[row] % np.uint64(slots)
@@ -190,12 +217,12 @@ def walk_pairs(
                     node = stack[depth]
                     k = splits[node]
                     if k == LEAF:
-                        for i in range(sizes[node]):
-                            answers[slot, members[node, i]] = values[node]
+                        for i in range(spans[node, 0], spans[node, 1]):
+                            answers[slot, pool[i]] = values[node]
                     elif drawn[k]:
                         for side in range(child[node], child[node] + 2):
                             stack[depth] = side
-                            depth += sizes[side] > 0
+                            depth += spans[side, 1] > spans[side, 0]
                     else:
                         stack[depth] = child[node] + (rows[row, k] > values[node])
                         depth += 1

@@ -35,7 +35,7 @@ def summary_lines(result: Assessment) -> list[str]:
         )
     ]
     if causes := _cause_counts(result):
-        failing = result.verdict is Verdict.FAIL
+        failing = shares[Verdict.FAIL] > 100 - result.specification.area_share
         code, count = max(causes, key=lambda c: (failing and c[0] <= Cause.LOW_DENSITY, c[1]))
         area = count * result.cells.grid.size**2
         lines.append(tr("Main cause: {cause} ({area:.0f} m²).", cause=cause_text(code), area=area))

@@ -80,7 +80,7 @@ def _pits(zone: ZoneModel, level: int) -> list[Block]:
             Picture(tables.sieve_line(review), partial(draw_gradings, review.gradings, None))
         )
     caption = tr(
-        "An input is chosen if any p is under 0.05, unless the engineer chose otherwise. The joint "
+        "An input is chosen if any p is under 0.02, unless the engineer chose otherwise. The joint "
         "p allows for curves and for the other inputs."
     )
     return [

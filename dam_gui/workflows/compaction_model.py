@@ -157,7 +157,8 @@ def predict_file(
         raise InputError(tr("{file} has no rows to predict for.", file=path.name))
     # A project whose pits name no zone has one model, which is for whatever the file holds.
     named = texts(frame, "zone") if any(fill.zones) else [""] * len(frame)
-    zones = np.array([fill.require_zone(name or zone) for name in named], dtype=str)
+    meant = {name: fill.require_zone(name or zone) for name in dict.fromkeys(named)}
+    zones = np.array([meant[name] for name in named], dtype=str)
     parts, remarks = [], []
     for name in dict.fromkeys(zones.tolist()):
         with project.read() as db:

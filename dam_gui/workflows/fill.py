@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.arrays import Floats
+from dam_gui.compaction.acceptance import check_not_swapped
 from dam_gui.compaction.gradation import SieveConvention
 from dam_gui.compaction.log import Log
 from dam_gui.compaction.pits import MEASURED_BY_CELL, WEATHER, Pits, zone_label
@@ -115,7 +116,10 @@ class Fill:
             with self.project.read() as db:
                 frame = records.load(db, "roller", lift)
             self._recent = dict(list(self._recent.items())[-1:])
-            self._recent[lift, drum_width] = Rolling.of(_log_of(frame), drum_width)
+            try:
+                self._recent[lift, drum_width] = Rolling.of(_log_of(frame), drum_width)
+            except InputError as error:
+                raise InputError(tr("Lift {lift}: {cause}", lift=lift, cause=error)) from error
         return self._recent[lift, drum_width]
 
     def boundary(self, lift: str) -> Floats | None:
@@ -180,7 +184,9 @@ class Fill:
         until = np.nan_to_num(pits.time + _DAY * (pits.time % _DAY == 0), nan=np.inf)
 
         def sweep() -> dict[str, Floats]:
-            values = self.rolling(lift, setup.drum_width).at(places, until)
+            rolling = self.rolling(lift, setup.drum_width)
+            check_not_swapped(pits, rolling.extent())
+            values = rolling.at(places, until)
             values["thickness"] = thickness(
                 places, values.pop("elevation"), self._below(lift, places)
             )

@@ -68,7 +68,10 @@ class LiftView:
         actions = [e.action for e in self.status.entries if e.action in ("assessed", "re-rolled")]
         if self.status.out_of_date or actions[-1:] == ["re-rolled"]:
             return [tr("It has changed since it was assessed. Assess it again.")]
-        return [str(blocker) for blocker in self.assessment.acceptance.blockers]
+        blockers = [str(blocker) for blocker in self.assessment.acceptance.blockers]
+        if self.specification.target and self.specification != self.assessment.specification:
+            blockers.append(tr("It was assessed to other limits than the zone's specification."))
+        return blockers
 
 
 def latest_lifts(project: Project, count: int | None = None) -> list[LiftStatus]:

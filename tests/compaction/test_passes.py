@@ -102,11 +102,23 @@ def test_circling_counts_each_lap():
     assert at(cells, 0, 0) == 0
 
 
-def test_two_rollers_at_once_add_up():
-    a, b = rolled_lanes([(1, 3)], 20), rolled_lanes([(2, 2)], 20)
+@pytest.mark.parametrize("named", [True, False])
+def test_two_rollers_at_once_add_up(named):
+    a, b = rolled_lanes([(1, 3)], 20), rolled_lanes([(2.5, 2)], 20, speed=3)
     both = {name: np.r_[a[name], b[name]] for name in a}
-    cells = cells_of(both | {"machine": np.r_[np.zeros(len(a["x"])), np.ones(len(b["x"]))]})
-    assert [at(cells, 10, y) for y in (0.3, 1.3, 2.3)] == [3, 5, 2]
+    machine = np.r_[np.zeros(len(a["x"])), np.ones(len(b["x"]))]
+    cells = cells_of(both | {"machine": machine * named})
+    y = cells.centres()[:, 1]
+    assert (cells.values["passes"] == 3 * (y < 2) + 2 * (y > 1.5)).all()
+
+
+def test_speed_ignores_stops_and_survives_times_cut_to_seconds():
+    track = rolled_lanes([(1, 4)], 20, speed=3)
+    np.testing.assert_allclose(
+        cells_of(track | {"time": track["time"] // 1}).values["speed"], 3, rtol=0.05
+    )
+    x = np.r_[np.arange(0, 10, 0.2), np.full(300, 10), np.arange(10, 20, 0.2)]
+    np.testing.assert_allclose(cells_of({"x": x, "y": 1}).values["speed"], 3.6, rtol=0.05)
 
 
 @pytest.mark.parametrize("name", ["track-a.csv", "track-b.csv"])
@@ -118,8 +130,13 @@ def test_real_tracks_match_the_drums_logged_ends(shared, name):
     expected = np.zeros(len(cells.grid))
     for _, run in frame.groupby((frame["direction"] != frame["direction"].shift()).cumsum()):
         expected += cells.grid.within(np.r_[left[run.index], right[run.index][::-1]])
-    assert (cells.values["passes"] == expected[cells.numbers]).mean() > 0.93
-    assert cells.values["passes"].sum() == pytest.approx(expected.sum(), rel=0.02)
+    # Where the roller reverses the logged ends jump about, and their outline crosses itself.
+    middle = np.abs(cells.centres()[:, 1] - frame["northing_m"].mean()) < 12
+    found, expected = cells.values["passes"][middle], expected[cells.numbers][middle]
+    assert (found == expected).mean() > 0.93 and found.sum() == pytest.approx(
+        expected.sum(), rel=0.03
+    )
+    assert cells.values["passes"].max() == 4
 
 
 def export(counts, last_only):

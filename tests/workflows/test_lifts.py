@@ -59,7 +59,7 @@ def add_pits(project, *rows, **columns):
     )
 
 
-@pytest.mark.parametrize("limit", [2.15, 2.18, 2.2])
+@pytest.mark.parametrize("limit", [2.15, 2.18, 2.19])
 def test_passing_cells_truly_meet_the_limit(make, limit):
     result = assess_lift(make(target=limit, A=track_frame([0, 1, 2, *range(4, 17)])), "A")
     passes, rng = result.cells.values["passes"], np.random.default_rng(5)

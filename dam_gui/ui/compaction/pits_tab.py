@@ -91,7 +91,7 @@ class PitsTab(ZoneTab):
 
     def _build_inputs(self) -> QWidget:
         self.driving, self.equations = TableView(self.session, tr("Driving models")), label()
-        self.automatic = QCheckBox(tr("Choose by significance (any p under 0.05)"))
+        self.automatic = QCheckBox(tr("Choose by significance (any p under 0.02)"))
         self.automatic.clicked.connect(lambda: self._choose_inputs())
         self.inputs = QListWidget()
         self.inputs.setAccessibleName(tr("Inputs"))
