@@ -1,8 +1,9 @@
-"""Sets up a fresh checkout, then runs the window, the tests or the static checks.
+"""Sets up a fresh checkout, then runs the window, the tests, or the checks of source or wheel.
 
 python dev.py run [PROJECT]
 python dev.py test [PYTEST ARGUMENTS]
 python dev.py lint
+python dev.py wheel [--git]
 """
 
 import hashlib
@@ -65,7 +66,7 @@ def install_python_packages(target: str) -> None:
 
 def main() -> None:
     action, *arguments = sys.argv[1:] or [""]
-    if action not in ("run", "test", "lint"):
+    if action not in ("run", "test", "lint", "wheel"):
         sys.exit(__doc__)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Dam Workbench needs Python 3.11 or newer.")
@@ -75,6 +76,8 @@ def main() -> None:
         run(PROGRAMS / "dam-gui", *(Path(name).resolve() for name in arguments))
     elif action == "test":
         run(PROGRAMS / "pytest", "--numprocesses=2", "--dist=loadfile", *arguments)
+    elif action == "wheel":
+        run(PROGRAMS / "python", "packaging/check_wheel.py", *arguments)
     else:
         run(PROGRAMS / "ruff", "check")
         run(PROGRAMS / "ruff", "format", "--check")

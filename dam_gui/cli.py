@@ -8,8 +8,10 @@ import sys
 from collections.abc import Sequence
 
 from dam_gui import __version__
-from dam_gui.commands import checking, compaction, data, report, settlement
+from dam_gui.commands import checking, compaction, data, program, report, settlement
 from dam_gui.errors import InputError
+from dam_gui.language import set_language, tr
+from dam_gui.system_language import starting_language
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -17,10 +19,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    set_language(starting_language())
     parser = argparse.ArgumentParser(prog="dam-cli", description=__doc__)
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for subject in (data, settlement, checking, compaction, report):
+    for subject in (data, settlement, checking, compaction, report, program):
         subject.register(commands)
     options = parser.parse_args(arguments)
     try:
@@ -34,7 +37,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         # The reader, such as `head`, has had enough; Python must not flush again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        _report_fault(error)
+        return 1
     return 0
+
+
+def _report_fault(error: Exception) -> None:
+    from dam_gui.diagnostics import log_error, log_file
+
+    log_error(error)
+    advice = tr(
+        "This should not have happened. All that was stored before is safe. The details are in "
+        "{file}; “dam-cli diagnostics FILE.txt” writes a file to send, without your data.",
+        file=log_file(),
+    )
+    print(f"dam-cli: {type(error).__name__}: {error}\n{advice}", file=sys.stderr)
 
 
 if __name__ == "__main__":

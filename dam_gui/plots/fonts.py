@@ -1,28 +1,28 @@
-"""The fonts of reports. An installer adds one for Chinese to `resources/fonts`."""
+"""The fonts of reports, and the window's for Chinese. A bundle has one in `resources/fonts`."""
 
+import functools
 from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtGui import QFont, QFontDatabase
 
 FONT_FOLDER = Path(str(files("dam_gui.resources") / "fonts"))
-FONT_FAMILIES = [
-    "Arial",
-    "Liberation Sans",
-    "Microsoft YaHei",
-    "WenQuanYi Micro Hei",
-    "Noto Sans CJK SC",
-    "DejaVu Sans",
-]
+_CHINESE_FAMILIES = ["Microsoft YaHei", "Noto Sans CJK SC", "WenQuanYi Micro Hei"]
+FONT_FAMILIES = ["Arial", "Liberation Sans", *_CHINESE_FAMILIES, "DejaVu Sans"]
 
 
-def load_bundled_fonts() -> None:
-    for file in FONT_FOLDER.glob("*.tt[fc]"):
-        QFontDatabase.addApplicationFont(str(file))
+@functools.cache
+def chinese_family() -> str:
+    """The best font for Chinese, or "" if there is none. The bundle's loads only if needed."""
+    if not any(map(QFontDatabase.hasFamily, _CHINESE_FAMILIES[:2])):
+        for file in FONT_FOLDER.glob("*.ttf"):
+            QFontDatabase.addApplicationFont(str(file))
+    for family in filter(QFontDatabase.hasFamily, _CHINESE_FAMILIES):
+        return family
+    return next(iter(QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese)), "")
 
 
 def report_font() -> QFont:
     """Only families that are installed, so that Qt measures the text that Typst prints."""
-    load_bundled_fonts()
-    installed = QFontDatabase.families()
-    return QFont([family for family in FONT_FAMILIES if family in installed], 9)
+    chinese = chinese_family()
+    return QFont([f for f in FONT_FAMILIES if f == chinese or QFontDatabase.hasFamily(f)], 9)

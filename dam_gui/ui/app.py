@@ -2,11 +2,15 @@
 
 import argparse
 import multiprocessing
+import os
 import sys
 from pathlib import Path
 
 
 def main() -> int:
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # a windowed program on Windows has neither
+            setattr(sys, stream, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     multiprocessing.freeze_support()
     parser = argparse.ArgumentParser(prog="dam-gui", description="Opens Dam Workbench.")
     parser.add_argument("project", nargs="?", type=Path, metavar="PROJECT")
@@ -14,11 +18,15 @@ def main() -> int:
 
     from PySide6.QtWidgets import QApplication
 
+    from dam_gui.ui.faults import FaultReporter
+    from dam_gui.ui.languages import speak_chosen_language
     from dam_gui.ui.style import prepare
     from dam_gui.ui.window import Window
 
     application = QApplication(sys.argv[:1])
+    FaultReporter(application).install()
     prepare(application)
+    speak_chosen_language()
     window = Window()
     window.show()
     if options.project:

@@ -1,11 +1,13 @@
 """The application's name and look. Colours come from the system's light or dark palette."""
 
 import gc
+from importlib.resources import files
 
 from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from dam_gui.plots.fonts import load_bundled_fonts
+from dam_gui.plots.fonts import chinese_family
 
 _STYLE = """
 QPushButton { padding: 5px 12px; }
@@ -28,7 +30,12 @@ def prepare(application: QApplication) -> None:
     application.setApplicationName("Dam Workbench")
     application.setStyle("Fusion")
     application.setStyleSheet(_STYLE)
-    load_bundled_fonts()
+    application.setDesktopFileName("dam-workbench")
+    application.setWindowIcon(QIcon(str(files("dam_gui.resources") / "icon.svg")))
+    # Left to itself, Qt may set Chinese in a Japanese font, or in several.
+    font = application.font()
+    font.setFamilies([font.family(), chinese_family()])
+    application.setFont(font)
     _collect_garbage_here(application)
 
 

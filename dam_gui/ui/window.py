@@ -5,19 +5,22 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QSettings, QStandardPaths, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu, QStackedWidget
+from PySide6.QtCore import QLockFile, QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QStackedWidget
 
-from dam_gui.language import tr
+from dam_gui.language import current_language, tr
 from dam_gui.progress import Progress
 from dam_gui.project import Project
 from dam_gui.project.file import SUFFIX
 from dam_gui.tone import Tone
+from dam_gui.ui.dropping import dropped_files, import_files
+from dam_gui.ui.help_menu import HelpMenu
+from dam_gui.ui.languages import choose_language, language_menu
 from dam_gui.ui.session import Session, Workers
 from dam_gui.ui.start_page import StartPage, recent_projects, remember_project
 from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, column, confirm, panel
-from dam_gui.ui.workspace import Workspace
+from dam_gui.ui.workspace import PAGES, Workspace
 
 _Keys = QKeySequence.StandardKey
 _GOOD_NEWS_MILLISECONDS = 8000
@@ -30,10 +33,22 @@ class Window(QMainWindow):
         self.workers = Workers(self)
         self.workers.said.connect(self.say)
         self._lock: QLockFile | None = None
-        self.banner, self.job_bar = Banner(closable=True), JobBar()
         self._fading = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MILLISECONDS)
-        self._fading.timeout.connect(self.banner.hide)
+        self._fading.timeout.connect(lambda: self.banner.hide())
+        self._furnish()
+        self.setAcceptDrops(True)
+        self.resize(1300, 700)
+        self.restoreGeometry(QSettings().value("geometry", b""))  # type: ignore[arg-type]
+
+    def _furnish(self) -> None:
+        """Makes all that has text, in place of what was there in another language."""
+        self.setMenuBar(menus := QMenuBar(self))
+        self.banner, self.job_bar = Banner(closable=True), JobBar()
         self.start_page = StartPage(*self._add_file_menu())
+        self.language_menu = language_menu(menus, self.switch_language)
+        self.help_menu = HelpMenu(menus, self.workers, self._manual_page)
+        menus.addMenu(self.language_menu)
+        menus.addMenu(self.help_menu)
         self.start_page.picked.connect(self.open_project)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start_page)
@@ -41,17 +56,44 @@ class Window(QMainWindow):
         layout.setSpacing(0)
         layout.setStretch(1, 1)
         self.setCentralWidget(panel(layout))
-        self.resize(1300, 700)
-        self.restoreGeometry(QSettings().value("geometry", b""))  # type: ignore[arg-type]
         self._name_window()
 
     def say(self, text: str, tone: Tone) -> None:
         self.banner.say(text, tone)
         self._fading.start() if tone is Tone.GOOD else self._fading.stop()
 
-    def open_project(self, path: Path, page: str = "overview") -> None:
+    def open_project(self, path: Path, page: str = "") -> None:
+        """With no `page`, the latest project opens where it was left."""
         if not (self.workspace and self.workspace.session.project.path == path.resolve()):
             self._switch(lambda _: Project.open(path), page)
+
+    def switch_language(self, language: str) -> None:
+        project = self.workspace and self.workspace.session.project
+        if language == current_language():
+            choose_language(language)
+        elif self.job_bar.job is None and self.close_project():
+            choose_language(language)
+            self.help_menu.close_dialogs()
+            self._furnish()
+            if project:
+                self.open_project(project.path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_files(event):
+            # Never "move", after which a file manager deletes the original.
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        files = dropped_files(event)
+        if projects := [file for file in files if file.suffix.lower() == SUFFIX]:
+            # Later, because the file manager waits until this handler returns.
+            QTimer.singleShot(0, self, partial(self.open_project, projects[0]))
+        elif self.workspace:
+            import_files(self.workspace, self.workspace.session, files)
+        else:
+            self.say(tr("Open or create a project first, then drop the file again."), Tone.WATCH)
 
     def close_project(self) -> bool:
         """False where the user would rather let running work finish."""
@@ -63,8 +105,12 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.close_project())
         if event.isAccepted():
+            self.help_menu.close_dialogs()
             self.workers.close()
             QSettings().setValue("geometry", self.saveGeometry())
+
+    def _manual_page(self) -> str:
+        return PAGES[self.workspace.current].manual if self.workspace else "index.md"
 
     def _add_file_menu(self) -> tuple[QAction, QAction, QAction]:
         menu = self.menuBar().addMenu(tr("&File"))
@@ -143,7 +189,7 @@ class Window(QMainWindow):
             )
         session = Session(project, self)
         session.said.connect(self.say)
-        self.workspace = Workspace(session, page)
+        self.workspace = Workspace(session, page or _last_page(project.path))
         self._stack.addWidget(self.workspace)
         self._stack.setCurrentWidget(self.workspace)
         remember_project(project.path)
@@ -156,6 +202,7 @@ class Window(QMainWindow):
 
     def _release(self) -> None:
         if self.workspace:
+            QSettings().setValue("page", self.workspace.current)
             self.workspace.session.close()
             self.workspace.session.blockSignals(True)
             self._stack.removeWidget(self.workspace)
@@ -176,6 +223,11 @@ class Window(QMainWindow):
         if project and project.read_only:
             name = tr("{project} (read-only)", project=project.name)
         self.setWindowTitle(f"{name} – Dam Workbench" if name else "Dam Workbench")
+
+
+def _last_page(path: Path) -> str:
+    page = str(QSettings().value("page", ""))
+    return page if page in PAGES and recent_projects()[:1] == [path] else "overview"
 
 
 def _projects() -> str:

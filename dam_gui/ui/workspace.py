@@ -21,6 +21,8 @@ class _Entry:
     module: str
     """Imported on a worker thread, because the numeric libraries behind it take seconds."""
     page: str
+    manual: str
+    """The page of the manual that F1 opens."""
 
     def load(self) -> type[Page]:
         kind: type[Page] = getattr(import_module(f"dam_gui.ui.{self.module}"), self.page)
@@ -28,11 +30,23 @@ class _Entry:
 
 
 PAGES = {
-    "overview": _Entry(mark("Overview"), "view-dashboard-outline", "overview.page", "OverviewPage"),
-    "data": _Entry(mark("Data"), "database-outline", "data.page", "DataPage"),
-    "settlement": _Entry(mark("Settlement"), "chart-line", "settlement.page", "SettlementPage"),
-    "compaction": _Entry(mark("Compaction"), "texture-box", "compaction.page", "CompactionPage"),
-    "reports": _Entry(mark("Reports"), "file-document-outline", "reports", "ReportsPage"),
+    "overview": _Entry(
+        mark("Overview"),
+        "view-dashboard-outline",
+        "overview.page",
+        "OverviewPage",
+        "safety-review.md",
+    ),
+    "data": _Entry(mark("Data"), "database-outline", "data.page", "DataPage", "importing.md"),
+    "settlement": _Entry(
+        mark("Settlement"), "chart-line", "settlement.page", "SettlementPage", "settlement.md"
+    ),
+    "compaction": _Entry(
+        mark("Compaction"), "texture-box", "compaction.page", "CompactionPage", "compaction.md"
+    ),
+    "reports": _Entry(
+        mark("Reports"), "file-document-outline", "reports", "ReportsPage", "reports.md"
+    ),
 }
 
 

@@ -1,0 +1,62 @@
+"""The licences of everything in a bundle: libraries, Python, fonts and the system's own."""
+
+import json
+import subprocess
+import sys
+import sysconfig
+from collections.abc import Iterator
+from importlib import metadata
+from pathlib import Path
+
+from steps import PACKAGING, ROOT
+from toolchain import Toolchain
+
+sys.path.insert(0, str(ROOT))
+from dam_gui.licences import joined, notice_of
+
+_NOT_SHIPPED = {"altgraph", "fonttools", "pefile", "pywin32-ctypes", "setuptools"}
+_NOT_SHIPPED |= {"ca-certificates", "pip", "tk", "ucrt", "vc", "wheel"}
+_ICONS = (
+    "Material Design Icons 6.9: Apache-2.0",
+    "By the Pictogrammers group, as shipped with QtAwesome. The licence's text is in this file.",
+)
+_QT = """Qt and PySide6 are used unchanged, under the GNU LGPL version 3. They are separate files in
+_internal/PySide6, which you may replace. Their source is published by The Qt Company.
+The GNU GPL version 3, to which the LGPL adds, is in this file under NumPy.
+
+"""
+
+
+def all_notices(tools: Toolchain, runtime: Path, fonts: Path) -> str:
+    libraries = metadata.distributions(path=[str(tools.libraries)])
+    notices = [notice_of(each) for each in libraries if each.name.lower() not in _NOT_SHIPPED]
+    notices += [_ICONS, *_of_conda(fonts), *_of_conda(tools.work / "python")]
+    notices.append(("Qt 6: LGPL-3.0", _QT + (PACKAGING / "LGPL-3.0.txt").read_text("utf-8")))
+    if not (tools.work / "python" / "conda-meta").exists():
+        python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt").read_text("utf-8")
+        notices.append((f"Python {sysconfig.get_python_version()}: Python-2.0", python))
+        notices += _of_system(json.loads((runtime / "frozen.json").read_text())["binaries"])
+    return joined(notices)
+
+
+def _of_conda(prefix: Path) -> Iterator[tuple[str, str]]:
+    for record in prefix.glob("conda-meta/*.json"):
+        about = json.loads(record.read_text("utf-8"))
+        if about["name"] not in _NOT_SHIPPED and about.get("noarch") != "python":
+            folder = Path(about["extracted_package_dir"], "info", "licenses")
+            texts = [file.read_text("utf-8", "replace") for file in _plain_texts(folder)]
+            yield f"{about['name']} {about['version']}: {about['license']}", "\n\n".join(texts)
+
+
+def _plain_texts(folder: Path) -> list[Path]:
+    files = sorted(file for file in folder.rglob("*") if file.is_file())
+    return [file for file in files if file.suffix.lower() not in (".rtf", ".docx")]
+
+
+def _of_system(binaries: list[str]) -> Iterator[tuple[str, str]]:
+    """Debian's libraries that PyInstaller copied."""
+    names = [f"*/{Path(path).name}" for path in binaries if path.startswith(("/lib", "/usr/lib"))]
+    found = subprocess.run(["dpkg-query", "--search", *names], capture_output=True, text=True)
+    for package in {line.partition(":")[0] for line in found.stdout.splitlines()}:
+        if (notice := Path("/usr/share/doc", package, "copyright")).exists():
+            yield f"{package} (Debian)", notice.read_text("utf-8", "replace")
