@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 
 from benchmarks.compaction_sites import as_pits, material, pit_frame, site, track_frame, truth
+from benchmarks.harness import SHARED, has_shared
 from dam_gui.compaction.calibration import calibrate, predict
 from dam_gui.compaction.folds import make_folds
 from dam_gui.compaction.pits import MODELS
@@ -15,13 +16,12 @@ from dam_gui.compaction.settings import Settings
 from dam_gui.compaction.verdicts import Verdict
 from dam_gui.workflows.lifts import Overrides, assess_lift
 
-PITS = Path(__file__).parents[2] / "shared" / "data" / "pits"
 SEEDS, SITES, LIMITS = 3, 20, (2.14, 2.16, 2.18, 2.19, 2.2)
 
 
 def real_table(name: str) -> None:
     """A whole calibration, intervals included, is made without each outer fold and scored on it."""
-    pits = as_pits(pd.read_csv(PITS / name))
+    pits = as_pits(pd.read_csv(SHARED / "pits" / name))
     x, y = pits.matrix(pits.usable_inputs()), pits.density
     for seed in range(SEEDS):
         predicted = {model: np.empty(len(y)) for model in (*MODELS, "scikit-learn")}
@@ -70,11 +70,8 @@ def simulated_lifts(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         simulated_lifts(Path(folder))
-    for name in ("leipzig.csv", "bgs.csv"):
-        if (PITS / name).exists():
-            real_table(name)
-        else:
-            print(f"{name} is skipped: it is not in {PITS}")
+    for name in ("leipzig.csv", "bgs.csv") if has_shared() else ():
+        real_table(name)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,6 @@
 All on one core, in CPU time, with the compiled code already cached.
 """
 
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -18,6 +15,7 @@ from sklearn.ensemble import RandomForestRegressor
 from threadpoolctl import threadpool_limits
 
 from benchmarks.compaction_sites import START, as_pits, pit_frame, site, track_frame
+from benchmarks.harness import command_cost
 from benchmarks.optimizers import seconds
 from dam_gui.arrays import Floats
 from dam_gui.compaction.calibration import calibrate
@@ -146,37 +144,13 @@ def whole_lift(folder: Path, lanes: int) -> None:
             values = result.cells.values | {name: np.full(cells, d[k]) for name, d in drawn.items()}
             peer.predict(np.nan_to_num(np.column_stack([values[name] for name in INPUTS])))
         print(f"  scikit-learn, {trees} trees: {10 * (time.process_time() - start):.1f} s")
-    command = [
-        sys.executable,
-        "-m",
-        "dam_gui.cli",
-        "assess",
-        project.path,
-        "1",
-        "--min-density",
-        "2.18",
-    ]
+    command = "assess", project.path, "1", "--min-density", "2.18"
     for case in ("as tuned", "slowest model"):
         ours = seconds(partial(assess_lift, project, "1", Overrides(2.18)), 3)
-        whole, peak = min(run(command) for _ in range(2))
+        costs = [command_cost(*command) for _ in range(3)]
+        whole, peak = min(c.seconds * c.cores_busy for c in costs), max(c.megabytes for c in costs)
         print(f"  assessed, {case}: {ours:.2f} s; as a command {whole:.2f} s and {peak:.0f} MB")
         use_every_member(project)
-
-
-def run(command: list[object]) -> tuple[float, float]:
-    """CPU seconds and peak MB, through a small parent, since a child inherits its parent's peak."""
-    probe = (
-        "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], capture_output=True, check=True);"
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
-        "print(sum(used[:2]), used.ru_maxrss / 1024)"
-    )
-    environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    printed = subprocess.check_output(
-        [sys.executable, "-c", probe, *map(str, command)], env=environment
-    )
-    used, peak = map(float, printed.split())
-    return used, peak
 
 
 def many_lifts(folder: Path) -> None:

@@ -138,7 +138,7 @@ def assess(
 def _inside(lift: Lift) -> Mask:
     """Which pits lie on the lift; one with no position is taken at its word."""
     places = np.column_stack([lift.pits.x, lift.pits.y])
-    placed = np.isfinite(places).all(axis=1)
+    placed = np.isfinite(lift.pits.x + lift.pits.y)
     inside, centres = ~placed | (lift.cells.find(places) >= 0), lift.cells.centres()
     check_not_swapped(lift.pits.take(placed), centres)
     for i in np.flatnonzero(~inside):

@@ -16,7 +16,8 @@ from dam_gui.compaction.trees import Singles
 from dam_gui.compaction.verdicts import Cause
 from dam_gui.progress import Progress, Step
 
-_BLOCK_PAIRS = 800_000
+_BLOCK_PAIRS, _BLOCK_PITS = 800_000, 400
+"""Between two chances to cancel; fewer pairs where more pits make larger trees."""
 _TABLE_REACH, _TABLE_STEPS = 10, 500
 """The error's distribution is tabulated to so many deviations, in so many steps each."""
 _MARGIN = 0.05
@@ -95,7 +96,8 @@ class Judge:
     def _blocks(self, classes: Ints) -> Iterator[tuple[int, Ints]]:
         order = np.argsort(classes, kind="stable")
         for cells in np.split(order, np.flatnonzero(np.diff(classes[order])) + 1):
-            blocks = len(cells) * self.simulation.count // _BLOCK_PAIRS + 1
+            pits = max(len(self.calibration.pits), _BLOCK_PITS)
+            blocks = len(cells) * self.simulation.count * pits // (_BLOCK_PAIRS * _BLOCK_PITS) + 1
             for block in np.array_split(cells, blocks):
                 yield int(classes[block[0]]), block
 

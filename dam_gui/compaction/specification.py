@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from dam_gui.arrays import Floats
+from dam_gui.compaction.pits import input_label
 from dam_gui.errors import InputError
 from dam_gui.language import mark, tr
 
@@ -32,6 +33,13 @@ RULES = {
     "pit_share": mark("Pits that must pass (%)"),
     "pit_floor": mark("No pit under (% of the limit)"),
 }
+STATED = {
+    "thickness": (0.01, 5),
+    "force": (1, 2000),
+    "temperature": (-50, 60),
+    "humidity": (0, 100),
+}
+"""What may be stated for a lift, and within which bounds."""
 _TARGETS = {
     "density": (0.01, 10),
     "compaction": (50, 120),
@@ -127,7 +135,7 @@ class LiftSetup:
     """None is 0.5 m, or a cell export's own size."""
     simulations: int = 100
     stated: dict[str, float] = field(default_factory=dict)
-    """Thickness, force, temperature or humidity, for the cells whose records give none."""
+    """Any of `STATED`, for the cells whose records give none."""
     unrecorded_vibrate: bool = False
     """The engineer states that passes with no record of vibration were vibrating."""
 
@@ -135,6 +143,8 @@ class LiftSetup:
         _require(tr("Drum width (m)"), self.drum_width, 0.3, 10)
         _require(tr("Cell size (m)"), self.cell, 0.05, 10)
         _require(tr("Simulations"), self.simulations, 100, 2000)
+        for name, value in self.stated.items():
+            _require(input_label(name), value, *STATED[name])
 
 
 def _require(name: str, value: float | None, least: float, most: float) -> None:

@@ -59,7 +59,8 @@ def draw_lift(result: Assessment, layer: str, chosen: int | None, canvas: Canvas
         shades = [_Shade(colour, tr(name)) for colour, name in _VERDICTS.values()]
         _paint(plot, result.cells, result.verdicts, shades, hatched=True)
         for number, patch in enumerate(result.patches[:_LABELS], 1):
-            _tag(plot, patch.x, patch.y, str(number), (0.5, 0.5))
+            small = patch.area < result.cells.area / 100  # and would be hidden by its number
+            _tag(plot, patch.x, patch.y, str(number), (-0.5 if small else 0.5, 0.5))
         _mark(plot, result.next_pits, "#1f6fb5", tr("Next pit"), "star", 15)
         for k, (x, y) in enumerate(result.next_pits):
             _tag(plot, x, y, chr(ord("A") + k))
@@ -141,9 +142,9 @@ def _round_edges(values: Floats, whole: bool) -> Floats:
     low, high = np.quantile(values, [0.01, 0.99])
     if whole:
         # Cells that were never rolled get a class of their own.
-        low = max(low, 1) if not values.any() else np.quantile(values[values > 0], 0.01)
+        low = np.quantile(values[values > 0], 0.01) if values.any() else 1
         step = max(math.ceil((high - low) / (len(_RAMP) - 2)), 1)
-        return np.r_[1, np.arange(round(low) + step, high + 0.5, step)][: len(_RAMP) - 1]
+        return np.append(1.0, np.arange(round(low) + step, high + 0.5, step))[: len(_RAMP) - 1]
     if high - low < 1e-3:
         return np.empty(0)
     rough = (high - low) / (len(_RAMP) - 1)

@@ -1,9 +1,12 @@
 """Reads and writes of the compaction tables."""
 
 import hashlib
+import json
 from dataclasses import astuple, dataclass
 from datetime import datetime
 from typing import TypeVar
+
+import numpy as np
 
 from dam_gui.compaction.assessment import Assessment
 from dam_gui.compaction.calibration import Calibration
@@ -48,8 +51,15 @@ class Entry:
 
 
 def digest(*values: object) -> str:
-    """A hash of anything that `codec` can store."""
-    return hashlib.sha256(codec.encode(values)).hexdigest()[:16]
+    """A hash of dataclasses, arrays and plain values that is the same on every PC."""
+
+    def plain(item: object) -> object:
+        if isinstance(item, np.ndarray):
+            # Rounded, because the last digits of a logarithm depend on the processor.
+            return (np.nan_to_num(item.round(6), nan=-1e30) + 0.0).astype("<f8").tobytes().hex()
+        return vars(item)
+
+    return hashlib.sha256(json.dumps(values, default=plain).encode()).hexdigest()[:16]
 
 
 def now() -> datetime:

@@ -186,6 +186,25 @@ def cell_columns(result: Assessment) -> dict[str, NDArray[Any]]:
     }
 
 
+def cell_table(result: Assessment) -> Table:
+    cells = cell_columns(result)
+    statuses = np.array([_status(verdict) for verdict in Verdict], object)
+    return Table(
+        [
+            Column(tr("Easting (m)"), cells["x"], 2),
+            Column(tr("Northing (m)"), cells["y"], 2),
+            Column(tr("Verdict"), statuses[result.verdicts]),
+            Column(input_label("dry_density"), cells["density"], 3),
+            Column(tr("Probability"), cells["probability"], 4),
+            *(
+                Column(input_label(name), cells[name])
+                for name in ("passes", "static_passes", "speed", "thickness")
+            ),
+            Column(tr("Cause"), cells["cause"]),
+        ]
+    )
+
+
 def _status(verdict: Verdict) -> Status:
     return Status(verdict.label, verdict.tone)
 

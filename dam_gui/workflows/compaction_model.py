@@ -10,7 +10,7 @@ import pandas as pd
 from dam_gui.compaction.calibration import Calibration, calibrate, check_densities, predict
 from dam_gui.compaction.driving import choose_inputs, driving_models
 from dam_gui.compaction.gradation import SieveConvention
-from dam_gui.compaction.pits import Pits, zone_label
+from dam_gui.compaction.pits import Pits
 from dam_gui.compaction.review import PitReview
 from dam_gui.compaction.settings import Settings
 from dam_gui.compaction.specification import Specification
@@ -164,7 +164,9 @@ def predict_file(
         with project.read() as db:
             if (stored := store.load_model(db, name)) is None:
                 raise InputError(
-                    tr("Zone {zone} has no model yet. Calibrate first.", zone=zone_label(name))
+                    tr("Zone {zone} has no model yet. Calibrate first.", zone=name)
+                    if name
+                    else tr("There is no compaction model yet. Calibrate first.")
                 )
             trained = store.load_trained(db, name)
         if stored.digest != model_digest(fill.pits(name), fill.settings(name)):

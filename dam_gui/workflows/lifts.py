@@ -65,7 +65,8 @@ def assess_lift(
 ) -> Assessment:
     """Calibrates first if the zone's model is missing or out of date, and signs the register.
 
-    A `live` assessment, one of many while the roller works, keeps the model and signs nothing.
+    A `live` assessment, one of many while the roller works, keeps the model, and signs the
+    register only to reopen a released lift.
     """
     project.require_writable()
     fill = Fill(project, span(progress, 0, 0))
@@ -102,7 +103,9 @@ def assess_lift(
         if calibrating:
             store.store_model(db, zone, model, trained)
         store.store_assessment(db, result, fill.version(lift, zone))
-        if not live:
+        if not live or any(
+            entry.action == "released" for entry in fill.register.get(lift, [])[-1:]
+        ):
             store.add_entry(db, store.Entry(lift, "assessed", person or login_name(), store.now()))
     return result
 

@@ -255,6 +255,14 @@ def test_only_pits_release_a_lift(make):
     ]
 
 
+def test_a_lift_assessed_to_laxer_limits_than_its_zones_is_not_released(make):
+    project = make(target=2.2, A=track_frame([14, 14]))
+    add_pits(project, ("1", 5, 1, 2.15), ("2", 15, 1, 2.15), ("3", 25, 3, 2.15))
+    assert assess_lift(project, "A", Overrides(min_density=2.0)).verdict is Verdict.PASS
+    with pytest.raises(InputError, match="other limits"):
+        record(project, "A", "released", "Engineer")
+
+
 def test_a_lift_whose_pits_are_all_loose_is_lowered(make):
     project = make(target=2.19, A=track_frame([14] * 10))
     assert assess_lift(project, "A").map_passes

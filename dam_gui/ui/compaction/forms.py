@@ -22,6 +22,7 @@ from dam_gui.compaction.specification import (
     CRITERIA,
     LIMITS,
     RULES,
+    STATED,
     LiftSetup,
     Reference,
     Specification,
@@ -38,7 +39,6 @@ from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.lift_register import LiftView, login_name, record
 from dam_gui.workflows.lifts import set_up_lift
 
-_STATED = ("thickness", "force", "temperature", "humidity")
 _REFERENCE_ROWS = 12
 
 
@@ -109,7 +109,7 @@ class SetupForm(Form):
         self.add_number("drum_width", tr("Drum width (m)"), setup.drum_width)
         self.add_number("cell", tr("Cell size (m)"), setup.cell, tr("0.5, or an export's own"))
         self.add_number("simulations", tr("Simulations"), setup.simulations)
-        for name in _STATED:
+        for name in STATED:
             self.add_number(name, input_label(name), setup.stated.get(name), tr("From the records"))
         self.vibrating = QCheckBox(tr("Passes with no record of vibration were vibrating"))
         self.vibrating.setChecked(setup.unrecorded_vibrate)
@@ -121,7 +121,7 @@ class SetupForm(Form):
             self.number("drum_width"),
             self.optional("cell"),
             round(self.number("simulations")),
-            {name: value for name in _STATED if (value := self.optional(name)) is not None},
+            {name: value for name in STATED if (value := self.optional(name)) is not None},
             self.vibrating.isChecked(),
         )
         return partial(set_up_lift, lift=self._lift, setup=setup)

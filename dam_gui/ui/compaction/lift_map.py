@@ -12,11 +12,11 @@ from dam_gui.plots.canvas import Canvas, Figure
 from dam_gui.plots.lift_map import LAYERS, draw_lift
 from dam_gui.report import lift_tables as tables
 from dam_gui.report.table import Column, Table
-from dam_gui.ui.compaction.tab import choice_box, split
+from dam_gui.ui.compaction.tab import choice_box
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import STRETCH, button, column, panel, row
+from dam_gui.ui.widgets import STRETCH, button, column, panel, row, stacked
 from dam_gui.workflows.lift_register import LiftView
 
 
@@ -68,7 +68,7 @@ class LiftDetail(QWidget):
             self.pits: (tr("Pits"), tables.lift_pit_table),
             self.next_pits: (tr("Next pit"), tables.next_pit_table),
             self.notes: (tr("Notes"), self._notes),
-            self.cells: (tr("Cells"), _cell_table),
+            self.cells: (tr("Cells"), tables.cell_table),
         }
         self.tabs = QTabWidget()
         for table, (title, _) in self._makers.items():
@@ -76,7 +76,7 @@ class LiftDetail(QWidget):
         signatures = column(*self.sign_buttons.values(), STRETCH)
         self.tabs.addTab(panel(row(self.register, signatures), 4), tr("Register"))
         self.tabs.currentChanged.connect(lambda _: self._fill_table())
-        layout = column(split(self.map, self.tabs, (13, 6), upright=True))
+        layout = column(stacked(self.map, self.tabs, 13, 6))
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
 
@@ -109,8 +109,4 @@ class LiftDetail(QWidget):
                 partial(draw_lift, result, self.layer_box.currentData(), self._patch), keep_view
             )
         else:
-            self.map.show_figure(lambda canvas: None)
-
-
-def _cell_table(result: Assessment) -> Table:
-    return Table([Column(name, values) for name, values in tables.cell_columns(result).items()])
+            self.map.show_figure(lambda canvas: canvas.message(tr("Press Assess to map it.")))

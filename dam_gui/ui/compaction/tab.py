@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from dam_gui.compaction.pits import zone_label
@@ -14,8 +14,9 @@ from dam_gui.project import Project
 from dam_gui.ui.data.wizard import Wizard, open_wizard
 from dam_gui.ui.jobs import Job
 from dam_gui.ui.page import Page
+from dam_gui.ui.report_choices import ask_pdf, report_language
 from dam_gui.ui.session import Session
-from dam_gui.ui.widgets import EmptyState, JobBar, ask_target, button, column
+from dam_gui.ui.widgets import EmptyState, JobBar, button, column
 from dam_gui.workflows.compaction_model import ZoneView, view_zone
 from dam_gui.workflows.compaction_report import report_compaction
 
@@ -60,9 +61,12 @@ class Shared(QObject):
         self.wizard = open_wizard(self.page, self.session, kind, lift=lift)
 
     def save_pdf(self, name: str, lift: str | None) -> None:
-        if target := ask_target(self.page, tr("Save the report"), f"{name}.pdf", "PDF (*.pdf)"):
+        if target := ask_pdf(self.page, name):
+            language = report_language()
             self.run(
-                lambda project, progress: report_compaction(project, target, lift, None, progress),
+                lambda project, progress: report_compaction(
+                    project, target, lift, language, progress
+                ),
                 lambda _: self.session.say(tr("Saved {file}.", file=target)),
                 changes=False,
             )
@@ -160,10 +164,9 @@ def offer(box: QComboBox, choices: dict[str, str], chosen: str | None = None) ->
     box.setCurrentIndex(max(box.findData(chosen), 0))
 
 
-def split(
-    first: QWidget, second: QWidget, shares: tuple[int, int], upright: bool = False
-) -> QSplitter:
-    splitter = QSplitter(Qt.Orientation.Vertical if upright else Qt.Orientation.Horizontal)
+def split(first: QWidget, second: QWidget, shares: tuple[int, int]) -> QSplitter:
+    """Side by side, with a handle between them."""
+    splitter = QSplitter()
     splitter.setChildrenCollapsible(False)
     splitter.addWidget(first)
     splitter.addWidget(second)
