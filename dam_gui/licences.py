@@ -34,7 +34,8 @@ def notice_of(library: metadata.Distribution) -> tuple[str, str]:
         for file in library.files or ()
         if file.parts[0].endswith(".dist-info") and _LICENCE_FILE.search(str(file))
     ]
-    return f"{library.name} {library.version}: {licence}", "\n\n".join(texts) or stated
+    heading = f"{library.name} {library.version}: {licence}".removesuffix(": ")
+    return heading, "\n\n".join(texts) or stated
 
 
 def joined(notices: Iterable[tuple[str, str]]) -> str:

@@ -7,15 +7,17 @@ from pathlib import Path
 from steps import PACKAGING, ROOT, cached, copy, remove
 from toolchain import Toolchain
 
-_RECIPE = ("runtime.spec", "launch_gui.py", "launch_cli.py", "trace_torch.py", "freezing.py")
+_RECIPE = ("runtime.spec", "launch_gui.py", "launch_cli.py")
 _TORCH_BINARIES = ("torch/lib/*.dll", "torch/lib/*.so*", "torch/bin/torch_shm_manager")
 _TORCH_SELF_TESTS = ("test", "backend_with_compiler", "aoti_custom_ops")
 _VC_RUNTIME = ("msvcp140*.dll", "vcruntime140*.dll", "vcomp140.dll", "concrt140.dll")
 
 
-def freeze(tools: Toolchain, version: str, icon: Path) -> Path:
-    """Kept until a pin or the recipe changes, or the source imports a module that it lacks."""
-    folder, imports = tools.work / "runtime", imported_modules(ROOT / "dam_gui", tools.libraries)
+def freeze(tools: Toolchain, version: str, icon: Path, torch: Path) -> Path:
+    """Kept until a pin or the spec changes, or the source imports a module that it lacks."""
+    imports = imported_modules(ROOT / "dam_gui", tools.libraries)
+    imports.update(json.loads((torch / "trace.json").read_text())["imports"])
+    folder = tools.work / "runtime"
     record = folder / "frozen.json"
     if record.exists() and (new := imports - set(json.loads(record.read_text())["modules"])):
         print("Newly imported:", *sorted(new))
@@ -23,17 +25,33 @@ def freeze(tools: Toolchain, version: str, icon: Path) -> Path:
 
     def make(folder: Path) -> None:
         folder.mkdir()
-        tools.python(PACKAGING / "trace_torch.py", folder / "torch.json")
-        torch = json.loads((folder / "torch.json").read_text())
-        request = {"imports": [*sorted(imports), *torch["imports"]], "version": version}
-        (folder / "request.json").write_text(json.dumps({**request, "icon": str(icon)}))
+        request = {"imports": sorted(imports), "version": version, "icon": str(icon)}
+        (folder / "request.json").write_text(json.dumps(request))
         places = ("--distpath", folder, "--workpath", folder / "analysis")
         tools.python("-m", "PyInstaller", "--log-level=WARN", *places, PACKAGING / "runtime.spec")
-        internal = folder / "program" / "_internal"
-        _add_torch(tools, torch["files"], internal)
-        _add_vc_runtime(tools.work / "python", internal)
 
     return cached(folder, make, tools.stamp, version, icon, *(PACKAGING / n for n in _RECIPE))
+
+
+def trim_torch(tools: Toolchain) -> Path:
+    """Only the part of torch that gets loaded, laid out as it is in the program's folder."""
+    script = PACKAGING / "trace_torch.py"
+
+    def make(folder: Path) -> None:
+        folder.mkdir()
+        tools.python(script, folder / "trace.json")
+        files = [
+            tools.libraries / n for n in json.loads((folder / "trace.json").read_text())["files"]
+        ]
+        for pattern in _TORCH_BINARIES:
+            found = tools.libraries.glob(pattern)
+            files += [file for file in found if not any(w in file.name for w in _TORCH_SELF_TESTS)]
+        internal = folder / "program" / "_internal"
+        for file in files:
+            copy(file, internal / file.relative_to(tools.libraries))
+        compile_sources(tools, *internal.iterdir())
+
+    return cached(tools.work / "torch", make, tools.stamp, script, *_TORCH_BINARIES)
 
 
 def imported_modules(package: Path, libraries: Path) -> set[str]:
@@ -60,19 +78,7 @@ def compile_sources(tools: Toolchain, *folders: Path) -> None:
     tools.python("-m", "compileall", *options, *folders)
 
 
-def _add_torch(tools: Toolchain, modules: list[str], internal: Path) -> None:
-    binaries = [
-        file
-        for pattern in _TORCH_BINARIES
-        for file in tools.libraries.glob(pattern)
-        if not any(word in file.name for word in _TORCH_SELF_TESTS)
-    ]
-    for file in (*binaries, *(tools.libraries / name for name in modules)):
-        copy(file, internal / file.relative_to(tools.libraries))
-    compile_sources(tools, *internal.glob("torch*"))
-
-
-def _add_vc_runtime(python: Path, internal: Path) -> None:
+def add_vc_runtime(python: Path, internal: Path) -> None:
     """Windows loads one DLL of a name, so every library's copy is replaced by the newest."""
     newest = {file.name: file for pattern in _VC_RUNTIME for file in python.glob(pattern)}
     copies = [file for file in internal.rglob("*.[dD][lL][lL]") if file.name.lower() in newest]

@@ -1,8 +1,5 @@
-import multiprocessing
 import sys
 
-multiprocessing.freeze_support()
-
-from dam_gui.cli import main  # noqa: E402
+from dam_gui.cli import main
 
 sys.exit(main())

@@ -16,7 +16,8 @@ analysis = Analysis(
         *("dam_gui", "torch", "torchgen"),
         *("ssl", "_ssl", "PySide6.QtNetwork"),
         *("PyInstaller", "fontTools", "setuptools", "pkg_resources", "distutils", "pip"),
-        *("tkinter", "curses", "readline", "lib2to3", "pydoc_data", "pytest", "numpy.f2py.tests"),
+        *("tkinter", "curses", "readline", "lib2to3", "pydoc_data", "pytest"),
+        *("numba.cuda", "numba.tests", "pandas.plotting._matplotlib", "pandas.io.formats.style"),
         *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtUiTools", "PySide6.QtSql"),
     ],
 )

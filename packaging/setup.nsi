@@ -4,7 +4,8 @@ Target amd64-unicode
   SetCompress off
 !else
   SetCompressor /SOLID lzma
-  SetCompressorDictSize 16
+  ; Larger than dam-cli.exe, so that dam-gui.exe, nearly the same, takes no room.
+  SetCompressorDictSize 32
 !endif
 
 !include FileFunc.nsh

@@ -10,7 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-before = set(sys.modules)
+before, executed = set(sys.modules), set()
+# Several of torch's modules put another object in their place, so sys.modules cannot name them.
+sys.addaudithook(lambda event, code: event == "exec" and executed.add(code[0].co_filename))
 
 import torch  # noqa: E402
 
@@ -20,12 +22,15 @@ weights = torch.tensor(np.ones((1, 2, 2)), requires_grad=True)
 with torch.no_grad():
     torch.split(gradient, [1, 1], dim=1)[0].numpy()
 
-libraries = Path(torch.__file__).parents[1]
-files, imports = [], []
-for name in sorted(set(sys.modules) - before):
-    if spec := vars(sys.modules[name]).get("__spec__"):
-        if name.partition(".")[0] not in ("torch", "torchgen"):
-            imports.append(name)
-        elif spec.has_location:
-            files.append(Path(spec.origin).relative_to(libraries).as_posix())
-Path(sys.argv[1]).write_text(json.dumps({"files": files, "imports": imports}))
+libraries, own = Path(torch.__file__).parents[1], ("torch", "torchgen")
+files = [
+    path.relative_to(libraries).as_posix()
+    for path in map(Path, {torch._C.__file__, *executed})
+    if any(path.is_relative_to(libraries / name) for name in own)
+]
+imports = [
+    name
+    for name in set(sys.modules) - before
+    if name.partition(".")[0] not in own and vars(sys.modules[name]).get("__spec__")
+]
+Path(sys.argv[1]).write_text(json.dumps({"files": sorted(files), "imports": sorted(imports)}))

@@ -4,7 +4,7 @@ import gc
 from importlib.resources import files
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QFontInfo, QIcon
 from PySide6.QtWidgets import QApplication
 
 from dam_gui.plots.fonts import chinese_family
@@ -34,7 +34,7 @@ def prepare(application: QApplication) -> None:
     application.setWindowIcon(QIcon(str(files("dam_gui.resources") / "icon.svg")))
     # Left to itself, Qt may set Chinese in a Japanese font, or in several.
     font = application.font()
-    font.setFamilies([font.family(), chinese_family()])
+    font.setFamilies([QFontInfo(font).family(), chinese_family()])
     application.setFont(font)
     _collect_garbage_here(application)
 

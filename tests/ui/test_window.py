@@ -2,7 +2,7 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QCoreApplication, QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -21,7 +21,7 @@ def drop(user, *urls):
     data.setUrls([url if isinstance(url, QUrl) else QUrl.fromLocalFile(url) for url in urls])
     actions = Qt.DropAction.MoveAction | Qt.DropAction.CopyAction
     how = (
-        QPoint(9, 9),
+        QPointF(9, 9),
         actions,
         data,
         Qt.MouseButton.LeftButton,
@@ -48,8 +48,6 @@ def test_dropped_tables_are_imported_in_turn(user, project, tmp_path):
     for _ in "AB":
         wizard = QApplication.activeModalWidget()
         user.click(wizard.import_button)
-        wizard.close()
-        user.settle()
     with project.read() as db:
         assert list(records.points(db)) == ["A1", "B1"]
 

@@ -45,7 +45,7 @@ def tour(shown):
     QTimer.singleShot(30, lambda: tour(shown))
 
 def show(shown):
-    print([name for name in ("pandas", "scipy", "sklearn", "numba", "torch") if name in sys.modules])
+    print(sorted({"pandas", "scipy", "sklearn", "numba", "torch"} & set(sys.modules)))
     shown.setVisible(True)
     tour(shown)
 
