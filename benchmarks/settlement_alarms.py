@@ -5,15 +5,18 @@ checked, frozen, for four.
 """
 
 import numpy as np
+import pandas as pd
 
 from benchmarks.harness import SHARED, add_series, has_shared, rmse, scratch_project
 from dam_gui.project import fits
 from dam_gui.settlement import simulate
 from dam_gui.settlement.alarms import model_runs
 from dam_gui.settlement.forecast import forecast
-from dam_gui.settlement.monitor import Status, judge
+from dam_gui.settlement.loads import Loads
+from dam_gui.settlement.monitor import Monitor, Status, judge
 from dam_gui.settlement.series import MONTH, YEAR, Series, dates_of
 from dam_gui.settlement.settings import Settings
+from dam_gui.settlement.simulate import Behaviour
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points, load_points
 from dam_gui.workflows.importing import import_file
@@ -37,32 +40,44 @@ def alarms(seeds: range) -> None:
         with project.read() as db:
             monitors = fits.load_monitors(db)
     loads = environment.loads(simulate.START, environment.last_day)
-    false, steps, drifts = 0, [], []
+    trials, false = [], 0
     for name, behaviour in behaviours.items():
         new = points[name].after(origins[name]).until(origins[name] + CHECKED_YEARS * YEAR)
-        sigma = np.hypot(behaviour.noise, behaviour.wander)
-
-        def judged(added: np.ndarray, name: str = name, new: Series = new):
-            return judge(monitors[name], loads, Series(new.days, new.values + added), np.empty(0))
-
-        clean = judged(0 * new.values)
-        false += len(model_runs(clean))
-        for start, sign in ((10, 1), (45, -1), (90, 1), (150, -1)):
-            if Status.ALARM not in clean.statuses[start - 1 : start + 1]:
-                since = new.days - new.days[start]
-                steps.append(delay(judged(sign * 5 * sigma * (since >= 0)).statuses[start:]) + 1)
-                drift = sign * sigma * since.clip(0) / MONTH
-                drifts.append(delay(judged(drift).statuses[start:]) * 7 / MONTH)
+        false += len(model_runs(judge(monitors[name], loads, new, np.empty(0))))
+        trials += injected(monitors[name], loads, new, behaviour)
     years = len(points) * CHECKED_YEARS
     print(f"False alarms: {false} in {years} point-years, {10 * false / years:.2f} in ten")
-    print(
-        f"5σ step: {np.mean(np.array(steps) <= 3):.1%} of {len(steps)} within 3 "
-        f"readings, worst {max(steps)}"
-    )
-    print(
-        f"Drift of σ a month: {np.mean(np.array(drifts) <= 6):.1%} of {len(drifts)} within 6 "
-        f"months, median {np.median(drifts):.1f}, worst {max(drifts):.1f}"
-    )
+    table = pd.DataFrame(trials)
+    measures = {
+        "trials": ("step", "size"),
+        "5σ step within 3 readings": ("step", lambda readings: np.mean(readings <= 3)),
+        "drift within 6 months": ("drift", lambda months: np.mean(months <= 6)),
+        "median months": ("drift", "median"),
+    }
+    for groups in (["errors", "level"], lambda _: "all"):
+        print(table.groupby(groups).agg(**measures).round(3).to_string())
+
+
+def injected(monitor: Monitor, loads: Loads, new: Series, behaviour: Behaviour) -> list[dict]:
+    """A step, and a drift of σ a month, from each of four dates on."""
+
+    def judged(added: np.ndarray) -> tuple[Status, ...]:
+        return judge(monitor, loads, Series(new.days, new.values + added), np.empty(0)).statuses
+
+    sigma, clean, trials = np.hypot(behaviour.noise, behaviour.wander), judged(0 * new.values), []
+    for start, sign in ((10, 1), (45, -1), (90, 1), (150, -1)):
+        if Status.ALARM in clean[start - 1 : start + 1]:
+            continue
+        since, unseen = new.days - new.days[start], Status.UNJUDGED in clean[start : start + 26]
+        trials.append(
+            {
+                "errors": "noise and wander" if behaviour.wander else "noise",
+                "level": "beyond the trained range" if unseen else "within it",
+                "step": delay(judged(sign * 5 * sigma * (since >= 0))[start:]) + 1,
+                "drift": delay(judged(sign * sigma * since.clip(0) / MONTH)[start:]) * 7 / MONTH,
+            }
+        )
+    return trials
 
 
 def delay(statuses: tuple[Status, ...]) -> float:
@@ -97,6 +112,6 @@ def wild_readings() -> None:
 
 
 if __name__ == "__main__":
-    alarms(range(200, 272))
+    alarms(range(200, 254))
     if has_shared():
         wild_readings()

@@ -261,7 +261,7 @@ def _time(basis: Basis, days: Floats) -> list[Group]:
     since = np.maximum(days[:, None] - basis.fillings, 0)
     fresh = np.hstack([-np.expm1(-since / time) for time in (90, YEAR, 3 * YEAR)])
     time = _group("time", Part.CREEP, basis.age(days) / basis.span)
-    return [time, Group("creep since filling", Part.CREEP, fresh)] if fresh.size else [time]
+    return [time, Group("creep since filling", Part.CREEP, fresh)] if fresh.shape[1] else [time]
 
 
 def _decays(basis: Basis, days: Floats, first: int, end: int) -> Floats:

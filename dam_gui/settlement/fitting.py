@@ -117,7 +117,8 @@ def assemble(
     seed: int,
 ) -> tuple[Fit, Monitor]:
     """`earlier` are the models trained at the backtest's origins."""
-    trials = [(models, _readings_after(data, models)) for models in earlier]
+    begun = [models for models in earlier if models.trained_until >= data.readings.days[0]]
+    trials = [(models, _readings_after(data, models)) for models in begun]
     trials = [(models, readings) for models, readings in trials if len(readings)]
     if not trials:
         raise InputError(tr("Too few sound readings are left to test a model on."))

@@ -15,7 +15,7 @@ from dam_gui.settlement.statespace import StateSpace
 from dam_gui.tone import Tone
 
 # In standard deviations. An alarm lasts until the departure has fallen below the watch level.
-WATCH, ALARM = 3.0, 4.5
+WATCH, ALARM = 3.0, 4.0
 _SUDDEN_RUN = 3
 
 

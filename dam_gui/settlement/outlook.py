@@ -61,7 +61,7 @@ def final_settlement(creep: Series) -> Final | None:
     time = np.geomspace(0.003, 5, 160)[None, :, None] * np.maximum(shape, 1)
     laws = (1 - (1 + age / time) ** -shape) / shape
     centred = laws - laws.mean(axis=2, keepdims=True)
-    amount = centred @ values / (centred**2).sum(axis=2)
+    amount = centred @ (values - values.mean()) / ((centred**2).sum(axis=2) + 1e-12)
     misfit = ((values - values.mean() - amount[..., None] * centred) ** 2).sum(axis=2)
     ends = values.mean() + amount * (1 / _SHAPES[:, None] - laws.mean(axis=2))
     # Neighbouring means are not independent, so a law may miss by twice as much as the best.

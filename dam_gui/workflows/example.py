@@ -6,8 +6,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.errors import InputError
-from dam_gui.files import replacing
 from dam_gui.language import tr
 from dam_gui.progress import Progress, Step, silent, span
 from dam_gui.project import Project
@@ -36,10 +34,7 @@ _POINTS = {
 
 
 def create_example(path: Path, progress: Progress = silent) -> Project:
-    if path.exists():
-        raise InputError(tr("{file} exists already. Open it, or choose another name.", file=path))
-    with replacing(path) as draft:
-        project = Project.create(draft)
+    with Project.creating(path) as project:
         progress(Step(0, tr("Simulating the example")))
         set_site(project, Site(tr("Example dam (synthetic data)")))
         add_settlement_example(project)

@@ -20,6 +20,7 @@ READINGS = simulate_point(ENVIRONMENT, BEHAVIOUR, seed=3)
 RECORD = Record(READINGS, ENVIRONMENT)
 ORIGIN = START + 8 * YEAR
 TEST = READINGS.after(ORIGIN)
+LATE_LEVEL = Environment({"level": ENVIRONMENT.series["level"].after(START + 4 * YEAR)})
 
 
 @pytest.fixture(scope="module")
@@ -100,6 +101,7 @@ def test_rates_and_dates_follow_the_simulated_law(fit):
         (lambda y: 30 * np.log1p(y), None),
         (lambda y: 20 * y**0.5, None),
         (lambda y: 3 * y, None),
+        (lambda y: 0 * y, None),
     ],
 )
 def test_a_final_settlement_is_given_only_where_creep_ends(law, end):
@@ -135,6 +137,7 @@ def test_creep_that_a_late_first_filling_sets_off_is_followed(fitted):
         fitted(Record(readings, ENVIRONMENT, fillings=np.array(days)), ORIGIN)[0]
         for days in ([filled], [])
     )
+    assert forecast(told, ENVIRONMENT, np.empty(0)).predicted.size == 0
     assert miss(told, readings.after(ORIGIN)) < miss(untold, readings.after(ORIGIN))
 
 
@@ -168,6 +171,7 @@ def test_noise_has_no_skill(fitted):
         (READINGS[:6], ENVIRONMENT, "Too few readings to learn from the loads"),
         (READINGS[:25], ENVIRONMENT, "too short to show a yearly cycle"),
         (READINGS[:100:4], ENVIRONMENT, "fall back on their regressions"),
+        (READINGS[:330], LATE_LEVEL, "for want of a reservoir level"),
         (READINGS[:150], Environment(), "time and season alone"),
         (READINGS[:300], ENVIRONMENT.until(START + 200), "level covers too little"),
     ],

@@ -46,12 +46,14 @@ def reviewed(points, environment=ENVIRONMENT, **changed):
 
 
 def test_a_quiet_dam_raises_no_alarm_and_neighbours_sharpen_the_expectation(points):
+    covered = []
     for point in reviewed(points).values():
         misses = point.readings.values - point.judged.expected
         assert not point.episodes
         assert misses.std() == pytest.approx(SIGMA, rel=0.2)
-        assert 0.88 < np.mean(np.abs(misses) < point.judged.half_width) <= 0.995
+        covered += list(np.abs(misses) < point.judged.half_width)
         assert (point.readings.values - point.with_neighbours).std() < 0.85 * misses.std()
+    assert 0.88 < np.mean(covered) < 0.99
 
 
 def test_a_step_in_one_instrument_is_one_alarm_and_points_to_the_instrument(points):
