@@ -74,7 +74,8 @@ def plain_import(path: Path, style: dict[str, str]) -> None:
 
 
 def our_import(kind: str, path: Path) -> None:
-    import_file(Project.create(path.with_suffix(".damproj")), kind, path)
+    (target := path.with_suffix(".damproj")).unlink(missing_ok=True)
+    import_file(Project.create(target), kind, path)
 
 
 def load(kind: str, path: Path) -> None:

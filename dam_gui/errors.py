@@ -1,4 +1,4 @@
-"""The two ways in which work ends early on purpose."""
+"""The ways in which work ends early on purpose."""
 
 
 class InputError(Exception):
@@ -7,3 +7,7 @@ class InputError(Exception):
 
 class CancelledError(Exception):
     """Raised by a progress callback to stop the work that called it."""
+
+
+class DamagedError(InputError):
+    """The project file does not hold what was stored in it."""

@@ -104,7 +104,6 @@ def _pairs(texts: list[str], form: str) -> dict[str, str]:
 
 
 def _import(given: argparse.Namespace) -> None:
-    from dam_gui.files import replacing
     from dam_gui.workflows import importing
 
     project = Project.open(given.project) if given.project.exists() else None
@@ -117,11 +116,11 @@ def _import(given: argparse.Namespace) -> None:
         with tempfile.TemporaryDirectory() as folder:
             project = project or Project.create(Path(folder) / "empty.damproj")
             imported, _ = importing.preview(project, reading)
-    elif project is not None:
-        imported = importing.store(project, reading, progress)
+    elif project or given.project.exists():  # another command may have made it meanwhile
+        imported = importing.store(project or Project.open(given.project), reading, progress)
     else:
-        with replacing(given.project) as draft:
-            imported = importing.store(Project.create(draft), reading, progress)
+        with Project.creating(given.project) as project:
+            imported = importing.store(project, reading, progress)
     _summarise(given, imported)
 
 

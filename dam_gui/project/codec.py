@@ -1,42 +1,42 @@
 """Frozen dataclasses of plain values and arrays, to and from one blob that can run no code.
 
-The blob is a NumPy .npz archive: the arrays, and one JSON text that describes the rest. The
-reader builds only the classes that the expected type's own annotations name.
+A blob is the length of a JSON text, that text, the arrays' bytes, and a checksum. The reader
+builds only the classes that the expected type's own annotations name, and its arrays together
+are never larger than the blob.
 """
 
 import dataclasses
 import enum
 import functools
-import io
 import json
+import math
 import types
 import typing
-import zipfile
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.project.checksums import checked, damaged_content, with_checksum
 
 T = TypeVar("T")
 
 _hints = functools.cache(typing.get_type_hints)
+_WORD = 8
+_ARRAY_KINDS = "biufMU"
+_LONGEST_EMPTY_AXIS = 1_000_000
+_NUMBER = (int, float)
+_SCALARS: dict[Any, tuple[type, ...]] = {str: (str,), float: _NUMBER, int: _NUMBER, bool: _NUMBER}
 
 
 def encode(value: object) -> bytes:
     """Takes dataclasses, enums, arrays, tuples, lists, dicts with text keys, and JSON scalars."""
-    pools: dict[str, list[np.ndarray[Any, Any]]] = {}
-    sizes: dict[str, int] = {}
+    parts: list[bytes | memoryview] = []
 
     def plain(item: object) -> object:
-        if isinstance(item, np.ndarray):
-            # One archive member a dtype: a model has hundreds of small arrays.
-            dtype = item.dtype.str
-            start = sizes.get(dtype, 0)
-            pools.setdefault(dtype, []).append(item.ravel())
-            sizes[dtype] = start + item.size
-            return {"pool": list(pools).index(dtype), "start": start, "shape": item.shape}
+        if isinstance(item, np.ndarray) and item.dtype.kind in _ARRAY_KINDS:
+            parts.extend([item.ravel().view(np.uint8).data, bytes(-item.nbytes % _WORD)])
+            return {"dtype": item.dtype.str, "shape": item.shape}
         if isinstance(item, np.generic):
             return item.item()
         if isinstance(item, enum.Enum):
@@ -47,42 +47,63 @@ def encode(value: object) -> bytes:
         raise TypeError(f"{type(item)} cannot be stored")
 
     text = json.dumps(value, default=plain).encode()
-    blob = io.BytesIO()
-    arrays = [np.concatenate(pool) for pool in pools.values()]
-    np.savez(blob, *arrays, json=np.frombuffer(text, np.uint8), allow_pickle=False)
-    return blob.getvalue()
+    return with_checksum(len(text).to_bytes(_WORD, "little"), text, *parts)
 
 
 def decode(kind: type[T], blob: bytes) -> T:
     """The value that `encode` stored, read as a `kind`."""
+    content = checked(blob)
+    end = _WORD + int.from_bytes(content[:_WORD], "little")
     try:
-        with np.load(io.BytesIO(blob), allow_pickle=False) as archive:
-            pools = dict(archive)
-        return cast(T, _build(kind, json.loads(pools["json"].tobytes()), pools))
-    except (ValueError, LookupError, TypeError, EOFError, OSError, zipfile.BadZipFile) as error:
-        raise InputError(tr("A result stored in the project is damaged.")) from error
+        return cast(T, _build(kind, json.loads(bytes(content[_WORD:end])), _Arrays(content[end:])))
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise damaged_content() from error
 
 
-def _build(kind: Any, stored: Any, pools: dict[str, Any]) -> Any:
+class _Arrays:
+    """Hands out the arrays in the order in which the text names them."""
+
+    def __init__(self, content: memoryview) -> None:
+        self._left = np.frombuffer(content, np.uint8).copy()
+
+    def take(self, dtype: str, shape: list[int]) -> NDArray[Any]:
+        kind = np.dtype(dtype)
+        size = math.prod(map(int, shape)) * kind.itemsize
+        if kind.kind not in _ARRAY_KINDS or not kind.isnative or min(shape, default=0) < 0:
+            raise ValueError(dtype, shape)
+        if not size and math.prod(filter(None, shape)) > _LONGEST_EMPTY_AXIS:
+            raise ValueError(shape)
+        taken, self._left = self._left[:size], self._left[size + -size % _WORD :]
+        return taken.view(kind).reshape(shape)
+
+
+def _build(kind: Any, stored: Any, arrays: _Arrays) -> Any:
+    if kind in _SCALARS:
+        if not isinstance(stored, _SCALARS[kind]):
+            raise TypeError(kind)
+        return stored
     origin, arguments = typing.get_origin(kind) or kind, typing.get_args(kind)
     if origin in (types.UnionType, typing.Union):
-        if stored is None:
+        if stored is None and type(None) in arguments:
             return None
-        options = [option for option in arguments if option is not type(None)]
-        if len(options) > 1 and isinstance(stored, dict):
-            options = [option for option in options if option.__name__ == stored["class"]]
-        return _build(options[0], stored, pools)
+        return _build(_meant(arguments, stored), stored, arrays)
     if origin is np.ndarray:
-        start, shape = stored["start"], stored["shape"]
-        return pools[f"arr_{stored['pool']}"][start : start + int(np.prod(shape))].reshape(shape)
+        return arrays.take(**stored)
     if isinstance(origin, type) and dataclasses.is_dataclass(origin):
         hints = _hints(origin)
         fields = stored["fields"].items()
-        return origin(**{name: _build(hints[name], item, pools) for name, item in fields})
+        return origin(**{name: _build(hints[name], item, arrays) for name, item in fields})
     if origin is dict:
-        return {key: _build(arguments[1], item, pools) for key, item in stored.items()}
+        return {key: _build(arguments[1], item, arrays) for key, item in stored.items()}
     if origin is tuple and arguments[-1] is not Ellipsis:
-        return tuple(_build(*pair, pools) for pair in zip(arguments, stored, strict=True))
+        return tuple(_build(*pair, arrays) for pair in zip(arguments, stored, strict=True))
     if origin in (tuple, list):
-        return origin(_build(arguments[0], item, pools) for item in stored)
+        return origin(_build(arguments[0], item, arrays) for item in stored)
     return origin(stored) if isinstance(origin, enum.EnumMeta) else stored
+
+
+def _meant(union: tuple[Any, ...], stored: Any) -> Any:
+    options = [option for option in union if option is not type(None)]
+    if len(options) > 1 and isinstance(stored, dict):
+        options = [option for option in options if option.__name__ == stored["class"]]
+    return next((o for o in options if isinstance(stored, _SCALARS.get(o, ()))), options[0])

@@ -7,10 +7,12 @@ import numpy as np
 
 from dam_gui.arrays import Floats, Ints
 from dam_gui.project import register
+from dam_gui.project.checksums import checked, damaged_content, with_checksum
 from dam_gui.project.file import Database
 from dam_gui.settlement.screening import GAP, OFFSET
 
 STAMP = "datetime64[us]"
+_EARLIEST, _LATEST = np.array(["0001", "10000"], STAMP).view(np.int64)
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ def write(
     db.execute(
         "INSERT INTO series_blocks (action, kind, name, added, stamps, numbers) "
         "VALUES (?, ?, ?, ?, ?, ?)",
-        (action, kind, name, added, *blobs),
+        (action, kind, name, added, *map(with_checksum, blobs)),
     )
 
 
@@ -108,15 +110,20 @@ def write_decisions(
 
 def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
     """With the action that imported each value."""
-    blocks = db.execute(
+    rows = db.execute(
         "SELECT stamps, numbers, action FROM series_blocks JOIN live USING (action) "
         "WHERE kind = ? AND name = ? ORDER BY id",
         (kind, name),
-    ).fetchall()
+    )
+    blocks = [(checked(stamps), checked(numbers), action) for stamps, numbers, action in rows]
+    if any(len(stamps) != len(numbers) or len(stamps) % 8 for stamps, numbers, _ in blocks):
+        raise damaged_content()
     stamps = np.frombuffer(b"".join(block[0] for block in blocks), "<i8").astype(np.int64)
     values = np.frombuffer(b"".join(block[1] for block in blocks), "<f8").astype(np.float64)
     sizes = np.array([len(block[0]) // 8 for block in blocks], np.int64)
     imports = np.array([block[2] for block in blocks], np.int64).repeat(sizes)
+    if stamps.min(initial=0) < _EARLIEST or stamps.max(initial=0) >= _LATEST:
+        raise damaged_content()
     if np.all(stamps[1:] > stamps[:-1]):
         return stamps, values, imports
     stamps, latest = np.unique(stamps[::-1], return_index=True)
