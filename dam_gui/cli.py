@@ -1,6 +1,7 @@
 """dam-cli: the window's work in batch. Tables go to stdout, remarks to stderr."""
 
 import argparse
+import errno
 import io
 import multiprocessing
 import os
@@ -8,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from dam_gui import __version__
-from dam_gui.commands import checking, compaction, data, program, report, settlement
+from dam_gui.commands import backups, checking, compaction, data, program, report, settlement
 from dam_gui.errors import InputError
 from dam_gui.language import set_language, tr
 from dam_gui.system_language import starting_language
@@ -23,11 +24,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="dam-cli", description=__doc__)
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for subject in (data, settlement, checking, compaction, report, program):
+    for subject in (data, settlement, checking, compaction, report, backups, program):
         subject.register(commands)
     options = parser.parse_args(arguments)
     try:
-        options.run(options)
+        with backups.backing_up(getattr(options, "project", None)):
+            options.run(options)
         sys.stdout.flush()
     except InputError as error:
         print(f"dam-cli: {error}", file=sys.stderr)
@@ -38,6 +40,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # The reader, such as `head`, has had enough; Python must not flush again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+            print(f"dam-cli: {tr('The disk is full: the output is cut short.')}", file=sys.stderr)
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 2
         _report_fault(error)
         return 1
     return 0

@@ -10,4 +10,4 @@ class CancelledError(Exception):
 
 
 class DamagedError(InputError):
-    """The project file does not hold what was stored in it."""
+    """The project file is gone, or does not hold what was stored in it."""

@@ -19,6 +19,11 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session", autouse=True)
+def backups_apart(tmp_path_factory):
+    os.environ["DAM_BACKUPS"] = str(tmp_path_factory.mktemp("backups"))
+
+
 @pytest.fixture
 def project(tmp_path):
     from dam_gui.project import Project

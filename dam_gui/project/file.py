@@ -67,7 +67,7 @@ class Project:
     def open(cls, path: Path, read_only: bool = False) -> Self:
         """The project at `path`, or an `InputError` that says why it is none."""
         if not os.path.isfile(path):  # noqa: PTH113 (`is_file` raises in a folder that is shut)
-            raise InputError(tr("There is no project at {file}.", file=path))
+            raise DamagedError(tr("There is no project at {file}.", file=path))
         path = path.resolve()
         # The journal is written beside the file.
         writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
@@ -142,7 +142,7 @@ class Project:
         )
         application, version, pages, size = (db.execute(each).fetchone()[0] for each in query)
         if application != APPLICATION_ID:
-            raise InputError(_not_a_project(self.path))
+            raise _not_a_project(self.path)
         if version > FORMAT_VERSION:
             raise InputError(
                 tr(
@@ -178,7 +178,7 @@ class Project:
 
 
 @contextmanager
-def replacing_project(target: Path) -> Iterator[Path]:
+def replacing_project(target: Path, keep_as: Path | None = None) -> Iterator[Path]:
     """As `replacing`, but refused while a window has the project at `target` open."""
     with writing(target), closing(Lock(target.resolve())), replacing(target) as draft:
         yield draft
@@ -186,6 +186,8 @@ def replacing_project(target: Path) -> Iterator[Path]:
         if target.exists():
             with suppress(InputError), Project(target.resolve())._connect() as db:
                 db.execute("BEGIN IMMEDIATE")
+        if keep_as:
+            target.rename(keep_as)
         # SQLite would play the old file's journal into the new file.
         journal_of(target).unlink(missing_ok=True)
 
@@ -200,8 +202,8 @@ def sqlite_uri(path: PurePath) -> str:
     return f"file://{'' if name.startswith('/') else '/'}{quote(os.fsencode(name), '/:')}"
 
 
-def _not_a_project(path: Path) -> str:
-    return tr("{file} is not a Dam Workbench project.", file=path)
+def _not_a_project(path: Path) -> DamagedError:
+    return DamagedError(tr("{file} is not a Dam Workbench project.", file=path))
 
 
 def _damaged(path: Path) -> DamagedError:
@@ -221,7 +223,7 @@ def _explained(path: Path, source: Path | None = None) -> Iterator[None]:
         yield
     except sqlite3.DatabaseError as error:
         if _code(error) == sqlite3.SQLITE_NOTADB:
-            raise InputError(_not_a_project(path)) from error
+            raise _not_a_project(path) from error
         if _code(error) == sqlite3.SQLITE_CORRUPT or str(error).startswith(_UNREADABLE):
             raise _damaged(source or path) from error
         if _code(error) not in _CAUSES:

@@ -18,6 +18,7 @@ from dam_gui.project.checksums import checked
 
 _OBJECTS = "SELECT type, name, tbl_name, sql FROM sqlite_schema ORDER BY name"
 _THIS_PROGRAM = os.urandom(4).hex()
+_changes = 0
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ def schema() -> str:
 
 
 def seal(db: sqlite3.Connection) -> None:
+    global _changes
+    _changes += 1
     db.execute("DELETE FROM seal")
     db.execute("INSERT INTO seal VALUES (?, ?)", (_digest(db), _THIS_PROGRAM + os.urandom(4).hex()))
 
@@ -47,6 +50,11 @@ def stamp(db: sqlite3.Connection) -> str:
         "[0-9a-f]{16}", str(db.execute("SELECT max(stamp) FROM seal").fetchone()[0])
     )
     return found[0] if found else "0"
+
+
+def changes_made() -> int:
+    """By this running program, to any project."""
+    return _changes
 
 
 def is_own(stamp: str) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from dam_gui.errors import CancelledError, InputError
+from dam_gui.language import tr
 from dam_gui.progress import Progress, Step
 
 _QUIET_SECONDS = 0.05
@@ -21,11 +22,13 @@ class Job(QObject):
     refused = Signal(str)
     crashed = Signal(object)
     ended = Signal()
+    refused_unseen = Signal(str)
+    """In place of all the others, once the job has been abandoned."""
     _news = Signal(str, object)
 
     def __init__(self, work: Callable[[Progress], Any], parent: QObject) -> None:
         super().__init__(parent)
-        self.cancelled = False
+        self.cancelled = self._abandoned = False
         self._work = work
         self._last_step = 0.0
         self._news.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -36,6 +39,10 @@ class Job(QObject):
     def cancel(self) -> None:
         self.cancelled = True
 
+    def abandon(self) -> None:
+        """Whoever started it is gone, so none of their slots may be called."""
+        self._abandoned = True
+
     def _run(self) -> None:
         try:
             if self.cancelled:
@@ -45,6 +52,8 @@ class Job(QObject):
             self._news.emit("cancelled", None)
         except InputError as error:
             self._news.emit("refused", str(error))
+        except MemoryError:
+            self._news.emit("refused", tr("There is not enough memory for this."))
         except Exception as error:
             self._news.emit("crashed", error)
 
@@ -56,6 +65,10 @@ class Job(QObject):
             self._news.emit("stepped", step)
 
     def _deliver(self, what: str, value: object) -> None:
+        if self._abandoned:
+            if what == "refused" and not self.cancelled:
+                self.refused_unseen.emit(value)
+            return
         try:
             if not self.cancelled and what != "cancelled":
                 getattr(self, what).emit(value)

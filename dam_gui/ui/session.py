@@ -1,18 +1,35 @@
 """The open project, and the three ways in which pages work on it off the GUI thread."""
 
 import sys
+import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Signal
 
 from dam_gui.progress import Progress
 from dam_gui.project import Project
 from dam_gui.tone import Tone
 from dam_gui.ui.jobs import Job
+from dam_gui.ui.keeper import Claim, Keeper
 
 T = TypeVar("T")
+
+_closing: dict[threading.Thread, Path | None] = {}
+
+
+def wait_for_closing(project: Path | None = None) -> None:
+    """Until the sessions of this project, or else all, have let go. Not for the GUI thread."""
+    for thread, path in list(_closing.items()):
+        if project is None or path == project.resolve():
+            thread.join()
+
+
+def claim(project: Project) -> Claim:
+    wait_for_closing(project.path)
+    return Claim(project)
 
 
 class Workers(QObject):
@@ -25,6 +42,7 @@ class Workers(QObject):
         super().__init__(parent)
         self._threads = ThreadPoolExecutor(8)
         self.jobs: set[Job] = set()
+        self._closed = False
 
     def say(self, text: str, tone: Tone = Tone.GOOD) -> None:
         self.said.emit(text, tone)
@@ -37,6 +55,8 @@ class Workers(QObject):
         threads: Executor | None = None,
     ) -> Job:
         job = Job(work, self)
+        if self._closed:
+            return job
         if done:
             job.succeeded.connect(lambda result: done(result))
         job.refused.connect(refused or (lambda text: self.say(text, Tone.BAD)))
@@ -47,9 +67,32 @@ class Workers(QObject):
         return job
 
     def close(self) -> None:
-        """Cancels every job and waits for its thread."""
+        """Cancels every job and returns at once. It deletes itself when they have ended."""
+        self._close(None, set())
+
+    def _close(self, project: Path | None, spared: set[Job]) -> None:
+        if self._closed:
+            return
+        self._closed = True
         for job in self.jobs:
-            job.cancel()
+            job.abandon()
+            if job not in spared:
+                job.cancel()
+        self.jobs.clear()
+        self.blockSignals(True)
+        # The jobs must outlive the window. Python waits for this thread before it exits.
+        self.setParent(QCoreApplication.instance())
+        _closing[thread := threading.Thread(target=self._end)] = project
+        thread.start()
+
+    def _end(self) -> None:
+        try:
+            self._finish()
+        finally:
+            self.deleteLater()
+            del _closing[threading.current_thread()]
+
+    def _finish(self) -> None:
         self._threads.shutdown()
 
 
@@ -62,9 +105,13 @@ class Session(Workers):
     went_to = Signal(str, str)
     """Asks the window for a page, by its key, and for a point or lift on it."""
 
-    def __init__(self, project: Project, parent: QObject | None = None) -> None:
+    def __init__(self, claimed: Claim, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.project = project
+        self.project = claimed.project
+        self._keeper = Keeper(claimed, self)
+        self._keeper.said.connect(self.said)
+        self._keeper.changed_outside.connect(self.changed)
+        self._edits: set[Job] = set()
         self.long_jobs: set[Job] = set()
         self._editor = ThreadPoolExecutor(1)
         self._loads: dict[Hashable, Job] = {}
@@ -90,6 +137,8 @@ class Session(Workers):
     ) -> Job:
         """A quick change. Edits are stored in the order in which they were made."""
         job = self.launch(lambda _: work(self.project), done, refused, self._editor)
+        self._edits.add(job)
+        job.ended.connect(lambda: self._edits.discard(job))
         job.ended.connect(self.changed)
         return job
 
@@ -108,6 +157,14 @@ class Session(Workers):
             job.ended.connect(self.changed)
         return job
 
-    def close(self) -> None:
-        self._editor.shutdown()  # edits already made are stored, never cancelled
-        super().close()
+    def close(self, refused: Callable[[str], object] | None = None) -> None:
+        """Edits already made are stored, never cancelled; `refused` hears of one that is not."""
+        for job in self._edits if refused else ():
+            job.refused_unseen.connect(refused)
+        self._keeper.stop()
+        self._close(self.project.path, self._edits)
+
+    def _finish(self) -> None:
+        self._editor.shutdown()
+        super()._finish()
+        self._keeper.finish()

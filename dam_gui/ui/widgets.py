@@ -155,6 +155,10 @@ def ask_target(parent: QWidget, title: str, name: str, filters: str) -> Path | N
         return None
     if f"*{Path(chosen).suffix.lower()})" not in filters:
         chosen += (kind or filters).split("*")[1].split(")")[0]
+        # The dialog asked only about the name without its ending.
+        question = tr("{file} exists already. Replace it?", file=chosen)
+        if Path(chosen).exists() and not confirm(parent, question):
+            return None
     return _remembered(Path(chosen))
 
 

@@ -1,26 +1,29 @@
 """The main window: its menus, and which project is open."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QStackedWidget
 
 from dam_gui.language import current_language, tr
 from dam_gui.progress import Progress
-from dam_gui.project import Project
+from dam_gui.project import Project, backups
 from dam_gui.project.file import SUFFIX
 from dam_gui.tone import Tone
 from dam_gui.ui.dropping import dropped_files, import_files
 from dam_gui.ui.help_menu import HelpMenu
+from dam_gui.ui.jobs import Job
+from dam_gui.ui.keeper import Claim
 from dam_gui.ui.languages import choose_language, language_menu
-from dam_gui.ui.session import Session, Workers
+from dam_gui.ui.restore import RestoreDialog
+from dam_gui.ui.session import Session, Workers, claim, wait_for_closing
 from dam_gui.ui.start_page import StartPage, recent_projects, remember_project
 from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, column, confirm, panel
 from dam_gui.ui.workspace import PAGES, Workspace
+from dam_gui.workflows.restoring import Described, describe_backups, restore_backup
 
 _Keys = QKeySequence.StandardKey
 _GOOD_NEWS_MILLISECONDS = 8000
@@ -32,7 +35,6 @@ class Window(QMainWindow):
         self.workspace: Workspace | None = None
         self.workers = Workers(self)
         self.workers.said.connect(self.say)
-        self._lock: QLockFile | None = None
         self._fading = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MILLISECONDS)
         self._fading.timeout.connect(lambda: self.banner.hide())
         self._furnish()
@@ -64,8 +66,8 @@ class Window(QMainWindow):
 
     def open_project(self, path: Path, page: str = "") -> None:
         """With no `page`, the latest project opens where it was left."""
-        if not (self.workspace and self.workspace.session.project.path == path.resolve()):
-            self._switch(lambda _: Project.open(path), page)
+        if not self._is_open(path) and (job := self._switch(lambda _: Project.open(path), page)):
+            job.refused.connect(lambda trouble: self._offer_backups(path, trouble))
 
     def switch_language(self, language: str) -> None:
         project = self.workspace and self.workspace.session.project
@@ -121,6 +123,7 @@ class Window(QMainWindow):
         example = _add(menu, tr("Open the &example"), self._open_example)
         menu.addSeparator()
         self.copy_action = _add(menu, tr("Save a &copy…"), self._save_copy, _Keys.SaveAs)
+        self.restore_action = _add(menu, tr("Restore a &backup…"), self._choose_backup)
         self.close_action = _add(menu, tr("C&lose the project"), self.close_project, _Keys.Close)
         menu.addSeparator()
         _add(menu, tr("&Quit"), self.close, _Keys.Quit)
@@ -164,21 +167,52 @@ class Window(QMainWindow):
         name = tr("{project} copy", project=project.name) + SUFFIX
         if target := ask_target(self, tr("Save a copy"), name, _projects()):
             self.workers.launch(
-                lambda _: project.save_copy(target),
+                lambda _: backups.save_copy(project, target),
                 lambda _: self.workers.say(tr("Saved {file}.", file=target)),
             )
 
-    def _switch(self, get: Callable[[Progress], Project], page: str) -> None:
-        """The open project stays open until the next one has proved to be a project."""
-        if self.job_bar.job is None and self._may_stop():
-            self.job_bar.watch(self.workers.launch(get, lambda project: self._adopt(project, page)))
+    def _choose_backup(self) -> None:
+        if self.workspace:
+            self._offer_backups(self.workspace.session.project.path)
+        elif path := ask_file(self, tr("Restore a backup"), _projects()):
+            self._offer_backups(path)
 
-    def _adopt(self, project: Project, page: str) -> None:
+    def _offer_backups(self, path: Path, trouble: str = "") -> None:
+        def offer(found: list[Described]) -> None:
+            if found:
+                RestoreDialog(self, path, found, trouble, self._restore).open()
+            elif not trouble:
+                self.say(tr("There is no backup of {file} on this PC.", file=path), Tone.WATCH)
+
+        self.workers.launch(lambda _: describe_backups(path), offer)
+
+    def _restore(self, backup: backups.Backup, target: Path) -> None:
+        news = []
+
+        def restore(_: Progress) -> Project:
+            wait_for_closing(target)
+            news.append(restore_backup(backup, target))
+            return Project.open(target)
+
+        if self._is_open(target) and not self.close_project():
+            return
+        if job := self._switch(restore, "overview"):
+            job.succeeded.connect(lambda _: self.say(news[0], Tone.NEUTRAL))
+
+    def _is_open(self, path: Path) -> bool:
+        return self.workspace is not None and self.workspace.session.project.path == path.resolve()
+
+    def _switch(self, get: Callable[[Progress], Project], page: str) -> Job | None:
+        """The open project stays open until the next one has proved to be a project."""
+        if self.job_bar.job or not self._may_stop():
+            return None
+        job = self.workers.launch(lambda progress: claim(get(progress)), partial(self._adopt, page))
+        self.job_bar.watch(job)
+        return job
+
+    def _adopt(self, page: str, claimed: Claim) -> None:
         self._release()
-        self._lock = QLockFile(f"{project.path}.lock")
-        self._lock.setStaleLockTime(0)
-        if not project.read_only and not self._lock.tryLock(0):
-            project = replace(project, read_only=True)
+        project = claimed.project
         if project.read_only:
             self.say(
                 tr(
@@ -187,7 +221,7 @@ class Window(QMainWindow):
                 ),
                 Tone.WATCH,
             )
-        session = Session(project, self)
+        session = Session(claimed, self)
         session.said.connect(self.say)
         self.workspace = Workspace(session, page or _last_page(project.path))
         self._stack.addWidget(self.workspace)
@@ -203,17 +237,16 @@ class Window(QMainWindow):
     def _release(self) -> None:
         if self.workspace:
             QSettings().setValue("page", self.workspace.current)
-            self.workspace.session.close()
-            self.workspace.session.blockSignals(True)
+            self.workspace.session.close(self._complain)
             self._stack.removeWidget(self.workspace)
-            self.workspace.session.deleteLater()
             self.workspace.deleteLater()
-        if self._lock:
-            self._lock.unlock()
-        self.workspace = self._lock = None
+        self.workspace = None
         self.banner.hide()
         self.start_page.list_recent()
         self._name_window()
+
+    def _complain(self, text: str) -> None:
+        self.say(text, Tone.BAD)
 
     def _name_window(self) -> None:
         project = self.workspace.session.project if self.workspace else None

@@ -21,7 +21,7 @@ R = TypeVar("R")
 
 _HEARTBEAT_SECONDS = 0.1
 # Each worker holds its own copy of torch, so an office PC's memory runs out before its cores.
-_MOST_WORKERS = 4
+_MOST_WORKERS = 3
 
 
 @dataclass(frozen=True)
@@ -91,8 +91,12 @@ class _Worker:
         context = multiprocessing.get_context("spawn")
         self.pipe, far_end = context.Pipe()
         self._process = context.Process(target=_serve, args=(far_end,), daemon=True)
-        self._process.start()
-        far_end.close()
+        try:
+            self._process.start()
+        except OSError as error:
+            raise _stopped() from error
+        finally:
+            far_end.close()
         self._work = work
         self.index, self.busy = 0, False
 
@@ -111,12 +115,7 @@ class _Worker:
         try:
             news: Step | _Finished[Any] | str = self.pipe.recv()
         except (EOFError, OSError) as error:
-            raise InputError(
-                tr(
-                    "A background process stopped unexpectedly, perhaps for lack of memory. "
-                    "What had finished is stored."
-                )
-            ) from error
+            raise _stopped() from error
         if isinstance(news, str):
             raise RuntimeError(f"A background process failed:\n{news}")
         self.busy = isinstance(news, Step)
@@ -125,6 +124,15 @@ class _Worker:
     def end(self) -> None:
         self._process.kill()
         self._process.join()
+
+
+def _stopped() -> InputError:
+    return InputError(
+        tr(
+            "A background process stopped unexpectedly, perhaps for lack of memory. "
+            "What had finished is stored."
+        )
+    )
 
 
 def _serve(pipe: Any) -> None:
@@ -147,6 +155,8 @@ def _attempt(work: Callable[[T, Progress], R], task: T, progress: Progress) -> _
             return _Finished(work(task, progress))
     except InputError as error:
         return _Finished(error)
+    except MemoryError:
+        return _Finished(_stopped())
     except Exception:
         return traceback.format_exc()
 

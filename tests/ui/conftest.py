@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QFileDialog
 
+from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.style import prepare
 from dam_gui.ui.window import Window
 
@@ -71,6 +72,7 @@ def user(application, qtbot, monkeypatch, tmp_path):
     yield User(window, qtbot, monkeypatch)
     monkeypatch.setattr("dam_gui.ui.window.confirm", lambda *_: True)
     window.close()
+    wait_for_closing()
     window.deleteLater()
     qtbot.wait(10)
     assert not multiprocessing.active_children()

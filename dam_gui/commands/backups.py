@@ -1,0 +1,60 @@
+"""The restore command, and the backup that follows any command that changes a project."""
+
+import argparse
+import csv
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from dam_gui.commands.console import Commands, add_command, remark
+from dam_gui.errors import DamagedError, InputError
+from dam_gui.language import tr
+from dam_gui.project import Project, backups, integrity
+
+
+def register(commands: Commands) -> None:
+    summary = "Lists a project's backups, or restores one. The replaced file is kept."
+    parser = add_command(commands, "restore", _restore, summary)
+    parser.add_argument("number", nargs="?", type=int, metavar="BACKUP", help="1 is the newest")
+    parser.add_argument("--to", type=Path, metavar="FILE", help="restore under this name instead")
+
+
+@contextmanager
+def backing_up(project: Path | None) -> Iterator[None]:
+    """Around a command. A backup that fails does not fail the command, whose work is stored."""
+    changes = integrity.changes_made()
+    try:
+        yield
+    except DamagedError as error:
+        if project is None or not backups.list_backups(project):
+            raise
+        command = f"dam-cli restore {shlex.quote(str(project))}"
+        hint = tr("“{command}” lists the backups.", command=command)
+        raise InputError(f"{error} {hint}") from error
+    if project and integrity.changes_made() > changes and project.is_file():
+        try:
+            if backups.is_due(changed := Project(project.resolve())):
+                backups.back_up(changed)
+                backups.rotate(project)
+        except InputError as error:
+            remark(tr("No backup could be made. {cause}", cause=error))
+
+
+def _restore(options: argparse.Namespace) -> None:
+    from dam_gui.workflows.restoring import describe_backups, restore_backup
+
+    found = backups.list_backups(options.project)
+    if not found:
+        raise InputError(tr("There is no backup of {file} on this PC.", file=options.project))
+    if options.number is None and options.to is None:
+        table = csv.writer(sys.stdout, lineterminator="\n")
+        table.writerow(["backup", "time", "bytes", "latest_change", "file"])
+        for number, each in enumerate(describe_backups(options.project), 1):
+            time = each.backup.time.isoformat(" ", "seconds")
+            table.writerow([number, time, each.backup.size, each.latest_change, each.backup.path])
+    elif options.number in range(1, len(found) + 1):
+        remark(restore_backup(found[options.number - 1], options.to or options.project))
+    else:
+        raise InputError(tr("Give a backup's number, from 1 to {count}.", count=len(found)))
