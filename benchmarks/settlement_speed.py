@@ -9,16 +9,13 @@ import torch
 from vmdpy import VMD
 
 from benchmarks.harness import best_seconds, command_cost, scratch_project
-from benchmarks.sites import clone_points
+from benchmarks.sites import ENVIRONMENT, WEEKLY, clone_points
 from dam_gui.errors import CancelledError
 from dam_gui.progress import Step
 from dam_gui.settlement import decompose
 from dam_gui.settlement.series import Series, day_text
-from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.settlement.simulate import Behaviour, simulate_point
 from dam_gui.workflows.fitting import fit_points
-
-ENVIRONMENT = simulate_environment(17, seed=11, filling=True)
-WEEKLY = simulate_point(ENVIRONMENT, Behaviour("power", wetting=20, wander=0.4), seed=11)
 
 
 def vmd() -> None:

@@ -1,6 +1,7 @@
 """The application's name and look. Colours come from the system's light or dark palette."""
 
 import gc
+import sys
 from importlib.resources import files
 
 from PySide6.QtCore import QTimer
@@ -36,6 +37,8 @@ def prepare(application: QApplication) -> None:
     font = application.font()
     font.setFamilies([QFontInfo(font).family(), chinese_family()])
     application.setFont(font)
+    # Painting calls into Python many times, and each call waits this long behind a busy job.
+    sys.setswitchinterval(0.0005)
     _collect_garbage_here(application)
 
 
