@@ -10,7 +10,7 @@ from benchmarks.harness import add_series, wide_frame
 from dam_gui.compaction.specification import Specification
 from dam_gui.project import Project, fits
 from dam_gui.project.register import Instrument
-from dam_gui.settlement.series import dates_of
+from dam_gui.settlement.series import Series, dates_of
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.fitting import fit_points
