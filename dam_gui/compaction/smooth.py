@@ -1,8 +1,8 @@
 """The smooth half of the default model: a Gaussian process that extrapolates along a plane.
 
 Its covariance is a linear trend, a squared-exponential term with one length for each input, an
-offset that the pits of one lift share, and noise. The lift's offset keeps it from mistaking what
-is peculiar to one lift for an effect of the inputs.
+offset and a curve that only the pits of one lift share, and noise. Those two keep it from
+mistaking what is peculiar to one lift for an effect of the inputs.
 """
 
 from dataclasses import dataclass
@@ -16,8 +16,9 @@ _TUNING_PITS = 450
 """The likelihood costs the cube of the pits, so its lengths come from this many at most."""
 _SOLVED_PITS = 2000
 _SKEWED, _NO_FENCE = 1.0, 1e30
-# Priors on the logarithms of: each length, then the variances of curve, trend, lift and noise.
-_LENGTH_PRIOR, _VARIANCE_PRIORS, _PRIOR_SPREAD = 1.0, (-1.0, -2.5, -3.0, -2.5), 1.0
+# Normal priors on the logarithms of each length, and of the variances of the common curve, the
+# trend, a lift's own curve, its offset, and noise.
+_LENGTH_PRIOR, _VARIANCE_PRIORS, _PRIOR_SPREAD = 1.0, (-1.0, -2.5, -3.0, -3.0, -2.5), 0.75
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class Scaling:
 class Smooth:
     scaling: Scaling
     parameters: Floats
-    """Logarithms of the lengths and the four variances."""
+    """Logarithms of the lengths and the five variances."""
     pits: Floats
     """The scaled inputs that it was fitted to."""
     weights: Floats
@@ -86,7 +87,7 @@ class Smooth:
         return pairs
 
     def _terms(self, x: Floats, used: Mask) -> tuple[Floats, Floats]:
-        z, lengths = self.scaling(x)[:, used], np.exp(self.parameters[:-4])[used]
+        z, lengths = self.scaling(x)[:, used], np.exp(self.parameters[:-5])[used]
         return _nearness(z / lengths, self.pits[:, used] / lengths), z @ self.slopes[used]
 
 
@@ -108,7 +109,7 @@ def fit_smooth(
     z, target = z[some], target[some]
     covariance = _covariance(parameters, z, lifts[some, None] == lifts[some])[0]
     dual = spread * cho_solve(cho_factor(covariance, lower=True, check_finite=False), target)
-    curve, trend = np.exp(parameters[-4:-2])
+    curve, trend = np.exp(parameters[-5:-3])
     level += float(dual.sum())
     return Smooth(scaling, parameters, z, curve * dual, trend * z.T @ dual, level)
 
@@ -136,10 +137,11 @@ def _nearness(a: Floats, b: Floats) -> Floats:
 
 
 def _covariance(parameters: Floats, z: Floats, same_lift: Mask) -> tuple[Floats, Floats]:
-    """The whole covariance, and its curved term."""
-    curve, trend, lift, noise = np.exp(parameters[-4:])
-    stretched = z / np.exp(parameters[:-4])
+    """The whole covariance, and its curved terms."""
+    curve, trend, own, lift, noise = np.exp(parameters[-5:])
+    stretched = z / np.exp(parameters[:-5])
     curved = curve * _nearness(stretched, stretched)
+    curved[same_lift] *= 1 + own / curve
     whole = curved + (trend * z) @ z.T + 1
     whole[same_lift] += lift
     whole[np.diag_indices(len(z))] += noise
@@ -161,14 +163,17 @@ def _most_probable(z: Floats, y: Floats, lifts: Ints) -> Floats:
         slack = inverse + inverse.T - np.outer(dual, dual)
         slack[np.diag_indices(len(z))] -= inverse.diagonal()
         curved *= slack
-        stretched, sums = z / np.exp(parameters[:-4]), curved.sum(axis=1)
+        stretched, sums = z / np.exp(parameters[:-5]), curved.sum(axis=1)
         lengths = sums @ stretched**2 - (stretched * (curved @ stretched)).sum(axis=0)
-        shares = [(z * (slack @ z)).sum(), slack[same_lift].sum(), slack.trace()]
-        gradient = np.r_[lengths, sums.sum() / 2, np.exp(parameters[-3:]) * shares / 2]
+        curve, trend, own, lift, noise = np.exp(parameters[-5:])
+        peculiar = curved[same_lift].sum() * own / (curve + own)
+        linear, offset = trend * (z * (slack @ z)).sum(), lift * slack[same_lift].sum()
+        variances = [sums.sum() - peculiar, linear, peculiar, offset, noise * slack.trace()]
+        gradient = np.r_[lengths, np.divide(variances, 2)]
         pull = (parameters - prior) / _PRIOR_SPREAD
         return y @ dual / 2 + log_determinant + pull @ pull / 2, gradient + pull / _PRIOR_SPREAD
 
-    bounds = [(-2.0, 5.0)] * z.shape[1] + [(-9.0, 4.0)] * 4
+    bounds = [(-2.0, 5.0)] * z.shape[1] + [(-9.0, 4.0)] * 5
     options = {"maxiter": 40, "ftol": 1e-4}
     best = minimize(cost, prior, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
     return np.asarray(best.x)

@@ -76,9 +76,11 @@ def test_the_network_predictor_matches_the_librarys():
 
 def test_the_smooth_model_matches_the_librarys_gaussian_process():
     smooth = fit_smooth(X, Y, np.arange(len(X)))
-    *lengths, curve, trend, lift, noise = np.exp(smooth.parameters)
+    *lengths, curve, trend, own, lift, noise = np.exp(smooth.parameters)
     kernel = curve * kernels.RBF(lengths) + trend * kernels.DotProduct(trend**-0.5)
-    library = GaussianProcessRegressor(kernel, alpha=lift + noise, optimizer=None, normalize_y=True)
+    library = GaussianProcessRegressor(
+        kernel, alpha=own + lift + noise, optimizer=None, normalize_y=True
+    )
     library.fit(smooth.scaling(X), Y)
     np.testing.assert_allclose(smooth.predict(NEW), library.predict(smooth.scaling(NEW)))
     assert np.std(smooth.predict(NEW) - f(NEW)) < 0.4 * Y.std() and np.argmax(lengths) == 3
