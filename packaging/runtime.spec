@@ -2,16 +2,18 @@
 # dam_gui and torch are added afterwards as plain files, so that this is seldom run again.
 import json
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.compat import PY3_BASE_MODULES
+from PyInstaller.utils.hooks import collect_submodules
 
 request = json.loads((Path(DISTPATH) / "request.json").read_text())
 here = Path(SPECPATH)
+imported_from_c = ["numba._devicearray", "numba.mviewbuf", *collect_submodules("chardet")]
 analysis = Analysis(
     [str(here / "launch_gui.py"), str(here / "launch_cli.py")],
-    hiddenimports=request["imports"] + collect_submodules("chardet"),
-    datas=collect_data_files("chardet"),
+    hiddenimports=request["imports"] + imported_from_c,
     excludes=[
         *("dam_gui", "torch", "torchgen"),
         *("ssl", "_ssl", "PySide6.QtNetwork"),
@@ -70,8 +72,13 @@ COLLECT(
     list(filter(wanted, analysis.datas)),
     name="program",
 )
+elsewhere = [name for name in sys.stdlib_module_names if not find_spec(name)]
 frozen = {
-    "modules": [name for name, _, _ in analysis.pure] + request["imports"],
+    # Importing one of these is no reason to freeze again.
+    "modules": [
+        *(name for name, _, _ in analysis.pure),
+        *(*request["imports"], *PY3_BASE_MODULES, *sys.builtin_module_names, *elsewhere),
+    ],
     "binaries": [source for _, source, kind in binaries if kind == "BINARY"],
 }
 (Path(DISTPATH) / "frozen.json").write_text(json.dumps(frozen))
