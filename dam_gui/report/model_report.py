@@ -73,7 +73,7 @@ def _pits(zone: ZoneModel, level: int) -> list[Block]:
             Picture(tr("Dry density and moisture."), partial(draw_pits, review, "moisture"))
         )
     if review.flags:
-        caption = tr("Pits worth a second look: {count} flags in all.", count=len(review.flags))
+        caption = tr("Pits worth a second look. Flags in all: {count}.", count=len(review.flags))
         blocks.append(Listing(caption, tables.flag_table(review, _LISTED_FLAGS)))
     if review.gradings:
         blocks.append(
