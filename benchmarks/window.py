@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 from unittest.mock import patch
 
 import numpy as np
+import shiboken6
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QTabBar, QWidget
 
@@ -137,4 +138,6 @@ def frames_a_second() -> float:
     for _ in range(frames):
         plot.vb.translateBy(x=86400 * 5)
         view.canvas.viewport().repaint()
-    return frames / (time.perf_counter() - start)
+    seconds = time.perf_counter() - start
+    shiboken6.delete(view)
+    return frames / seconds

@@ -5,6 +5,7 @@ numeric packages and the command line, which load no Qt.
 """
 
 import functools
+import re
 import string
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from importlib.resources import files
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 
+_LONGEST_PHRASE = 2000
 _program_language = "en"
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
 
@@ -58,7 +60,10 @@ class Phrase:
 
     def __str__(self) -> str:
         # The text comes from a project file, so it may name fields but not reach into them.
-        return _PlainFormatter().vformat(tr(self.text), (), self.values)
+        try:
+            return _PlainFormatter().vformat(tr(self.text)[:_LONGEST_PHRASE], (), self.values)
+        except (ValueError, OverflowError):
+            return self.text
 
 
 def phrase(text: str, /, **values: str | int | float) -> Phrase:
@@ -70,6 +75,11 @@ class _PlainFormatter(string.Formatter):
         self, field_name: str, args: Sequence[object], kwargs: Mapping[str, object]
     ) -> tuple[object, str]:
         return kwargs.get(field_name, 0), field_name
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        if re.search(r"\d{3}", format_spec):  # a width that would fill the memory
+            raise ValueError(format_spec)
+        return format(value, format_spec)[:_LONGEST_PHRASE]
 
 
 @functools.cache

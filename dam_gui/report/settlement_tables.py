@@ -71,7 +71,8 @@ def modes_table(hybrid: Hybrid) -> Table:
 
 def forecast_table(point: Point, made: Forecast) -> Table:
     digits, unit = decimals(point), point.unit
-    loads = np.where(made.assumed, tr("Typical year"), tr("Measured"))
+    known = tr("Measured") if point.fit.models.basis.scales else tr("None")
+    loads = np.where(made.assumed, tr("Typical year"), known)
     return Table(
         [
             Column(tr("Date"), dates_of(made.days)),

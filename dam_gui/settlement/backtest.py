@@ -14,10 +14,11 @@ _ORIGINS = (0.5, 0.6, 0.7, 0.8, 0.9)
 HORIZON = 0.2
 """How far each fold forecasts, as a share of the record's span."""
 FEWEST_AT_ORIGIN = 4
-# The hybrid's backbone is a state-space regression too, so those two share one vote.
+# The first three all go on from a drifting state-space regression, so they share one vote.
 VOTES = {
-    "vmd-lstm-svr": 0.5,
-    "state-space": 0.5,
+    "vmd-lstm-svr": 1 / 3,
+    "state-space": 1 / 3,
+    "late-creep": 1 / 3,
     "log-creep": 1.0,
     "straight-creep": 1.0,
     "stepwise": 1.0,

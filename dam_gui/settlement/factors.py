@@ -97,7 +97,8 @@ class Basis:
             knots = np.quantile(usual, (np.arange(_KNOTS) + 0.5) / _KNOTS)
             if (lowest := (level.least - level.centre) / level.spread) < usual.min() - 1:
                 knots = np.r_[np.linspace(lowest, usual.min(), 4)[1:], knots]
-        seasonal = readings.span >= 0.9 * YEAR and len(readings) >= _FEWEST_FOR_SEASON
+        # In a single year, a cycle cannot be told from a bend in the trend.
+        seasonal = readings.span >= 1.5 * YEAR and len(readings) >= _FEWEST_FOR_SEASON
         span = float(readings.days[-1] - start)
         return cls(start, span, seasonal, scales, knots, fillings[fillings > start])
 

@@ -28,7 +28,7 @@ _LARGEST_VALUE = 1e12
 _SKILFUL = 0.9
 NO_SKILL = phrase(
     "This model has no proven skill: in the backtest it did no better than repeating the last "
-    "reading or the mean. Do not rely on its forecast."
+    "reading or a mean. Do not rely on its forecast."
 )
 
 
@@ -127,7 +127,8 @@ def assemble(
     fitted = _predictions(final, data.loads, data.readings.days)
     fitted["default"] = backtest.mix(fitted, weights)
     held_out = {name: Score.of(*backtest.pooled(folds, name)) for name in folds[0].predicted}
-    naive = min(held_out["last-reading"].rmse, held_out.pop("mean").rmse)
+    means = [held_out.pop(name).rmse for name in ("mean", "recent mean")]
+    naive = min(held_out["last-reading"].rmse, *means)
     has_skill = held_out["default"].rmse < _SKILFUL * naive
     monitor, next_reading = _calibrate(record, data, final, trials)
     noise = float(np.hypot(np.sqrt(monitor.model.likeliest.variance), monitor.within_day))
@@ -166,7 +167,8 @@ def _predictions(models: Models, loads: Loads, days: Floats) -> dict[str, Floats
 
 def _fold(data: Training, models: Models, measured: Series) -> Fold:
     past = _on_datum_of(data, models.trained_until).until(models.trained_until).values
-    naive = {"last-reading": past[-1], "mean": past.mean()}
+    recent = past[-max(len(past) // 4, 1) :]
+    naive = {"last-reading": past[-1], "mean": past.mean(), "recent mean": recent.mean()}
     predicted = _predictions(models, data.loads, measured.days)
     predicted |= {name: np.full(len(measured), value) for name, value in naive.items()}
     return Fold(models.trained_until, measured, predicted)
@@ -235,9 +237,7 @@ def _notes(data: Training, final: Models) -> list[Phrase]:
     notes = []
     if not data.loads.values:
         notes.append(
-            phrase(
-                "No loads were recorded for this period, so the models use time and season alone."
-            )
+            phrase("No loads were recorded for this period, so the models go by the date alone.")
         )
     if not data.basis.seasonal:
         notes.append(phrase("The record is too short to show a yearly cycle, so none is modelled."))

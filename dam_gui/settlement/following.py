@@ -55,7 +55,7 @@ def follow(
         if not lone.any():
             break
         ignored[lone.argmax()] = True
-    leverage = filtered.surprises[:, :-1] @ fit.root.T
+    leverage = filtered.surprises[:, :-1] @ fit.root.reshape(2 * [len(fit.coefficients)]).T
     surprises, uncertainty = _relearn(frozen, leverage)
     variance = filtered.variances * (1 + uncertainty) - trust.doubt
     departure, run = _strongest_run(frozen, leverage, (~ignored & (jump == 0)).astype(float), _RUNS)

@@ -61,7 +61,9 @@ def run_filter(
     if start is None:
         unknown = np.array([UNKNOWN, 0, noise.passing * trust.unrest[0]])
         start = State(days[0], np.zeros((2, columns.shape[1])), unknown)
-    means, covariance = start.means.copy(), start.covariance.copy()
+    # `start` may come from a file, and the compiled loop checks no index.
+    means = start.means.reshape(2, columns.shape[1]).copy()
+    covariance = start.covariance.reshape(3).copy()
     steps = np.diff(days, prepend=start.day)
     fading = np.exp(-steps / noise.memory)
     surprises, variances, gains = _forward(

@@ -6,6 +6,7 @@ from typing import Protocol
 from dam_gui.arrays import Floats
 from dam_gui.settlement.factors import Basis, Part
 from dam_gui.settlement.hybrid import Hybrid, SingleLearner
+from dam_gui.settlement.late_creep import Hyperbolas, LateCreep
 from dam_gui.settlement.loads import Loads
 from dam_gui.settlement.statespace import StateSpace
 from dam_gui.settlement.stepwise import Regression
@@ -23,6 +24,7 @@ class Models:
     lstm: SingleLearner
     svr: SingleLearner
     regressions: dict[str, StateSpace]
+    hyperbolas: Hyperbolas
     trained_until: float
 
     @property
@@ -36,6 +38,7 @@ class Models:
             "lstm": self.lstm,
             "svr": self.svr,
             **self.regressions,
+            "late-creep": LateCreep(self.regressions["state-space"], self.hyperbolas),
         }
 
 

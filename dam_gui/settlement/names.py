@@ -11,6 +11,7 @@ LABELS = {
     "state-space": mark("State-space regression"),
     "log-creep": mark("Logarithmic creep"),
     "straight-creep": mark("Constant-rate creep"),
+    "late-creep": mark("Hyperbola on recent creep"),
     "last-reading": mark("Repeating the last reading"),
 }
 SHORT_LABELS = {
@@ -24,4 +25,4 @@ SHORT_LABELS = {
 COMPARED = ("default", "vmd-lstm-svr", "stepwise", "lstm", "svr")
 """The recommendation and the paper's four."""
 REGRESSIONS = ("state-space", "log-creep", "straight-creep")
-FORECASTERS = (*COMPARED, *REGRESSIONS)
+FORECASTERS = (*COMPARED, *REGRESSIONS, "late-creep")

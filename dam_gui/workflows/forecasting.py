@@ -83,6 +83,7 @@ def forecast_table(
     for model in models:
         made = forecast(fit, environment, days, model)
         loads = np.where(made.assumed, "typical", "scenario" if scenario else "measured")
+        loads = loads if fit.models.basis.scales else np.full(len(days), "none")
         columns = {"predicted": made.predicted, "lower": made.lower, "upper": made.upper}
         parts = {part.value: values for part, values in made.parts.items()}
         head = {"point": point.name, "date": dates_of(days), "model": model}

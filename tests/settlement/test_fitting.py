@@ -158,6 +158,17 @@ def test_the_learners_add_what_the_backbone_cannot_express(fitted):
     ).std()
 
 
+def test_settlement_under_staged_filling_is_forecast_from_its_last_stage(fitted):
+    age = np.arange(0.0, 520, 7)
+    truth = sum(
+        200 * (age - start).clip(0) / (70 + (age - start).clip(0)) for start in (0, 60, 150)
+    )
+    readings = Series(START + age, truth + np.random.default_rng(0).normal(0, 1, len(age)))
+    fit, later = fitted(Record(readings), START + 410)[0], readings.after(START + 410)
+    assert miss(fit, later, "late-creep") < 4
+    assert miss(fit, later) < 0.3 * miss(fit, later, "stepwise")
+
+
 def test_noise_has_no_skill(fitted):
     noise = Series(READINGS.days, np.random.default_rng(0).normal(size=len(READINGS)))
     fit = fitted(Record(noise, ENVIRONMENT), ORIGIN)[0]
@@ -172,7 +183,7 @@ def test_noise_has_no_skill(fitted):
         (READINGS[:25], ENVIRONMENT, "too short to show a yearly cycle"),
         (READINGS[:100:4], ENVIRONMENT, "fall back on their regressions"),
         (READINGS[:330], LATE_LEVEL, "for want of a reservoir level"),
-        (READINGS[:150], Environment(), "time and season alone"),
+        (READINGS[:150], Environment(), "by the date alone"),
         (READINGS[:300], ENVIRONMENT.until(START + 200), "level covers too little"),
     ],
 )
