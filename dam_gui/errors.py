@@ -9,5 +9,9 @@ class CancelledError(Exception):
     """Raised by a progress callback to stop the work that called it."""
 
 
-class DamagedError(InputError):
+class StorageError(InputError):
+    """The project file could not be used. Never work round it as if the data were missing."""
+
+
+class DamagedError(StorageError):
     """The project file is gone, or does not hold what was stored in it."""

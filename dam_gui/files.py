@@ -53,6 +53,11 @@ def writing(target: Path) -> Iterator[None]:
         ) from error
 
 
+def target_of(path: Path) -> Path:
+    """The name that the user knows, where `path` is a draft."""
+    return path.with_name(path.stem[1:]) if path.suffix == _DRAFT else path
+
+
 def journal_of(database: Path) -> Path:
     """Where SQLite keeps what undoes a change that is under way."""
     return database.with_name(f"{database.name}-journal")

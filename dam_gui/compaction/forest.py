@@ -33,7 +33,7 @@ class Forest:
         count, sizes = len(self.feature), np.diff(self.roots)
         if not (len(self.value) == len(self.left) == count == sizes.sum() and self.size > 0):
             return False
-        if self.roots[0] != 0 or sizes.min() < 1:
+        if self.roots[0] != 0 or not np.all(self.roots[1:] > self.roots[:-1]):
             return False
         splits = np.flatnonzero(self.feature != LEAF)
         children, ends = (

@@ -12,7 +12,7 @@ from dam_gui.compaction.pits import Pits, filled
 from dam_gui.compaction.settings import Settings
 from dam_gui.compaction.smooth import fit_smooth
 from dam_gui.compaction.tuning import Tuning, tune
-from dam_gui.errors import InputError
+from dam_gui.errors import DamagedError, InputError
 from dam_gui.language import tr
 from dam_gui.progress import Progress, silent, span
 
@@ -28,7 +28,7 @@ class Trained:
         """For a model that comes from a file."""
         forests = self.models.mix.forest, self.models.mix.randomised, self.models.plain_forest
         if not all(forest.is_sound(len(self.inputs)) for forest in forests):
-            raise InputError(tr("A result stored in the project is damaged."))
+            raise DamagedError(tr("Something stored in the project is damaged. Restore a backup."))
 
     def matrix(self, pits: Pits) -> Floats:
         return filled(pits.matrix(self.inputs), self.medians)

@@ -25,6 +25,7 @@ _hints = functools.cache(typing.get_type_hints)
 _WORD = 8
 _ARRAY_KINDS = "biufMU"
 _LONGEST_EMPTY_AXIS = 1_000_000
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 _NUMBER = (int, float)
 _SCALARS: dict[Any, tuple[type, ...]] = {str: (str,), float: _NUMBER, int: _NUMBER, bool: _NUMBER}
 
@@ -56,7 +57,7 @@ def decode(kind: type[T], blob: bytes) -> T:
     end = _WORD + int.from_bytes(content[:_WORD], "little")
     try:
         return cast(T, _build(kind, json.loads(bytes(content[_WORD:end])), _Arrays(content[end:])))
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except _MALFORMED as error:
         raise damaged_content() from error
 
 

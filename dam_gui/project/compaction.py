@@ -10,9 +10,11 @@ import numpy as np
 
 from dam_gui.compaction.assessment import Assessment
 from dam_gui.compaction.calibration import Calibration
+from dam_gui.compaction.grid import MOST_CELLS
 from dam_gui.compaction.training import Trained
 from dam_gui.compaction.verdicts import Verdict
 from dam_gui.project import codec
+from dam_gui.project.checksums import damaged_content
 from dam_gui.project.file import Database
 
 T = TypeVar("T")
@@ -112,7 +114,10 @@ def outcomes(db: Database) -> dict[str, Outcome]:
 
 def load_assessment(db: Database, lift: str) -> Assessment | None:
     row = db.execute("SELECT result FROM assessments WHERE lift = ?", (lift,)).fetchone()
-    return codec.decode(Assessment, row[0]) if row else None
+    result = codec.decode(Assessment, row[0]) if row else None
+    if result and not 0 < result.cells.grid.rows * result.cells.grid.columns <= MOST_CELLS:
+        raise damaged_content()
+    return result
 
 
 def store_assessment(db: Database, result: Assessment, made_from: str) -> None:

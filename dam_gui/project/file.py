@@ -9,8 +9,8 @@ from pathlib import Path, PurePath
 from typing import Self, TypeAlias
 from urllib.parse import quote
 
-from dam_gui.errors import DamagedError, InputError
-from dam_gui.files import journal_of, replacing, writing
+from dam_gui.errors import DamagedError, InputError, StorageError
+from dam_gui.files import journal_of, replacing, target_of, writing
 from dam_gui.language import mark, tr
 from dam_gui.locks import Lock
 from dam_gui.project import integrity
@@ -168,7 +168,7 @@ class Project:
         # mode=rw never creates a file, and lets a reader roll back what a crash left half done.
         uri = f"{sqlite_uri(self.path)}?mode=rw"
         with (
-            _explained(self.path),
+            _explained(target_of(self.path)),
             closing(sqlite3.connect(uri, _BUSY_SECONDS, isolation_level=None, uri=True)) as db,
         ):
             db.execute("PRAGMA trusted_schema = OFF")
@@ -228,7 +228,7 @@ def _explained(path: Path, source: Path | None = None) -> Iterator[None]:
             raise _damaged(source or path) from error
         if _code(error) not in _CAUSES:
             raise
-        raise InputError(
+        raise StorageError(
             tr(
                 "{file} cannot be used: {cause}. Nothing was changed.",
                 file=path,

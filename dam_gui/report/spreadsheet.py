@@ -5,9 +5,11 @@ import io
 from collections.abc import Iterable
 from datetime import date, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TextIO
 
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from dam_gui.errors import InputError
 from dam_gui.files import replacing
@@ -20,7 +22,10 @@ _MOST_XLSX_ROWS = 1_048_575
 def export_table(table: Table, target: Path) -> None:
     """Writes xlsx or CSV, as the name ends. No text becomes a formula in either."""
     with replacing(target) as draft:
-        (_write_xlsx if target.suffix.lower() == ".xlsx" else _write_csv)(table, draft)
+        try:
+            (_write_xlsx if target.suffix.lower() == ".xlsx" else _write_csv)(table, draft)
+        except FileCreateError as error:
+            raise error.args[0] from error  # the system's own error, which `replacing` explains
 
 
 def as_clipboard_text(table: Table, rows: Iterable[int]) -> str:
@@ -53,7 +58,11 @@ def _write_xlsx(table: Table, path: Path) -> None:
     if len(table) > _MOST_XLSX_ROWS:
         raise InputError(tr("The table has more rows than a workbook holds. Export it as CSV."))
     options = {"constant_memory": True, "nan_inf_to_errors": True}
-    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as parts,
+        path.open("wb") as file,
+        xlsxwriter.Workbook(file, {**options, "tmpdir": parts}) as book,
+    ):
         sheet = book.add_worksheet()
         bold = book.add_format({"bold": True})
         day = book.add_format({"num_format": "yyyy-mm-dd"})

@@ -22,7 +22,7 @@ from dam_gui.compaction.rolling import (
 )
 from dam_gui.compaction.settings import Settings
 from dam_gui.compaction.specification import LiftSetup, Specification
-from dam_gui.errors import InputError
+from dam_gui.errors import InputError, StorageError
 from dam_gui.language import tr
 from dam_gui.progress import Progress, Step, silent
 from dam_gui.project import Database, Project, codec, records
@@ -208,6 +208,8 @@ class Fill:
                         self.boundary(name), setup.cell
                     )
                     depth += 1
+            except StorageError:
+                raise
             except InputError:
                 return  # a faulty log is named when its own lift is assessed; here it is no surface
             if depth == _DEEPEST:

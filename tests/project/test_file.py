@@ -1,6 +1,8 @@
 import sqlite3
+import sys
 from contextlib import closing
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from dam_gui.errors import InputError
 from dam_gui.language import Phrase
 from dam_gui.project import Project
 from dam_gui.project.codec import decode, encode
+from dam_gui.project.file import sqlite_uri
 from dam_gui.project.site import Site, load_site, store_site
 from dam_gui.tone import Tone
 
@@ -80,3 +83,21 @@ def test_a_damaged_result_is_named():
 
 def test_a_stored_sentence_cannot_reach_into_objects():
     assert "str" not in str(Phrase("{name.__class__}", {"name": "x"}))
+
+
+@pytest.mark.parametrize(
+    ("path", "uri"),
+    [
+        (r"C:\Dams\a b#1?%.damproj", "file:///C:/Dams/a%20b%231%3F%25.damproj"),
+        (r"\\office\dams\坝.damproj", "file:////office/dams/%E5%9D%9D.damproj"),
+        (r"\\?\C:\Dams\a.damproj", "file:///C:/Dams/a.damproj"),
+        (r"\\?\UNC\office\dams\a.damproj", "file:////office/dams/a.damproj"),
+    ],
+)
+def test_windows_paths_are_spelled_as_sqlite_wants_them(path, uri):
+    assert sqlite_uri(PureWindowsPath(path)) == uri
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there it would name a server")
+def test_sqlite_takes_a_path_that_starts_like_a_shares(project):
+    assert site(Project(type(project.path)(f"/{project.path}"))) == ""

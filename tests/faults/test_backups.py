@@ -1,0 +1,132 @@
+import csv
+import shutil
+from contextlib import closing
+from datetime import datetime, timedelta
+
+import pytest
+
+from dam_gui.errors import DamagedError, InputError
+from dam_gui.locks import Lock
+from dam_gui.project import Project, backups
+from tests.faults.damage import content, flip, run_sql, values
+
+
+def held(project):
+    return [values(backup) for backup in backups.list_backups(project.path)]
+
+
+def pretend(project, times, size=1):
+    """Backups in name and size only."""
+    (folder := backups.folder_of(project.path)).mkdir(exist_ok=True)
+    for time in times:
+        with (folder / f"{time:%Y-%m-%d %H%M%S.%f} 0.damproj").open("wb") as file:
+            file.truncate(size)
+
+
+def left(project):
+    backups.rotate(project.path)
+    return [f"{backup.time:%m-%d %H:%M}" for backup in backups.list_backups(project.path)]
+
+
+def test_a_backup_is_made_only_of_a_change(project, add_reading):
+    backups.back_up(project)
+    for value in (1, 2):
+        add_reading(project, value)
+        backups.back_up(project)
+        with project.write():
+            pass
+        backups.back_up(project)
+    assert held(project) == [[1, 2], [1]]
+
+
+def test_backups_thin_out_with_age(project):
+    last = datetime(2026, 6, 10, 12, 50)
+    pretend(project, [last - timedelta(minutes=10 * k) for k in range(30)])
+    pretend(project, [last - timedelta(days=k) for k in range(1, 120)])
+    (foreign := backups.folder_of(project.path) / "mine.damproj").touch()
+    assert left(project) == [
+        *(f"06-10 {time}" for time in ("12:50", "12:40", "12:30", "11:50", "10:50")),
+        *(f"{day} 12:50" for day in ("06-09", "06-08", "06-07", "06-06", "05-31", "04-30")),
+    ]
+    assert foreign.exists()
+
+
+def test_large_backups_are_few_and_far_between(project, monkeypatch):
+    monkeypatch.setattr(backups, "_MOST_BYTES", 10)
+    pretend(project, [datetime(2026, 6, day) for day in (1, 2, 3, 4)], size=6)
+    assert left(project) == ["06-04 00:00", "06-01 00:00"] and backups.is_due(project)
+    pretend(project, [datetime.now() - timedelta(minutes=2)], size=30_000_000)
+    assert not backups.is_due(project)
+
+
+def test_a_clock_set_back_does_not_hide_the_newest_backup(small):
+    pretend(small, [datetime(2999, 1, day) for day in range(1, 9)])
+    backups.back_up(small)
+    backups.rotate(small.path)
+    assert values(backups.list_backups(small.path)[0]) == [1]
+
+
+def test_a_damaged_project_displaces_no_backup(small, add_reading, cli, tmp_path):
+    backups.back_up(small)
+    add_reading(small, 2.0078125)
+    flip(small.path, small.path.read_bytes().index(bytes.fromhex("0000000000100040")))
+    for day in range(1, 6):
+        (tmp_path / "more.csv").write_text(f"date,Q\n2024-01-0{day},1\n")
+        code, _, message = cli("import", small.path, "readings", tmp_path / "more.csv")
+        assert code == 0 and "No backup could be made" in message and "damaged" in message
+    assert held(small) == [[1]] and len(list(backups.folder_of(small.path).iterdir())) == 1
+
+
+def test_commands_back_up_list_and_restore_keeping_the_replaced_file(project, cli, tmp_path):
+    assert "no backup" in cli("restore", project.path)[2]
+    for day in (1, 2):
+        (tmp_path / f"{day}.csv").write_text(f"date,P\n2024-01-0{day},{day}\n")
+        cli("import", project.path, "readings", tmp_path / f"{day}.csv")
+        cli("export", project.path, "readings")
+    listed = list(csv.DictReader(cli("restore", project.path)[1].splitlines()))
+    assert [row["backup"] for row in listed] == ["1", "2"] and "1.csv" in listed[1]["latest_change"]
+    assert [cli("restore", project.path, number)[0] for number in (0, 3)] == [2, 2]
+
+    assert cli("restore", project.path, 2, "--to", tmp_path / "old.damproj")[0] == 0
+    assert values(Project(tmp_path / "old.damproj")) == [1] and values(project) == [1, 2]
+    message = cli("restore", project.path, 2)[2]
+    (kept,) = tmp_path.glob("site (replaced *).damproj")
+    assert str(kept) in message and values(Project(kept)) == [1, 2] and values(project) == [1]
+
+
+def test_backups_outlive_the_projects_folder(tmp_path, add_reading, cli):
+    (folder := tmp_path / "stick").mkdir()
+    add_reading(project := Project.create(folder / "site.damproj"))
+    backups.back_up(project)
+    shutil.rmtree(folder)
+    assert cli("restore", project.path, 1)[0] == 0 and values(project) == [1]
+
+
+def test_a_damaged_backup_is_not_restored(small, add_reading):
+    backups.back_up(small)
+    add_reading(small, 2)
+    (backup,) = backups.list_backups(small.path)
+    run_sql(backup.path, "UPDATE series_blocks SET numbers = zeroblob(12)")
+    with pytest.raises(DamagedError):
+        backups.restore(backup.path, small.path)
+    assert values(small) == [1, 2] and list(small.path.parent.iterdir()) == [small.path]
+
+
+def test_nothing_replaces_a_project_that_is_open(small, tmp_path):
+    other, before = Project.create(tmp_path / "other.damproj"), content(small.path)
+    with closing(Lock(small.path)):
+        for replace in (
+            lambda: backups.save_copy(other, small.path),
+            lambda: backups.restore(other.path, small.path),
+            lambda: Project.create(small.path),
+        ):
+            with pytest.raises(InputError, match="in use by another window"):
+                replace()
+    with pytest.raises(InputError, match="exists already"):
+        Project.create(small.path)
+    assert content(small.path) == before
+
+
+def test_a_closed_project_that_a_copy_replaces_lives_on_as_a_backup(small, tmp_path):
+    backups.save_copy(Project.create(tmp_path / "other.damproj"), small.path)
+    assert values(small) == [] and held(small) == [[1]]
