@@ -13,6 +13,8 @@ from dam_gui.settlement.state import DamState, PointState, Profiles
 
 _SYMBOLS = {Status.NORMAL: "o", Status.UNJUDGED: "d", Status.WATCH: "t1", Status.ALARM: "s"}
 _MOST_NAMED = 25
+# The share of the plot that a name needs, along x and y.
+_LABEL_ROOM = np.array([0.1, 0.1])
 PLAN, SECTION = (0, 1), (1, 2)
 """Which of chainage, offset and elevation lie along x and y."""
 _ALONG_AXIS = (0, 2)
@@ -55,12 +57,16 @@ def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
     spots: dict[tuple[float, ...], list[PointState]] = {}
     for point, place in sorted(placed, key=lambda pair: -list(Status).index(pair[0].status)):
         spots.setdefault(tuple(place), []).append(point)
-    for (x, y), there in list(spots.items())[:_MOST_NAMED]:
-        if len(spots) <= _MOST_NAMED or there[0].status in (Status.WATCH, Status.ALARM):
-            plot.text(x, y, there[0].name + f" +{len(there) - 1}" * (len(there) > 1), (0.5, 1.3))
     margin = np.array([0.15, 0.35]) * np.maximum(np.ptp(places, axis=0), 1)
     low, high = places.min(axis=0) - margin, places.max(axis=0) + margin
     plot.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
+    named = np.empty((0, 2))
+    for spot, there in spots.items():
+        wanted = len(spots) <= _MOST_NAMED or there[0].status in (Status.WATCH, Status.ALARM)
+        if wanted and not (np.abs(named - spot) < _LABEL_ROOM * (high - low)).all(axis=1).any():
+            named = np.vstack([named, spot])
+            name = there[0].name + f" +{len(there) - 1}" * (len(there) > 1)
+            plot.text(spot[0], spot[1], name, (0.5, 1.3))
 
     def nearest(x: float, y: float) -> list[PointState]:
         return spots[tuple(places[(((places - (x, y)) / (high - low)) ** 2).sum(axis=1).argmin()])]

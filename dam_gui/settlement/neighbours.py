@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from dam_gui.arrays import Floats
 from dam_gui.language import Phrase, phrase
@@ -85,10 +86,10 @@ def expected_with_neighbours(
 def departures_beside(own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]) -> Floats:
     """(readings, neighbours): how far each neighbour departed in the way that the point did.
 
-    A sudden departure is compared with their surprise when it began, a slow one with their runs.
+    A sudden departure is compared with their jolt when it began, a slow one with their runs.
     """
     began = np.searchsorted(own.readings.days, own.onset)
-    at_once = _beside(own, around, judged, lambda other: other.surprises, _SAME_ROUND)[began]
+    at_once = _beside(own, around, judged, _jolts, _SAME_ROUND)[began]
     slowly = _beside(own, around, judged, lambda other: other.departure, _SAME_ROUND)
     direction = np.where(around.covariance[0, 1:] < -_ALIKE, -1, 1)
     along = np.where(own.sudden[:, None], at_once, slowly)
@@ -112,6 +113,12 @@ def diagnosis(around: Neighbourhood, along: Floats) -> Phrase:
         "look for local movement.",
         names=", ".join(quiet),
     )
+
+
+def _jolts(judged: Judged) -> Floats:
+    """Each surprise less the median of the three before it, so that a drift is no jolt."""
+    before = sliding_window_view(np.r_[0, 0, 0, judged.surprises[:-1]], 3)
+    return np.asarray(judged.surprises - np.median(before, axis=1))
 
 
 def _beside(

@@ -77,15 +77,17 @@ def _by_model(own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]) 
     for i, status in enumerate(own.statuses):
         if status in (Status.WATCH, Status.ALARM) and around.names:
             reasons[i] += (neighbours.diagnosis(around, departures[i]),)
-    days = own.readings.days
-    episodes = tuple(
-        Episode(
-            "model", own.onset[run[:_DATING]].min(), days[run[0]], days[run[-1]], reasons[run[0]]
-        )
-        for run in model_runs(own)
-    )
+    episodes = tuple(_episode(own, run, reasons) for run in model_runs(own))
     helped = neighbours.expected_with_neighbours(own, around, judged)
     return Reviewed(own.readings, own.statuses, tuple(reasons), episodes, own, helped)
+
+
+def _episode(own: Judged, run: list[int], reasons: list[tuple[Phrase, ...]]) -> Episode:
+    first, last, days = run[0], run[-1], own.readings.days
+    # Neighbours show a step at once, but a slow departure perhaps only weeks after this point did.
+    beside = reasons[first if own.sudden[first] else last][1:]
+    onset = own.onset[run[:_DATING]].min()
+    return Episode("model", onset, days[first], days[last], (reasons[first][0], *beside))
 
 
 def _unjudged(point: Watched) -> Reviewed:

@@ -242,7 +242,7 @@ class JobBar(QWidget):
 
     def watch(self, job: Job, *idle_only: QWidget) -> None:
         """The `idle_only` widgets are disabled until the job ends."""
-        self.job, self._began = job, time.monotonic()
+        self.job = job
         self._show(Step(0, tr("Starting")))
         job.stepped.connect(self._show)
         job.ended.connect(lambda: self._end(job, idle_only))
@@ -265,6 +265,8 @@ class JobBar(QWidget):
         self._bar.setValue(round(1000 * step.fraction))
         if step.message:
             self._message.setText(step.message)
+        if step.fraction == 0:  # starting the workers says nothing of their pace
+            self._began = time.monotonic()
         seconds = (time.monotonic() - self._began) * (1 / max(step.fraction, 1e-6) - 1)
         if step.fraction < 0.03:
             self._left.clear()

@@ -67,6 +67,12 @@ def test_a_step_that_neighbours_share_points_to_the_dam(points):
     assert "movement of the dam" in str(episode.reasons[1])
 
 
+def test_a_neighbours_slow_drift_does_not_vouch_for_a_step(points):
+    drifting = moved(points["B"], lambda days: 2 * SIGMA * (days + 150).clip(0) / MONTH)
+    (episode,) = reviewed(points, A=moved(points["A"], step), B=drifting)["A"].episodes
+    assert "check the instrument" in str(episode.reasons[1])
+
+
 def test_slow_drift_is_not_absorbed(points):
     drifting = moved(points["B"], lambda days: -SIGMA * days.clip(0) / MONTH)
     found = reviewed(points, B=drifting)["B"]
