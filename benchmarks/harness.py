@@ -1,5 +1,6 @@
 """What the benchmarks share: the real data's place, scratch projects, and measuring."""
 
+import os
 import subprocess
 import sys
 import time
@@ -17,6 +18,10 @@ from dam_gui.project import Project
 from dam_gui.settlement.loads import Environment
 from dam_gui.settlement.series import Series, dates_of
 from dam_gui.workflows.importing import import_frame
+
+# Scratch projects must not fill the user's own folder of backups.
+_BACKUPS = TemporaryDirectory()
+os.environ.setdefault("DAM_BACKUPS", _BACKUPS.name)
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
 

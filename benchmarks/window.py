@@ -14,6 +14,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QTabBar, QWidget
 
 from dam_gui.ui.plot_view import PlotView
+from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.style import prepare
 from dam_gui.ui.window import Window
 from dam_gui.ui.workspace import PAGES
@@ -113,6 +114,7 @@ def time_window(folder: Path) -> dict[str, Felt]:
     window = open_window()
     felt = {name: perform(window, action) for name, action in actions(window, folder)}
     window.close()
+    wait_for_closing()
     return felt
 
 
@@ -121,6 +123,7 @@ def opening_seconds(path: Path) -> float:
     window = open_window()
     seconds = perform(window, partial(window.open_project, path)).seconds
     window.close()
+    wait_for_closing()
     return seconds
 
 
