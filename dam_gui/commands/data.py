@@ -48,6 +48,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("kind", choices=[*KINDS, "instruments", "events"], metavar="KIND")
     parser.add_argument("--lift", metavar="NAME", help="only this lift")
     parser.add_argument("--raw", action="store_true", help="readings without their corrections")
+    parser.add_argument("--salvage", action="store_true", help="read a damaged project unchecked")
 
     add_command(commands, "screen", _screen, "Prints the spikes, offsets, flat lines and gaps.")
     add_command(commands, "history", _history, "Prints the imports and edits, newest first.")
@@ -164,7 +165,10 @@ def _summarise(given: argparse.Namespace, imported: "Imported") -> None:
 def _export(given: argparse.Namespace) -> None:
     from dam_gui.workflows.exporting import stored_frame, with_iso_dates
 
-    frame = stored_frame(Project.open(given.project), given.kind, given.lift, given.raw)
+    project = (Project.salvage if given.salvage else Project.open)(given.project)
+    if given.salvage:
+        remark(tr("Salvaged rows may be wrong or incomplete. Compare them with their sources."))
+    frame = stored_frame(project, given.kind, given.lift, given.raw)
     print_frame(with_iso_dates(frame))
 
 

@@ -62,10 +62,12 @@ def is_own(stamp: str) -> bool:
     return stamp.startswith(_THIS_PROGRAM)
 
 
+def has_our_schema(db: sqlite3.Connection) -> bool:
+    """Ask before any other query, so that no foreign view, trigger or virtual table runs."""
+    return db.execute(_OBJECTS).fetchall() == _layout().objects
+
+
 def is_sealed(db: sqlite3.Connection) -> bool:
-    """Reads no blob, so it is quick. The schema comes first: no foreign view or trigger runs."""
-    if db.execute(_OBJECTS).fetchall() != _layout().objects:
-        return False
     return db.execute("SELECT digest FROM seal").fetchall() == [(_digest(db),)]
 
 

@@ -55,12 +55,10 @@ class Keeper(QObject):
     def finish(self) -> None:
         """After `stop`, off the GUI thread. It rotates nothing out: a restore may be next."""
         self._thread.shutdown()
-        try:
+        self._claim.release()
+        if not self._project.read_only:
             with suppress(InputError):  # the next opening tries again, and can say why not
-                if not self._project.read_only:
-                    backups.back_up(self._project)
-        finally:
-            self._claim.release()
+                backups.back_up(self._project)
 
     def _tick(self) -> None:
         if self._looking is None or self._looking.done():

@@ -130,3 +130,10 @@ def test_nothing_replaces_a_project_that_is_open(small, tmp_path):
 def test_a_closed_project_that_a_copy_replaces_lives_on_as_a_backup(small, tmp_path):
     backups.save_copy(Project.create(tmp_path / "other.damproj"), small.path)
     assert values(small) == [] and held(small) == [[1]]
+
+
+def test_with_no_backup_the_data_of_a_damaged_project_can_be_salvaged(small, cli):
+    run_sql(small.path, "UPDATE actions SET subject = 'garbled'")
+    assert cli("export", small.path, "readings")[0] == 2
+    code, out, warning = cli("export", small.path, "readings", "--salvage")
+    assert code == 0 and "P,2024-01-01,1" in out and "may be wrong" in warning

@@ -44,8 +44,9 @@ def test_a_foreign_schema_is_refused_before_any_of_it_runs(small, add_reading, s
     except sqlite3.OperationalError as error:
         pytest.skip(str(error))
     before = small.path.read_bytes()
-    with pytest.raises(DamagedError):
-        Project.open(small.path)
+    for opening in (Project.open, Project.salvage):
+        with pytest.raises(DamagedError):
+            opening(small.path)
     with pytest.raises(DamagedError):
         add_reading(small)
     assert small.path.read_bytes() == before

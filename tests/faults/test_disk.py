@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dam_gui.errors import InputError
+from dam_gui.errors import DamagedError, InputError
 from dam_gui.files import replacing
 from dam_gui.project import Project, backups
 from dam_gui.report.spreadsheet import export_table
 from dam_gui.report.table import Column, Table
+from dam_gui.workflows.review import holdings
 from tests.faults.damage import PAGE, content, values
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's limits and rights")
@@ -170,3 +171,24 @@ def test_a_project_cut_at_any_length_is_refused_untouched_and_restored(full, cli
         assert "damaged" in message or (length <= 100 and "not a Dam Workbench" in message)
         assert "dam-cli restore" in message
     assert cli("restore", full.path, 1)[0] == 0 and content(full.path) == sound
+
+
+@pytest.mark.parametrize("length", [0, 50, PAGE, 9 * PAGE])
+def test_a_project_cut_while_it_is_open_is_named_and_not_written_to(small, add_reading, length):
+    os.truncate(small.path, length)
+    for use in (Project.stamp, holdings, add_reading):
+        with pytest.raises(DamagedError, match=r"site\.damproj"):
+            use(small)
+    assert small.path.stat().st_size == length
+
+
+def test_a_project_that_a_command_keeps_busy_is_named_and_not_replaced(
+    small, add_reading, monkeypatch
+):
+    monkeypatch.setattr("dam_gui.project.connection.BUSY_SECONDS", 0.01)
+    other = Project.create(small.path.with_name("other.damproj"))
+    with small.write():
+        for use in (add_reading, lambda busy: other.save_copy(busy.path)):
+            with pytest.raises(InputError, match="another program is writing"):
+                use(small)
+    assert values(small) == [1]

@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from dam_gui import diagnostics
-from dam_gui.project import Project
+from dam_gui.project import Project, backups
 from tests.faults import damage
 
 _BY_TABLE = {
@@ -44,7 +44,7 @@ def test_the_project_under_test_holds_every_kind_of_content(full):
     assert [name for name, rows in damage.content(full.path).items() if not rows] == ["plane"]
 
 
-def test_no_flipped_bit_gets_into_a_copy_unnoticed(full, tmp_path):
+def test_no_flipped_bit_gets_into_a_copy_unnoticed(full, small, tmp_path):
     data, sound, rng = full.path.read_bytes(), damage.content(full.path), random.Random(1)
     telling, copy, caught = damage.telling_places(data), tmp_path / "copy.damproj", 0
     for case in range(60 * damage.ROUNDS):
@@ -52,6 +52,9 @@ def test_no_flipped_bit_gets_into_a_copy_unnoticed(full, tmp_path):
         damage.flip(full.path, place, bit := rng.randrange(8))
         if damage.refused(lambda: Project.open(full.path).save_copy(copy)):
             caught += 1
+            if case % 4 != 1:  # and whatever the damage, it does not stand in a restore's way
+                backups.restore(small.path, shutil.copy(full.path, copy)).unlink()
+                copy.unlink()
         else:
             assert damage.content(copy) == sound, (place, bit)
             copy.unlink()

@@ -153,6 +153,35 @@ def test_leaving_a_training_ends_its_workers(user, full, small, leaving):
     assert not multiprocessing.active_children() and content(full.path) == before
 
 
+_QUIT_WHILE_TRAINING = """
+import multiprocessing, sys
+from PySide6.QtCore import QTimer
+from dam_gui.ui import app, window
+from dam_gui.workflows.fitting import fit_points
+
+def adopted(self, *given, adopt=window.Window._adopt):
+    adopt(self, *given)
+    self.workspace.session.run(lambda project, progress: fit_points(project, progress=progress))
+    timer = QTimer(self, interval=20)
+    timer.timeout.connect(lambda: multiprocessing.active_children() and self.close())
+    timer.start()
+
+window.Window._adopt, window.confirm = adopted, lambda *_: True
+sys.exit(app.main())
+"""
+
+
+def test_the_program_ends_cleanly_when_closed_during_training(full, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
+    models = content(full.path)["settlement_models"]
+    # It returns only once every process that shares the output has ended.
+    command = [sys.executable, "-c", _QUIT_WHILE_TRAINING, full.path]
+    run = subprocess.run(command, capture_output=True, text=True, timeout=90)
+    assert run.returncode == 0 and "Error" not in run.stderr, run.stderr
+    assert content(full.path)["settlement_models"] == models and not list(tmp_path.glob("*.lock"))
+    assert backups.list_backups(full.path)
+
+
 def test_closing_waits_for_no_job_yet_keeps_every_edit(user, small):
     began, may_end, heard = threading.Event(), threading.Event(), []
 

@@ -12,7 +12,7 @@ from dam_gui.errors import InputError
 from dam_gui.language import Phrase
 from dam_gui.project import Project
 from dam_gui.project.codec import decode, encode
-from dam_gui.project.file import sqlite_uri
+from dam_gui.project.connection import sqlite_uri
 from dam_gui.project.site import Site, load_site, store_site
 from dam_gui.tone import Tone
 
@@ -101,3 +101,9 @@ def test_windows_paths_are_spelled_as_sqlite_wants_them(path, uri):
 @pytest.mark.skipif(sys.platform == "win32", reason="there it would name a server")
 def test_sqlite_takes_a_path_that_starts_like_a_shares(project):
     assert site(Project(type(project.path)(f"/{project.path}"))) == ""
+
+
+def test_a_wrong_query_is_not_blamed_on_the_file(project):
+    with pytest.raises(sqlite3.OperationalError, match="no such table"), project.write() as db:
+        store_site(db, Site("half done"))
+        db.execute("SELECT * FROM misspelt")
