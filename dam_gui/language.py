@@ -7,14 +7,15 @@ numeric packages and the command line, which load no Qt.
 import functools
 import re
 import string
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from importlib.resources import files
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 
+_CHINESE_MARKS = {", ": "、", "; ": "；", ": ": "：", " ": ""}
 _LONGEST_PHRASE = 2000
 _program_language = "en"
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
@@ -40,6 +41,11 @@ def speaking(language: str | None) -> Iterator[None]:
         _chosen.reset(token)
 
 
+def for_scripts() -> AbstractContextManager[None]:
+    """For what goes to stdout, which scripts read: it is the same on every PC."""
+    return speaking("en")
+
+
 def tr(text: str, /, **values: object) -> str:
     """`text` in the user's language, with its {named} fields filled in."""
     text = _catalogue(current_language()).get(text, text)
@@ -51,17 +57,42 @@ def mark(text: str) -> str:
     return text
 
 
+def listed(names: Iterable[object]) -> str:
+    return _joined(", ", names)
+
+
+def clauses(parts: Iterable[object]) -> str:
+    return _joined("; ", parts)
+
+
+def prose(sentences: Iterable[object]) -> str:
+    return _joined(" ", sentences)
+
+
+def captioned(subject: object, text: object) -> str:
+    return _joined(": ", (subject, text))
+
+
+def _joined(separator: str, parts: Iterable[object]) -> str:
+    chinese = current_language() == "zh"
+    return (_CHINESE_MARKS[separator] if chinese else separator).join(map(str, parts))
+
+
 @dataclass(frozen=True)
 class Phrase:
-    """A sentence that is stored now and translated when it is shown, by `str`."""
+    """A sentence that is stored now and translated when it is shown, by `str`.
+
+    A value named `label` is a marked text, and is translated with it.
+    """
 
     text: str
     values: dict[str, str | int | float] = field(default_factory=dict)
 
     def __str__(self) -> str:
+        values = {k: tr(str(v)) if k == "label" else v for k, v in self.values.items()}
         # The text comes from a project file, so it may name fields but not reach into them.
         try:
-            return _PlainFormatter().vformat(tr(self.text)[:_LONGEST_PHRASE], (), self.values)
+            return _PlainFormatter().vformat(tr(self.text)[:_LONGEST_PHRASE], (), values)
         except (ValueError, OverflowError):
             return self.text
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dam_gui.commands.console import Commands, add_command, remark
 from dam_gui.errors import DamagedError, InputError
-from dam_gui.language import tr
+from dam_gui.language import for_scripts, prose, tr
 from dam_gui.project import Project, backups, integrity
 
 
@@ -32,7 +32,7 @@ def backing_up(project: Path | None) -> Iterator[None]:
             raise
         command = f"dam-cli restore {shlex.quote(str(project))}"
         hint = tr("“{command}” lists the backups.", command=command)
-        raise InputError(f"{error} {hint}") from error
+        raise InputError(prose([error, hint])) from error
     if project and integrity.changes_made() > changes and project.is_file():
         try:
             if backups.is_due(changed := Project(project.resolve())):
@@ -51,7 +51,9 @@ def _restore(options: argparse.Namespace) -> None:
     if options.number is None and options.to is None:
         table = csv.writer(sys.stdout, lineterminator="\n")
         table.writerow(["backup", "time", "bytes", "latest_change", "file"])
-        for number, each in enumerate(describe_backups(options.project), 1):
+        with for_scripts():
+            described = describe_backups(options.project)
+        for number, each in enumerate(described, 1):
             time = each.backup.time.isoformat(" ", "seconds")
             table.writerow([number, time, each.backup.size, each.latest_change, each.backup.path])
     elif options.number in range(1, len(found) + 1):

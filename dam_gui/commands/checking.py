@@ -1,13 +1,14 @@
 """The commands of the monthly safety review."""
 
 import argparse
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 from dam_gui.commands.console import Commands, add_command, console_progress, print_frame, remark
 from dam_gui.commands.settlement import add_points, remark_out_of_date
-from dam_gui.language import LANGUAGES, tr
+from dam_gui.language import LANGUAGES, Phrase, captioned, for_scripts, prose, tr
 from dam_gui.project import Project
 
 _LIMITS = {
@@ -48,8 +49,9 @@ def _check(options: argparse.Namespace) -> None:
         if point.out_of_date:
             remark_out_of_date(point.name)
         if point.reviewed.judged is None or any(not a.holds_back for a in point.open_alarms):
-            remark(f"{point.name}: {' '.join(map(str, point.reasons))}")
-    print_frame(check_table(states))
+            remark(captioned(point.name, prose(point.reasons)))
+    with for_scripts():
+        print_frame(check_table(states))
 
 
 def _review(options: argparse.Namespace) -> None:
@@ -81,7 +83,7 @@ def _alarms(options: argparse.Namespace) -> None:
             alarm.point,
             alarm.episode.kind,
             *map(day_text, (alarm.episode.onset, alarm.episode.raised, alarm.episode.last)),
-            " ".join(map(str, alarm.episode.reasons)),
+            _reasons(alarm.episode.reasons),
             *(vars(alarm.acknowledgement).values() if alarm.acknowledgement else ("", "", "")),
         )
         for alarm in list_alarms(project)
@@ -99,6 +101,11 @@ def _alarms(options: argparse.Namespace) -> None:
         "comment",
     ]
     print_frame(pd.DataFrame(rows, columns=columns))
+
+
+def _reasons(reasons: Iterable[Phrase]) -> str:
+    with for_scripts():
+        return prose(reasons)
 
 
 def _limits(options: argparse.Namespace) -> None:

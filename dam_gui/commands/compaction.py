@@ -11,7 +11,7 @@ from dam_gui.commands.console import (
     remark,
     seed,
 )
-from dam_gui.language import tr
+from dam_gui.language import captioned, for_scripts, tr
 from dam_gui.project import Project
 
 _MODELS = ["default", "ifa-rf", "rf", "bpnn", "mlr"]
@@ -63,7 +63,7 @@ def _calibrate(options: argparse.Namespace) -> None:
     for zone, calibration in done.by_zone.items():
         view = view_zone(project, zone)
         for line in model_lines(calibration) + (flag_lines(view.review) if view else []):
-            remark(f"{zone_label(zone)}: {line}" if zone else line)
+            remark(captioned(zone_label(zone), line) if zone else line)
         for model, score in calibration.scores.items():
             rows.append(
                 {"model": model, **vars(score.agreement), "coverage": score.coverage, "zone": zone}
@@ -96,8 +96,10 @@ def _assess(options: argparse.Namespace) -> None:
     remark(tr("Lift {lift}: {verdict}", lift=result.lift, verdict=result.verdict.label))
     for line in (*summary_lines(result), *result.acceptance.blockers, *result.remarks):
         remark(line)
+    with for_scripts():
+        cells = cell_columns(result)
     columns = {}
-    for name, values in cell_columns(result).items():
+    for name, values in cells.items():
         # Cells share few distinct values, so each is spelled once: far quicker.
         codes, distinct = pd.factorize(values)
         columns[name] = np.array([*map(str, distinct.tolist()), ""], dtype=object)[codes]

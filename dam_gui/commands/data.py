@@ -15,7 +15,7 @@ from dam_gui.commands.console import (
     remark,
 )
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import captioned, for_scripts, prose, tr
 from dam_gui.project import Project
 from dam_gui.tables import options as choices
 from dam_gui.tables.kinds import KINDS
@@ -112,7 +112,7 @@ def _import(given: argparse.Namespace) -> None:
     try:
         reading = importing.read_file(project, given.kind, given.file, _options(given), progress)
     except QuestionError as question:
-        raise InputError(f"{question} {_remedy(question)}".strip()) from question
+        raise InputError(prose([question, _remedy(question)]).strip()) from question
     if given.dry_run:
         with tempfile.TemporaryDirectory() as folder:
             project = project or Project.create(Path(folder) / "empty.damproj")
@@ -140,7 +140,7 @@ def _remedy(question: QuestionError) -> str:
 
 
 def _summarise(given: argparse.Namespace, imported: "Imported") -> None:
-    remark(f"{given.file.name}: {imported.summary}")
+    remark(captioned(given.file.name, imported.summary))
     if imported.names:
         more = ", …" if len(imported.names) > _LISTED else ""
         remark(tr("It holds: {names}", names=", ".join(imported.names[:_LISTED]) + more))
@@ -181,7 +181,9 @@ def _screen(given: argparse.Namespace) -> None:
 def _history(given: argparse.Namespace) -> None:
     from dam_gui.workflows.exporting import history_frame, with_iso_dates
 
-    print_frame(with_iso_dates(history_frame(Project.open(given.project))))
+    project = Project.open(given.project)
+    with for_scripts():
+        print_frame(with_iso_dates(history_frame(project)))
 
 
 def _undo(given: argparse.Namespace) -> None:

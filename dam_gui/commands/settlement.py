@@ -12,7 +12,7 @@ from dam_gui.commands.console import (
     seed,
 )
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import captioned, tr
 from dam_gui.project import Project
 from dam_gui.settlement.names import COMPARED, FORECASTERS
 from dam_gui.settlement.settings import PRESETS
@@ -55,7 +55,7 @@ def _fit(options: argparse.Namespace) -> None:
         remark(refusal)
     for point, notes in fitted.notes.items():
         for note in notes:
-            remark(f"{point}: {note}")
+            remark(captioned(point, note))
     rows = [
         {"point": point, "model": model, **vars(scores[model])}
         for point, scores in fitted.scores.items()
@@ -79,7 +79,7 @@ def _forecast(options: argparse.Namespace) -> None:
         if point.out_of_date:
             remark_out_of_date(point.name)
         if not point.fit.has_skill:
-            remark(f"{point.name}: {NO_SKILL}")
+            remark(captioned(point.name, NO_SKILL))
     if (table := pd.concat(tables)).empty:
         raise InputError(tr("The forecast must end after the model's last reading."))
     print_frame(table)

@@ -11,13 +11,13 @@ from dam_gui.arrays import Floats
 from dam_gui.compaction import explanation
 from dam_gui.compaction.driving import DrivingModel, driving_models
 from dam_gui.compaction.folds import Fold, can_hold_out, make_folds
-from dam_gui.compaction.pits import MODELS, Pits, filled, group_of
+from dam_gui.compaction.pits import MODELS, Pits, filled, group_of, marked_label
 from dam_gui.compaction.settings import Settings
 from dam_gui.compaction.statistics import Agreement, agreement, correlation
 from dam_gui.compaction.training import Trained, train
 from dam_gui.compaction.tuning import Tuning
 from dam_gui.errors import InputError
-from dam_gui.language import Phrase, phrase, tr
+from dam_gui.language import Phrase, listed, phrase, tr
 from dam_gui.progress import Progress, Step, silent, span
 
 LEAST_PITS, MOST_PITS, MOST_INPUTS = 12, 20_000, 60
@@ -155,8 +155,8 @@ def _check(pits: Pits, settings: Settings) -> None:
             tr(
                 "{names} cannot be an input: it must vary, and half the pits must have it. These "
                 "can: {usable}.",
-                names=", ".join(unusable),
-                usable=", ".join(pits.usable_inputs()),
+                names=listed(unusable),
+                usable=listed(pits.usable_inputs()),
             )
         )
     if np.ptp(pits.density) == 0:
@@ -198,16 +198,16 @@ def _remarks(calibration: Calibration) -> tuple[Phrase, ...]:
         if missing and name in calibration.inputs:
             remarks.append(
                 phrase(
-                    "{count} pits have no {name}; the median stands in for it.",
+                    "{count} pits have no “{label}”; the median stands in for it.",
                     count=missing,
-                    name=name,
+                    label=marked_label(name),
                 )
             )
         elif len(pits) < 2 * missing < 2 * len(pits):
             remarks.append(
                 phrase(
-                    "Fewer than half the pits have {name}, so it is not used.",
-                    name=name,
+                    "Fewer than half the pits have “{label}”, so it is not used.",
+                    label=marked_label(name),
                 )
             )
     for term in (term for model in calibration.driving for term in model.terms):

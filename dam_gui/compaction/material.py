@@ -12,7 +12,7 @@ from dam_gui.compaction.statistics import correlation
 from dam_gui.language import mark
 
 FAMILIES = {
-    "normal": mark("Normal"),
+    "normal": mark("Normal (Gaussian)"),
     "lognormal": mark("Lognormal"),
     "empirical": mark("Empirical"),
 }

@@ -48,6 +48,11 @@ def input_label(name: str) -> str:
     return tr(_LABELS[name]) if name in _LABELS else name
 
 
+def marked_label(name: str) -> str:
+    """As `input_label`, for a sentence that is stored and translated later."""
+    return _LABELS.get(name, name)
+
+
 def zone_label(zone: str) -> str:
     return zone or tr("(no zone)")
 

@@ -16,7 +16,7 @@ from dam_gui.compaction.assessment import Assessment
 from dam_gui.compaction.log import time_text
 from dam_gui.compaction.rolling import Cells
 from dam_gui.compaction.verdicts import Verdict, cause_text
-from dam_gui.language import mark, tr
+from dam_gui.language import captioned, mark, tr
 from dam_gui.plots.canvas import Canvas
 from dam_gui.plots.plot import Plot
 
@@ -104,7 +104,7 @@ def cell_readout(result: Assessment, x: float, y: float) -> str:
         tr("{thickness:.2f} m thick", **values): values["thickness"],
         time_text(values["time"])[:16]: values["time"],
     }
-    verdict = f"{Verdict(result.verdicts[cell]).label}: {cause_text(result.causes[cell])}"
+    verdict = captioned(Verdict(result.verdicts[cell]).label, cause_text(result.causes[cell]))
     known = [text for text, value in figures.items() if np.isfinite(value)]
     return "  ·  ".join([_position(x, y), verdict, *known])
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dam_gui.arrays import Floats, Mask
-from dam_gui.language import tr
+from dam_gui.language import captioned, tr
 from dam_gui.plots.canvas import Canvas
 from dam_gui.plots.plot import Plot
 from dam_gui.settlement.backtest import pooled
@@ -30,7 +30,7 @@ def draw_readings(name: str, unit: str, readings: Series, canvas: Canvas) -> Non
 def draw_forecast(shown: Study, canvas: Canvas) -> None:
     """The whole record, and beside it the forecast with the year before it."""
     point, ahead = shown.point, shown.ahead
-    title = f"{point.name}: {tr(LABELS[shown.model])}"
+    title = captioned(point.name, tr(LABELS[shown.model]))
     whole = canvas.plot(0, 0, title=title, y=settlement_axis(point.unit), dates=True, columns=2)
     _forecast(whole, shown, -np.inf, named=True)
     close = canvas.plot(0, 2, title=tr("The forecast, enlarged"), dates=True)

@@ -10,7 +10,7 @@ from dam_gui.compaction.advice import MOST_PATCHES, SMALLEST_PATCH
 from dam_gui.compaction.assessment import Assessment
 from dam_gui.compaction.log import time_text
 from dam_gui.compaction.pits import input_label, zone_label
-from dam_gui.language import tr
+from dam_gui.language import clauses, listed, prose, tr
 from dam_gui.plots.lift_map import LAYERS, draw_lift, layer_values
 from dam_gui.project.compaction import Entry, Outcome
 from dam_gui.report import lift_tables as tables
@@ -39,7 +39,7 @@ def lift_document(
 ) -> Document:
     """`blockers` are why the lift cannot be released."""
     verdict, times = result.verdict, result.cells.values["time"]
-    summary = " ".join(tables.summary_lines(result))
+    summary = prose(tables.summary_lines(result))
     callout = Callout(tr("Verdict: {verdict}", verdict=verdict.label), summary, verdict.tone)
     if stale:
         title = tr(
@@ -51,7 +51,7 @@ def lift_document(
         (tr("Zone"), zone_label(result.zone)),
         tables.specification_facts(result.specification)[0],
         (tr("Rolled"), rolled),
-        (tr("Assessed"), outcome.time.isoformat(" ", "minutes")),
+        (tr("Assessed at"), outcome.time.isoformat(" ", "minutes")),
         (tr("Release"), _release(result, entries, blockers)),
     ]
     cover: list[Block] = [callout, Facts(facts), _map(result, "verdict", _COVER_MAP_MM)]
@@ -61,7 +61,7 @@ def lift_document(
 
 def _release(result: Assessment, entries: Sequence[Entry], blockers: Sequence[str]) -> str:
     if blockers:
-        return tr("Blocked. {reasons}", reasons=" ".join(blockers[:_COVER_BLOCKERS]))
+        return tr("Blocked. {reasons}", reasons=prose(blockers[:_COVER_BLOCKERS]))
     if entries and (last := entries[-1]).action == "released":
         return tr("Released by {person} on {date}.", person=last.person, date=last.time.date())
     if result.map_passes:
@@ -77,7 +77,7 @@ def _map(result: Assessment, layer: str, most_mm: int) -> Picture:
 
 
 def _findings(result: Assessment, blockers: Sequence[str]) -> list[Block]:
-    blocks: list[Block] = [Heading(tr("Findings"))]
+    blocks: list[Block] = [Heading(tr("Assessment"))]
     if notes := [*blockers, *map(str, result.remarks)]:
         blocks.append(Bullets(notes))
     blocks.append(Listing(tr("The area by verdict and cause."), tables.cause_table(result)))
@@ -121,12 +121,12 @@ def _basis(result: Assessment, outcome: Outcome, entries: Sequence[Entry]) -> li
     stated = [f"{input_label(name)} = {value:g}" for name, value in setup.stated.items()]
     stated += [tr("Passes with no record of vibration were vibrating")] * setup.unrecorded_vibrate
     facts = [
-        (tr("Model inputs"), ", ".join(map(input_label, model.inputs))),
+        (tr("Model inputs"), listed(map(input_label, model.inputs))),
         (tr("Pits in the model"), str(model.pits)),
         (tr("Held-out RMSE (g/cm³)"), f"{model.rmse:.4f}"),
         (tr("Simulations"), str(setup.simulations)),
         (tr("Drum width (m)"), f"{setup.drum_width:g}"),
-        (tr("Stated, not logged"), "; ".join(stated) or tr("Nothing")),
+        (tr("Stated, not logged"), clauses(stated) or tr("Nothing")),
         (tr("Seed"), str(model.seed)),
         (tr("Version"), __version__),
         (tr("Data hash"), outcome.digest),

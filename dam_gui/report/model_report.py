@@ -10,7 +10,7 @@ from dam_gui.compaction.calibration import Calibration
 from dam_gui.compaction.pits import MODELS, zone_label
 from dam_gui.compaction.review import PitReview
 from dam_gui.compaction.statistics import summarise
-from dam_gui.language import tr
+from dam_gui.language import listed, prose, tr
 from dam_gui.plots import density_model as figures
 from dam_gui.plots.pits import draw_gradings, draw_pits
 from dam_gui.project.compaction import StoredModel
@@ -112,7 +112,7 @@ def _training(calibration: Calibration, level: int) -> list[Block]:
             78,
         ),
         Heading(tr("Comparison"), level),
-        Paragraph(f"{nested} {by_lift}"),
+        Paragraph(prose([nested, by_lift])),
         Listing(tr("The five models on held-out pits."), tables.score_table(calibration)),
         Picture(
             tr("Measured and predicted."),
@@ -157,8 +157,8 @@ def _settings(model: StoredModel) -> Facts:
                 tr("Inputs chosen by"),
                 tr("The engineer") if settings.inputs else tr("The driving models"),
             ),
-            (tr("Pits left out"), ", ".join(settings.left_out) or tr("None")),
-            (tr("Fireflies"), str(settings.fireflies)),
+            (tr("Pits left out"), listed(settings.left_out) or tr("None")),
+            (tr("Number of fireflies"), str(settings.fireflies)),
             (tr("Iterations"), str(settings.iterations)),
             (tr("Most trees"), str(settings.most_trees)),
             (tr("Seed"), str(settings.seed)),

@@ -10,7 +10,7 @@ from dam_gui.compaction.gradation import Grading
 from dam_gui.compaction.pits import GROUPS, MODELS, input_label
 from dam_gui.compaction.review import PitReview
 from dam_gui.compaction.statistics import Summary
-from dam_gui.language import tr
+from dam_gui.language import clauses, listed, prose, tr
 from dam_gui.report.table import Column, Status, Table
 from dam_gui.tone import Tone
 
@@ -32,7 +32,7 @@ def model_lines(calibration: Calibration) -> list[str]:
         tr(
             "It was trained on {count} pits, from: {inputs}.",
             count=len(calibration.pits),
-            inputs=", ".join(map(input_label, calibration.inputs)),
+            inputs=listed(map(input_label, calibration.inputs)),
         ),
         tr(
             "It mixes IFA-RF (Ntree {ntree}, Mtry {mtry}) at {forest:.0f} %, randomised trees at "
@@ -62,8 +62,8 @@ def sieve_line(review: PitReview) -> str:
         else tr("P5 is the share finer than 5 mm.")
     )
     if by_pit:
-        return f"{p5} {tr('A sieve curve belongs to the pit of its name.')}"
-    return f"{p5} {tr('A sieve curve belongs to every pit of the lift of its name.')}"
+        return prose([p5, tr("A sieve curve belongs to the pit of its name.")])
+    return prose([p5, tr("A sieve curve belongs to every pit of the lift of its name.")])
 
 
 def summary_table(summary: Sequence[Summary]) -> Table:
@@ -98,7 +98,7 @@ def pit_table(review: PitReview, flagged_only: bool = False) -> Table:
     def status(name: str) -> Status | None:
         if name in left_out:
             return Status(tr("Left out of the model"), Tone.NEUTRAL)
-        return Status("; ".join(flags[name]), Tone.WATCH) if name in flags else None
+        return Status(clauses(flags[name]), Tone.WATCH) if name in flags else None
 
     return Table(
         [

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from dam_gui.language import tr
+from dam_gui.language import captioned, tr
 from dam_gui.plots.safety import draw_check, draw_dam, draw_profiles
 from dam_gui.report import safety_tables as tables
 from dam_gui.report.document import (
@@ -38,7 +38,7 @@ def monthly_document(project: str, state: DamState) -> Document:
     cover: list[Block] = [
         Facts(facts),
         Callout(_verdict(points[0].status), tables.counts_sentence(state), points[0].status.tone),
-        Bullets([f"{p.name}: {tables.sentences(p.reasons)}" for p in urgent[:_MOST_ON_COVER]]),
+        Bullets([captioned(p.name, tables.sentences(p.reasons)) for p in urgent[:_MOST_ON_COVER]]),
     ]
     body: list[Block] = [
         Heading(tr("The state of each point")),

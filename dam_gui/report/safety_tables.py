@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from dam_gui.language import Phrase, mark, tr
+from dam_gui.language import Phrase, mark, prose, tr
 from dam_gui.report.table import Column, Heads, Status, Table
 from dam_gui.settlement import monitor
 from dam_gui.settlement.alarms import Alarm
@@ -22,7 +22,7 @@ _KINDS = {
 
 
 def sentences(reasons: Iterable[Phrase]) -> str:
-    return " ".join(map(str, reasons))
+    return prose(reasons)
 
 
 def counts_sentence(state: DamState) -> str:
@@ -54,7 +54,7 @@ def attention_table(points: Sequence[PointState]) -> Table:
             dates_of(np.floor(reviewed.readings.days[-1]))[()],
             reviewed.readings.values[-1],
             reviewed.judged.expected[-1] if reviewed.judged else None,
-            " ".join([*map(str, point.reasons), *stale * point.out_of_date]),
+            prose([*point.reasons, *stale * point.out_of_date]),
         )
         for point in points
         for reviewed in [point.reviewed]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from dam_gui.language import mark, tr
+from dam_gui.language import listed, mark, prose, tr
 from dam_gui.plots import modes as mode_plots
 from dam_gui.plots import settlement as plots
 from dam_gui.report import settlement_tables as tables
@@ -60,7 +60,7 @@ def settlement_document(
     if untrained:
         body.append(
             Paragraph(
-                tr("Not in this report, for want of a model: {names}.", names=", ".join(untrained))
+                tr("Not in this report, for want of a model: {names}.", names=listed(untrained))
             )
         )
     for shown in studies:
@@ -87,7 +87,7 @@ def _headlines(studies: Sequence[Study]) -> list[Block]:
     found: list[Block] = [
         Callout(
             tr("Fastest creep: {point}, {rate} a year", point=fastest.point.name, rate=rate),
-            " ".join(text.conclusions(fastest)[:2]),
+            prose(text.conclusions(fastest)[:2]),
         )
     ]
     doubts = {
@@ -101,9 +101,7 @@ def _headlines(studies: Sequence[Study]) -> list[Block]:
             s.point.name for s in studies if not s.point.fit.has_skill
         ],
     }
-    found += [
-        Callout(title, ", ".join(names), Tone.WATCH) for title, names in doubts.items() if names
-    ]
+    found += [Callout(title, listed(names), Tone.WATCH) for title, names in doubts.items() if names]
     found.append(
         Paragraph(
             tr(
@@ -154,7 +152,7 @@ def _chapter(chapter: Chapter) -> list[Block]:
 
 def _data(point: Point) -> Facts:
     fit = point.fit
-    loads = ", ".join(tr(_LOAD_LABELS[name]) for name in fit.models.basis.scales)
+    loads = listed(tr(_LOAD_LABELS[name]) for name in fit.models.basis.scales)
     trained = tr(
         "{count} days with readings, {period}",
         count=len(fit.readings),

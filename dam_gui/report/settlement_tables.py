@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dam_gui.language import tr
+from dam_gui.language import clauses, tr
 from dam_gui.plots.modes import mode_names
 from dam_gui.report.settlement_text import decimals, year_ahead
 from dam_gui.report.table import Column, Heads, Status, Table
@@ -60,7 +60,7 @@ def modes_table(hybrid: Hybrid) -> Table:
     ):
         lstm, svr = mode.learned.learners
         assert isinstance(lstm, Lstm) and isinstance(svr, Svr)
-        chosen = "; ".join(tr(factors.LABELS[hybrid.inputs.names[i]]) for i in mode.mined.chosen)
+        chosen = clauses(tr(factors.LABELS[hybrid.inputs.names[i]]) for i in mode.mined.chosen)
         settings = f"{len(lstm.head)}, {lstm.rate:.2g}", f"{svr.c:.2g}, {svr.gamma:.2g}"
         tuned = tr("Yes") if mode.tuned else tr("No")
         rows.append(

@@ -47,7 +47,7 @@ PRESET_LABELS = {
 }
 SETTING_LABELS = {
     "tune": mark("Tune with Harris hawks"),
-    "hawks": mark("Hawks"),
+    "hawks": mark("Number of hawks"),
     "iterations": mark("Iterations (three times as many for VMD)"),
     "modes": mark("VMD modes K *"),
     "alpha": mark("VMD penalty α *"),

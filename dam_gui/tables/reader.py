@@ -8,7 +8,7 @@ import pandas as pd
 
 from dam_gui.arrays import Ints
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import captioned, clauses, listed, tr
 from dam_gui.progress import Progress, silent
 from dam_gui.tables import assembly
 from dam_gui.tables.assembly import Point
@@ -64,7 +64,7 @@ def read(
         frame, points = _assemble(sieve, clocks, optional)
     left_out = [*_preamble(layout), *_merged(sieve.left_out, len(sieve.measured))]
     if layout.sheet.strays:
-        cells = ", ".join(layout.sheet.strays[:10])
+        cells = listed(layout.sheet.strays[:10])
         remarks.append(tr("Cells far outside the table were left out: {cells}.", cells=cells))
     return Table(layout, frame, points, left_out, list(dict.fromkeys(remarks)), clock.order)
 
@@ -82,7 +82,7 @@ def read_inputs(path: Path) -> pd.DataFrame:
 
 def require_rows(table: Table) -> Table:
     if table.frame.empty:
-        reasons = "; ".join(f"{item.where}: {item.why}" for item in table.left_out[-3:])
+        reasons = clauses(captioned(item.where, item.why) for item in table.left_out[-3:])
         raise QuestionError(
             tr(
                 "{file} has no values to import. {reasons}",

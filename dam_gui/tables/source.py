@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import listed, tr
 from dam_gui.tables.delimited import read_text
 from dam_gui.tables.sheet import MAX_BYTES, Sheet
 from dam_gui.tables.workbook import OLE, ZIP, Workbook
@@ -60,7 +60,7 @@ class Source:
                     "{file} has no sheet named {sheet}. Its sheets are: {sheets}.",
                     file=self.name,
                     sheet=name,
-                    sheets=", ".join(names),
+                    sheets=listed(names),
                 )
             )
         return name if name in names else alike[0]

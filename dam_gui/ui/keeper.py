@@ -8,7 +8,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import prose, tr
 from dam_gui.locks import Lock
 from dam_gui.project import Project, backups, integrity
 from dam_gui.tone import Tone
@@ -85,7 +85,7 @@ class Keeper(QObject):
     def _trouble_with_file(self, error: InputError) -> str:
         if not backups.list_backups(self._project.path):
             return str(error)
-        return f"{error} {tr('Its backups are in the File menu.')}"
+        return prose([error, tr("Its backups are in the File menu.")])
 
     def _back_up(self) -> None:
         self._next_backup = time.monotonic() + BACKUP_SECONDS

@@ -63,7 +63,7 @@ class RestoreDialog(QDialog):
 def _listing(found: list[Described]) -> QTreeWidget:
     listing = QTreeWidget()
     listing.setRootIsDecorated(False)
-    listing.setHeaderLabels([tr("When"), tr("Size"), tr("Latest change to the data")])
+    listing.setHeaderLabels([tr("When"), tr("File size"), tr("Latest change to the data")])
     for each in found:
         size = f"{each.backup.size / 1e6:.1f} MB"
         item = QTreeWidgetItem(

@@ -1,6 +1,7 @@
 """Looking at a zone's pits, calibrating its model, and predicting with it."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -10,14 +11,14 @@ import pandas as pd
 from dam_gui.compaction.calibration import Calibration, calibrate, check_densities, predict
 from dam_gui.compaction.driving import choose_inputs, driving_models
 from dam_gui.compaction.gradation import SieveConvention
-from dam_gui.compaction.pits import Pits
+from dam_gui.compaction.pits import Pits, input_label
 from dam_gui.compaction.review import PitReview
 from dam_gui.compaction.settings import Settings
 from dam_gui.compaction.specification import Specification
 from dam_gui.compaction.statistics import flag_pits, summarise
 from dam_gui.compaction.training import Trained
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import clauses, for_scripts, listed, tr
 from dam_gui.progress import Progress, silent, span
 from dam_gui.project import Project
 from dam_gui.project import compaction as store
@@ -149,9 +150,16 @@ def model_digest(pits: Pits, settings: Settings) -> str:
 
 
 def predict_file(
-    project: Project, path: Path, models: Sequence[str] = ("default",), zone: str | None = None
+    project: Project,
+    path: Path,
+    models: Sequence[str] = ("default",),
+    zone: str | None = None,
+    for_people: bool = False,
 ) -> Predicted:
-    """Each row goes to the model of its own zone, or of `zone` where it names none."""
+    """Each row goes to the model of its own zone, or of `zone` where it names none.
+
+    The notes name columns, in English; `for_people`, they use the window's labels and language.
+    """
     frame, fill = read_inputs(path), Fill(project)
     if frame.empty:
         raise InputError(tr("{file} has no rows to predict for.", file=path.name))
@@ -176,17 +184,19 @@ def predict_file(
                 tr(
                     "{file} has no column for {columns}, which the model needs.",
                     file=path.name,
-                    columns=", ".join(absent),
+                    columns=listed(absent),
                 )
             )
         rows = np.flatnonzero(zones == name)
         x = np.column_stack([numbers(frame, column)[rows] for column in trained.inputs])
         known = trained.matrix(stored.calibration.pits)
         outside = (x < known.min(axis=0)) | (x > known.max(axis=0))
-        notes = [
-            _note(trained.inputs, *row)
-            for row in zip(np.isnan(x).tolist(), outside.tolist(), strict=True)
-        ]
+        names = tuple(map(input_label, trained.inputs)) if for_people else trained.inputs
+        with nullcontext() if for_people else for_scripts():
+            notes = [
+                _note(names, *row)
+                for row in zip(np.isnan(x).tolist(), outside.tolist(), strict=True)
+            ]
         for model in models:
             band = vars(predict(stored.calibration, trained, model, x))
             parts.append(pd.DataFrame({"row": rows + 1, "model": model, **band, "note": notes}))
@@ -197,4 +207,4 @@ def predict_file(
 def _note(inputs: tuple[str, ...], missing: list[bool], outside: list[bool]) -> str:
     notes = [tr("no {name}", name=n) for n, lacks in zip(inputs, missing, strict=True) if lacks]
     beyond = [name for name, far in zip(inputs, outside, strict=True) if far]
-    return "; ".join(notes + [tr("{name} is outside the pits' range", name=n) for n in beyond])
+    return clauses(notes + [tr("{name} is outside the pits' range", name=n) for n in beyond])

@@ -23,7 +23,7 @@ from dam_gui.compaction.rolling import (
 from dam_gui.compaction.settings import Settings
 from dam_gui.compaction.specification import LiftSetup, Specification
 from dam_gui.errors import InputError, StorageError
-from dam_gui.language import tr
+from dam_gui.language import listed, tr
 from dam_gui.progress import Progress, Step, silent
 from dam_gui.project import Database, Project, codec, records
 from dam_gui.project import compaction as store
@@ -82,17 +82,17 @@ class Fill:
     def require_zone(self, zone: str | None) -> str:
         if not self.zones:
             raise InputError(tr("The project has no test pits. Import them first."))
-        listed = ", ".join(map(zone_label, self.zones))
+        zones = listed(map(zone_label, self.zones))
         if zone is None and len(self.zones) > 1:
             raise InputError(
-                tr("Zones are never pooled, so choose one (--zone): {zones}.", zones=listed)
+                tr("Zones are never pooled, so choose one (--zone): {zones}.", zones=zones)
             )
         if zone is not None and zone not in self.zones:
             raise InputError(
                 tr(
                     "No pit is in zone {zone}. The zones are: {zones}.",
                     zone=zone_label(zone),
-                    zones=listed,
+                    zones=zones,
                 )
             )
         return self.zones[0] if zone is None else zone

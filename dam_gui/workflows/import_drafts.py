@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import listed, tr
 from dam_gui.progress import Progress, silent, span
 from dam_gui.project import Project, mappings, series
 from dam_gui.project.mappings import Mapping
@@ -120,7 +120,7 @@ def read_drafts(
     read = [draft.layout.sheet.name for draft in drafts]
     unread = [name for name in source.sheet_names if name not in read]
     if unread and not set(drafts[0].options.sheets) - {ALL_SHEETS}:
-        remarks.append(tr("Sheets not read: {sheets}.", sheets=", ".join(unread)))
+        remarks.append(tr("Sheets not read: {sheets}.", sheets=listed(unread)))
     for draft, table in zip(drafts, tables, strict=True):
         if draft.recalled and replace(draft.recalled.options, sheets=(), lift=None) != Options():
             remarks.append(tr("Read in the same way as {file} was.", file=draft.recalled.file))

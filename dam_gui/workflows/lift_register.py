@@ -10,7 +10,7 @@ from dam_gui.arrays import Floats
 from dam_gui.compaction.assessment import Assessment
 from dam_gui.compaction.specification import LiftSetup, Specification
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import listed, prose, tr
 from dam_gui.project import Project
 from dam_gui.project import compaction as store
 from dam_gui.project.compaction import Entry, Outcome
@@ -108,7 +108,7 @@ def require_lift(fill: Fill, lift: str) -> None:
             tr(
                 "There is no roller log for lift {lift}. The latest lifts are: {lifts}.",
                 lift=lift,
-                lifts=", ".join(fill.lifts[-10:]),
+                lifts=listed(fill.lifts[-10:]),
             )
         )
 
@@ -128,7 +128,7 @@ def record(
     view = named_lift(project, lift)
     if action == "released":
         if view.blockers:
-            reasons = " ".join(view.blockers)
+            reasons = prose(view.blockers)
             raise InputError(
                 tr("Lift {lift} cannot be released. {reasons}", lift=lift, reasons=reasons)
             )

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import captioned, tr
 from dam_gui.progress import Progress, silent, span
 from dam_gui.project import Project
 from dam_gui.report.safety_tables import counts_sentence
@@ -37,8 +37,8 @@ def monthly_review(
     said = []
     for table in read:
         imported = importing.store(project, table, span(progress, 0.2, 0.3))
-        said += [f"{table.file}: {imported.summary}", *imported.remarks]
-        said += [f"{item.where}: {item.why}" for item in imported.left_out]
+        said += [captioned(table.file, imported.summary), *imported.remarks]
+        said += [captioned(item.where, item.why) for item in imported.left_out]
     if not (state := check_points(project)).points:
         raise InputError(tr("The project has no readings yet. Import them first."))
     publish(project, _compose, target, language, span(progress, 0.3, 1))

@@ -7,7 +7,7 @@ import numpy as np
 
 from dam_gui.arrays import Floats
 from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.language import listed, tr
 from dam_gui.project import Database, fits, records
 from dam_gui.settlement.loads import LOADS, Environment
 from dam_gui.settlement.record import Record
@@ -51,7 +51,7 @@ def chosen_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
         raise InputError(tr("The project has no readings yet. Import them first."))
     for name in wanted or ():
         if name not in known:
-            shown = ", ".join(known[:_NAMES_SHOWN]) + ", …" * (len(known) > _NAMES_SHOWN)
+            shown = listed(known[:_NAMES_SHOWN] + ["…"] * (len(known) > _NAMES_SHOWN))
             raise InputError(
                 tr(
                     "There is no point named {point}. The project has: {names}.",

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from dam_gui.language import prose
 from dam_gui.tone import Tone
 from dam_gui.ui.jobs import Job
 from dam_gui.ui.session import Session
@@ -51,7 +52,7 @@ class Follower(QObject):
         moved = self.following is not None and following.position != self.following.position
         self.following, self._job = following, None
         if following.remarks:
-            self._session.say(" ".join(following.remarks), Tone.WATCH)
+            self._session.say(prose(following.remarks), Tone.WATCH)
         if moved:
             self._session.changed.emit()
         self._timer.start(PAUSE_MILLISECONDS)

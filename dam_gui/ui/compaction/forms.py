@@ -28,7 +28,7 @@ from dam_gui.compaction.specification import (
     Specification,
 )
 from dam_gui.compaction.tuning import LEAST_TREES
-from dam_gui.language import tr
+from dam_gui.language import prose, tr
 from dam_gui.project import Project
 from dam_gui.report.lift_tables import ACTIONS
 from dam_gui.ui.compaction.form import Form, number_text, parse_number
@@ -134,7 +134,7 @@ class SettingsForm(Form):
         self._zone, self._settings = zone, settings
         self.boxes: dict[str, QSpinBox] = {}
         for key, title, least, most in (
-            ("fireflies", tr("Fireflies"), 5, 200),
+            ("fireflies", tr("Number of fireflies"), 5, 200),
             ("iterations", tr("Iterations"), 10, 1000),
             ("most_trees", tr("Most trees"), 2 * LEAST_TREES, 1000),
             ("seed", tr("Seed"), 0, 2**31 - 1),
@@ -165,7 +165,7 @@ class SignForm(Form):
                 offer(self.add(box.toolTip(), box), {name: name for name in names})
         self.add_text("comment", tr("Comment"))
         if action == "released" and view.blockers:
-            self.banner.say(" ".join(view.blockers))
+            self.banner.say(prose(view.blockers))
 
     def change(self) -> Callable[[Project], object]:
         person, comment = self.fields["person"].text(), self.fields["comment"].text()

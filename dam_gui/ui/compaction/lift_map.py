@@ -64,7 +64,7 @@ class LiftDetail(QWidget):
         }
         self._makers: dict[TableView, tuple[str, Callable[[Assessment], Table]]] = {
             self.patches: (tr("Weak patches"), partial(tables.patch_table, extents=True)),
-            self.causes: (tr("Causes"), tables.cause_table),
+            self.causes: (tr("By cause"), tables.cause_table),
             self.pits: (tr("Pits"), tables.lift_pit_table),
             self.next_pits: (tr("Next pit"), tables.next_pit_table),
             self.notes: (tr("Notes"), self._notes),

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 
 from dam_gui.compaction.rolling import Cells
-from dam_gui.language import tr
+from dam_gui.language import prose, tr
 from dam_gui.report.lift_tables import summary_lines
 from dam_gui.report.table import Table
 from dam_gui.tone import Tone
@@ -125,7 +125,7 @@ class LiftsTab(Tab):
                 *self.view.blockers[:2],
                 *map(str, result.remarks[:1]),
             ]
-        return " ".join(lines), verdict.tone
+        return prose(lines), verdict.tone
 
     def _choose(self, place: int) -> None:
         self.reveal(self.view.lifts[place].name)

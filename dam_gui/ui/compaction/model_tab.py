@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from dam_gui.compaction.pits import MODELS, input_label
 from dam_gui.compaction.tuning import Tuning
-from dam_gui.language import tr
+from dam_gui.language import prose, tr
 from dam_gui.plots import density_model as figures
 from dam_gui.progress import Step
 from dam_gui.report.model_tables import model_lines, score_table
@@ -107,7 +107,7 @@ class ModelTab(ZoneTab):
             )
         else:
             tone = Tone.WATCH if model.calibration.remarks else Tone.GOOD
-            self.banner.say(" ".join(model_lines(model.calibration)), tone)
+            self.banner.say(prose(model_lines(model.calibration)), tone)
         if not self.search.playing:
             self.search.show_search(model.calibration.tuning if model else None)
         self.scores.show_table(score_table(model.calibration) if model else Table([]))
@@ -174,7 +174,7 @@ class ModelTab(ZoneTab):
             tr("Tables (*.csv *.txt *.xlsx *.xls *.ods);;All files (*)"),
         ):
             self.shared.run(
-                lambda project, _: predict_file(project, path, [model], zone),
+                lambda project, _: predict_file(project, path, [model], zone, for_people=True),
                 partial(self._predicted, f"{path.stem} {tr(MODELS[model])}"),
                 changes=False,
             )

@@ -46,7 +46,7 @@ class RegisterTab(QWidget):
             field.returnPressed.connect(self._save)
         for sign, text in _SIGNS.items():
             self.sign.addItem(tr(text), sign)
-        form.addRow(tr("Sign"), self.sign)
+        form.addRow(tr("Sign of readings"), self.sign)
         self.save_button = button(tr("Save"), self._save, "content-save-outline")
         advice = label(
             tr(
@@ -63,7 +63,7 @@ class RegisterTab(QWidget):
 
     def show_holdings(self, holdings: review.Holdings) -> None:
         rows, self._entries = self.table.selected_rows() or [0], holdings.instruments
-        heads = [tr("Point"), *map(tr, _TITLES.values()), tr("Sign")]
+        heads = [tr("Point"), *map(tr, _TITLES.values()), tr("Sign of readings")]
         lines = [
             (entry.name, *(getattr(entry, name) for name in _TITLES), tr(_SIGNS[entry.sign]))
             for entry in self._entries

@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QSplitter, QWidget
 
-from dam_gui.language import tr
+from dam_gui.language import prose, tr
 from dam_gui.plots.data import Panel, sketch
 from dam_gui.progress import Progress
 from dam_gui.project import Project
@@ -184,7 +184,7 @@ class Wizard(QDialog):
         if outcome and not trial.changes_anything:
             summary = tr("{summary} The project already holds all of this.", summary=summary)
         self.summary.setText(summary)
-        self.remarks.setText(" ".join(outcome.remarks)[:500] if outcome else "")
+        self.remarks.setText(prose(outcome.remarks)[:500] if outcome else "")
         self.import_button.setEnabled(trial.changes_anything)
         self.next_button.setEnabled(trial.changes_anything)
         self.next_button.setVisible(self._next_sheet() is not None)

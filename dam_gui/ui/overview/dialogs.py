@@ -11,7 +11,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.language import tr
+from dam_gui.language import captioned, tr
 from dam_gui.report.safety_tables import sentences
 from dam_gui.settlement.alarms import Acknowledgement, Alarm
 from dam_gui.settlement.limits import Limits
@@ -35,7 +35,7 @@ class AcknowledgeDialog(QDialog):
         form.addRow(tr("Date"), self.day)
         form.addRow(tr("Comment"), self.comment)
         quoted = [
-            label(f"{a.point}: {sentences(a.episode.reasons)}") for a in alarms[:_MOST_QUOTED]
+            label(captioned(a.point, sentences(a.episode.reasons))) for a in alarms[:_MOST_QUOTED]
         ]
         heading = label(tr("Alarms to acknowledge: {count}", count=len(alarms)), bold=True)
         effect = tr(

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.language import mark, tr
+from dam_gui.language import mark, prose, tr
 from dam_gui.plots.settlement import draw_readings
 from dam_gui.progress import Progress, Step
 from dam_gui.project import Project
@@ -201,7 +201,7 @@ class SettlementPage(Page):
             self.notes.hide()
             self._views.setCurrentWidget(self.training)
         elif self.shown:
-            self.notes.say(" ".join(warnings(self.shown)), Tone.WATCH)
+            self.notes.say(prose(warnings(self.shown)), Tone.WATCH)
             self.tab.show_study(self.shown)
             self._views.setCurrentWidget(self.tab)
         elif point := next((point for point in self.listed if point.name == self.current), None):
@@ -250,7 +250,7 @@ class SettlementPage(Page):
 
     def _trained(self, fitted: Fitted) -> None:
         said = [tr("Points trained: {count}.", count=len(fitted.scores)), *fitted.refused[:5]]
-        self.session.say(" ".join(said), Tone.WATCH if fitted.refused else Tone.GOOD)
+        self.session.say(prose(said), Tone.WATCH if fitted.refused else Tone.GOOD)
 
     def _watch(self) -> None:
         self._watching = True

@@ -103,7 +103,7 @@ class ScenarioDialog(QDialog):
         self._form.addRow(tr("Kind"), self.kind)
         self._form.addRow(tr("Target level"), self.target)
         self._form.addRow(tr("Rate"), self.rate)
-        self._form.addRow(tr("Name"), self.name)
+        self._form.addRow(tr("Scenario name"), self.name)
         self.plot = PlotView()
         self.plot.clicked.connect(lambda _, seconds, level: self.add_corner(seconds / 86400, level))
         tools = row(

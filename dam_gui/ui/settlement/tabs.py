@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from dam_gui.language import tr
+from dam_gui.language import prose, tr
 from dam_gui.plots import modes as mode_plots
 from dam_gui.plots import settlement as plots
 from dam_gui.plots.canvas import Canvas
@@ -56,7 +56,7 @@ class ForecastTab(Tab):
         self.setLayout(layout)
 
     def fill(self, shown: Study) -> None:
-        self.summary.setText(" ".join(text.conclusions(shown)))
+        self.summary.setText(prose(text.conclusions(shown)))
         self.answer.clear()
         for box in (self.limit, self.rate):
             box.setSuffix(f" {shown.point.unit}")
@@ -129,7 +129,7 @@ class ModelsTab(Tab):
         self.setLayout(layout)
 
     def fill(self, shown: Study) -> None:
-        self.reasons.setText(" ".join(text.trust(shown.point)))
+        self.reasons.setText(prose(text.trust(shown.point)))
         self.table.show_table(tables.comparison_table(shown.point))
         self.plot.show_figure(partial(plots.draw_backtest, shown.point, shown.model))
 
