@@ -115,7 +115,7 @@ def test_a_forest_whose_walks_would_stray_is_refused(full, name, part):
     path = f"models.mix.forest.{name}"
     recode(full.path, "compaction_models", "trained", Trained, lambda t: with_part(t, path, part))
     with pytest.raises(DamagedError), full.read() as db:
-        compaction.load_trained(db, "Core")
+        compaction.load_trained(db, "")
 
 
 def test_a_map_too_large_to_draw_is_refused(full):
@@ -124,7 +124,7 @@ def test_a_map_too_large_to_draw_is_refused(full):
 
     recode(full.path, "assessments", "result", Assessment, widen)
     with pytest.raises(DamagedError), full.read() as db:
-        compaction.load_assessment(db, "C-21")
+        compaction.load_assessment(db, "A")
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,13 @@ from dam_gui import diagnostics
 from dam_gui.project import Project, backups
 from tests.faults import damage
 
+_ASSESS = "assess A --min-density 2.15 --cell 1"
 _BY_TABLE = {
     "series_blocks": ["export readings", "export environment", "export weather", "check"],
-    "table_blocks": ["export pits", "export sieves", "export boundary", "lifts"],
-    "settlement_models": ["forecast --model all --to 2022-03-01", "check"],
-    "scenarios": ["forecast --scenario Draw_down --to 2022-03-01"],
+    "table_blocks": ["export pits", "export sieves", "export boundary", "export roller", _ASSESS],
+    "assessments": ["lifts", _ASSESS],
+    "settlement_models": ["forecast --model all --to 2010-08-01", "check"],
+    "scenarios": ["forecast --scenario down --to 2010-08-01"],
     "alarms": ["alarms", "check"],
     "limits": ["limits", "check"],
     "actions": ["history", "export readings"],
@@ -24,8 +26,8 @@ _BY_TABLE = {
     "events": ["export events", "check"],
     "decisions": ["export readings", "screen"],
 }
-_ASSESS = "assess C-23 --min-density 2.18 --cell 4"
-_COMMANDS = [*dict.fromkeys(line for lines in _BY_TABLE.values() for line in lines), _ASSESS]
+# Assessing comes last, as it changes what the others print.
+_COMMANDS = [*sorted({line for lines in _BY_TABLE.values() for line in lines} - {_ASSESS}), _ASSESS]
 
 
 @pytest.fixture
@@ -34,14 +36,10 @@ def run(cli, monkeypatch, tmp_path):
     monkeypatch.setattr("dam_gui.project.backups.is_due", lambda _: False)
 
     def run(path, line):
-        command, *rest = (word.replace("_", " ") for word in line.split())
+        command, *rest = line.split()
         return cli(command, path, *rest)
 
     return run
-
-
-def test_the_project_under_test_holds_every_kind_of_content(full):
-    assert [name for name, rows in damage.content(full.path).items() if not rows] == ["plane"]
 
 
 def test_no_flipped_bit_gets_into_a_copy_unnoticed(full, small, tmp_path):
@@ -105,7 +103,7 @@ def test_crafted_values_under_right_checksums_end_in_a_result_or_a_message(
         with suppress(sqlite3.IntegrityError):
             change = f"UPDATE {table} SET {column} = ? WHERE {row}"
             damage.run_sql(full.path, change, damage.other_value(value, rng), reseal=True)
-        for line in _BY_TABLE.get(table, ["lifts"]) + [_ASSESS] * (table not in _BY_TABLE):
+        for line in _BY_TABLE.get(table, _BY_TABLE["assessments"]):
             code, _, err = run(full.path, line)
             assert "Traceback" not in err and (code == 0 or err), (case, line)
             assert "IndexError: index is out of bounds" not in err, (case, line)

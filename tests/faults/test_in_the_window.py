@@ -14,12 +14,13 @@ from dam_gui.project.site import Site
 from dam_gui.settlement.settings import Settings
 from dam_gui.ui.restore import RestoreDialog
 from dam_gui.ui.session import wait_for_closing
+from dam_gui.ui.widgets import Banner
 from dam_gui.ui.window import Window
 from dam_gui.workflows import review
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.publishing import set_site, site_of
-from tests.faults.damage import content, values
+from tests.faults.damage import content, run_sql, values
 
 
 @pytest.fixture(autouse=True)
@@ -224,3 +225,26 @@ def test_data_edited_during_training_marks_the_model_out_of_date(user, project, 
     user.settle()
     (point,) = check_points(project).points
     assert point.out_of_date and len(values(project)) == 6
+
+
+@pytest.mark.parametrize(
+    ("table", "column"),
+    [
+        ("series_blocks", "numbers"),
+        ("table_blocks", "columns"),
+        ("settlement_models", "fit"),
+        ("compaction_choices", "value"),
+        ("assessments", "result"),
+    ],
+)
+def test_damage_that_opening_does_not_see_is_named_by_the_pages(user, full, table, column):
+    run_sql(full.path, f"UPDATE {table} SET {column} = zeroblob(length({column}))")
+    user.open(full, "reports")
+    said = []
+    user.session.said.connect(lambda text, _: said.append(text))
+    for page in ("overview", "data", "settlement", "compaction"):
+        said += [banner.text() for banner in user.go_to(page).findChildren(Banner)]
+    user.session.went_to.emit("compaction", "A")
+    user.settle()
+    said += [banner.text() for banner in user.window.findChildren(Banner)]
+    assert any("stored in the project is damaged" in text for text in said)

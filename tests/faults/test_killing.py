@@ -66,7 +66,7 @@ def test_a_killed_worker_ends_the_training_with_a_message(full):
 
     before = content(full.path)
     with pytest.raises(InputError, match="background process stopped"):
-        fit_points(full, ["P1"], datetime(2021, 6, 1), progress=kill_one)
+        fit_points(full, ["P1"], datetime(2010, 1, 1), progress=kill_one)
     assert content(full.path) == before and not multiprocessing.active_children()
 
 
