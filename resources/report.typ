@@ -14,6 +14,8 @@
   },
   footer: context text(8pt, quiet)[#data.footer #h(1fr) #counter(page).display("1 / 1", both: true)],
 )
+// Typst sets adjacent Chinese marks closer, and they overlap in a font that centres its brackets.
+#show regex("）[，。、；：]"): marks => marks.text.clusters().join(h(0.01pt))
 #show heading: set text(fill: accent)
 #show heading: set block(above: 1.5em, below: 0.9em)
 #show figure.caption: set text(8.5pt, quiet)

@@ -1,5 +1,6 @@
 """The test pits of one zone, and what each input is called and belongs to."""
 
+import re
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -46,6 +47,11 @@ MODELS = {
 def input_label(name: str) -> str:
     """With its unit. A site's own column keeps its name."""
     return tr(_LABELS[name]) if name in _LABELS else name
+
+
+def input_name(name: str) -> str:
+    """Without its unit, as in an equation."""
+    return re.split(" [(]|（", input_label(name))[0] if name in _LABELS else name
 
 
 def marked_label(name: str) -> str:

@@ -42,7 +42,7 @@ def draw_pits(review: PitReview, name: str, canvas: Canvas) -> None:
 
 def draw_histogram(summary: Summary, canvas: Canvas) -> None:
     title = tr("Entropy {entropy:.4f}", entropy=summary.entropy)
-    plot = canvas.plot(title=title, x=input_label(summary.name), y=tr("Pits"))
+    plot = canvas.plot(title=title, x=input_label(summary.name), y=tr("Number of pits"))
     width = (summary.most - summary.least or 1) / len(summary.bins)
     middles = summary.least + width * (np.arange(len(summary.bins)) + 0.5)
     plot.bars(middles, summary.bins, canvas.theme.colour(0), width=0.95 * width)

@@ -135,7 +135,7 @@ def material_table(result: Assessment) -> Table:
         [
             tr("Input"),
             tr("Distribution"),
-            tr("Pits"),
+            tr("Number of pits"),
             (tr("Mean"), 2),
             (tr("Standard deviation"), 2),
         ],

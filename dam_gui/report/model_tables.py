@@ -7,7 +7,7 @@ import numpy as np
 from dam_gui.compaction.calibration import Calibration
 from dam_gui.compaction.driving import DrivingModel
 from dam_gui.compaction.gradation import Grading
-from dam_gui.compaction.pits import GROUPS, MODELS, input_label
+from dam_gui.compaction.pits import GROUPS, MODELS, input_label, input_name
 from dam_gui.compaction.review import PitReview
 from dam_gui.compaction.statistics import Summary
 from dam_gui.language import clauses, listed, prose, tr
@@ -69,7 +69,12 @@ def sieve_line(review: PitReview) -> str:
 def summary_table(summary: Sequence[Summary]) -> Table:
     numbers = [tr("Mean"), tr("Median"), tr("Standard deviation"), tr("Least"), tr("Greatest")]
     return Table.of_rows(
-        [tr("Quantity"), tr("Pits"), *((title, 3) for title in numbers), (tr("Entropy"), 4)],
+        [
+            tr("Quantity"),
+            tr("Number of pits"),
+            *((title, 3) for title in numbers),
+            (tr("Entropy"), 4),
+        ],
         [
             (
                 input_label(s.name),
@@ -149,7 +154,8 @@ def equations(models: Sequence[DrivingModel]) -> list[str]:
             group=tr(GROUPS[model.group]),
             equation=f"{model.constant:.3f}"
             + "".join(
-                f" {'−' if term.coefficient < 0 else '+'} {abs(term.coefficient):.3f} {term.name}"
+                f" {'−' if term.coefficient < 0 else '+'} {abs(term.coefficient):.3f} "
+                + input_name(term.name)
                 for term in model.terms
             ),
             r=model.r,

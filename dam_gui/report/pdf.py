@@ -9,7 +9,7 @@ from unicodedata import east_asian_width
 import typst
 
 from dam_gui import __version__
-from dam_gui.language import current_language, tr
+from dam_gui.language import current_language, speaking, tr
 from dam_gui.plots.fonts import FONT_FAMILIES, FONT_FOLDER
 from dam_gui.plots.render import to_svg
 from dam_gui.progress import Progress, Step
@@ -26,10 +26,12 @@ def to_pdf(document: Document, site: Site, progress: Progress) -> bytes:
     """Needs Qt's GUI thread, which draws the figures."""
     blocks = [*document.cover, *document.body]
     described: list[dict[str, object]] = []
+    with speaking(None):  # progress is in the program's language, not the report's
+        drawing, setting = tr("Drawing the figures"), tr("Setting the pages")
     for block in blocks:
-        progress(Step(0.8 * len(described) / len(blocks), tr("Drawing the figures")))
+        progress(Step(0.8 * len(described) / len(blocks), drawing))
         described.append(_describe(block))
-    progress(Step(0.8, tr("Setting the pages")))
+    progress(Step(0.8, setting))
     content = {
         "title": document.title,
         "site": site.name,

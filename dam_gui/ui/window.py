@@ -150,7 +150,7 @@ class Window(QMainWindow):
 
     def _open_example(self) -> None:
         folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-        path = Path(folder) / f"Example (synthetic){SUFFIX}"
+        path = Path(folder) / (tr("Example (synthetic)") + SUFFIX)
 
         def make(progress: Progress) -> Project:
             from dam_gui.workflows.example import create_example

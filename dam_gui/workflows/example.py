@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.language import tr
+from dam_gui.language import mark, tr
 from dam_gui.progress import Progress, Step, silent, span
 from dam_gui.project import Project
 from dam_gui.project.register import Instrument
@@ -19,7 +19,7 @@ from dam_gui.workflows.publishing import set_site
 from dam_gui.workflows.review import save_instruments
 
 _YEARS = 17
-_SOURCE = "synthetic"
+_SOURCE = mark("synthetic")
 # Chainage, offset, elevation and fill height in m: five on the crest, three down the slope.
 _POINTS = {
     "CS-1": (60, 0, 474, 32),
@@ -47,7 +47,9 @@ def add_settlement_example(project: Project) -> None:
     environment = simulate_environment(_YEARS, seed=1, filling=True)
     days = environment.series["level"].days
     loads = {name: series.values for name, series in environment.series.items()}
-    import_frame(project, "environment", pd.DataFrame({"date": dates_of(days), **loads}), _SOURCE)
+    import_frame(
+        project, "environment", pd.DataFrame({"date": dates_of(days), **loads}), tr(_SOURCE)
+    )
     readings = {}
     for number, (name, (_, offset, _, height)) in enumerate(_POINTS.items()):
         scale = (height / 75) ** 1.5
@@ -62,7 +64,7 @@ def add_settlement_example(project: Project) -> None:
     frame = pd.DataFrame({"date": dates_of(series.days), **readings}).round(
         dict.fromkeys(readings, 2)
     )
-    import_frame(project, "readings", frame, _SOURCE)
+    import_frame(project, "readings", frame, tr(_SOURCE))
     save_instruments(
-        project, [Instrument(name, _SOURCE, *place) for name, place in _POINTS.items()]
+        project, [Instrument(name, tr(_SOURCE), *place) for name, place in _POINTS.items()]
     )

@@ -5,6 +5,7 @@ import pandas as pd
 
 from dam_gui.compaction.specification import LiftSetup, Specification
 from dam_gui.compaction.synthetic import like_table_2, rolled_lanes, true_density
+from dam_gui.language import mark, tr
 from dam_gui.progress import Progress, silent, span
 from dam_gui.project import Project
 from dam_gui.workflows.compaction_model import choose
@@ -12,8 +13,8 @@ from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lift_register import record
 from dam_gui.workflows.lifts import assess_lift, set_up_lift
 
-ZONE, LIFTS = "Core", ("C-21", "C-22", "C-23")
-_SOURCE, _PERSON = "Synthetic example", "Example"
+ZONE, LIFTS = mark("Core"), ("C-21", "C-22", "C-23")
+_SOURCE, _PERSON = mark("Synthetic example"), mark("Example")
 _CORNER = np.array([512_400.0, 3_301_200.0])
 _LENGTH, _LANES, _DRUM, _THICKNESS = 60.0, 12, 2.2, 0.26
 _FIRST_DAY = pd.Timestamp("2024-04-01 08:00")
@@ -26,18 +27,18 @@ def add_compaction_example(project: Project, progress: Progress = silent) -> Non
     passes = {lift: 2 * rng.integers(10, 13, _LANES) for lift in LIFTS}
     passes[LIFTS[-1]][[4, 9]] = 0, 6
     weather = _weather()
-    import_frame(project, "weather", weather, _SOURCE)
+    import_frame(project, "weather", weather, tr(_SOURCE))
     for number, lift in enumerate(LIFTS):
-        import_frame(project, "roller", _log(number, passes[lift], rng), _SOURCE, lift)
+        import_frame(project, "roller", _log(number, passes[lift], rng), tr(_SOURCE), lift)
         corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (_LENGTH - 2, _LANES * 2.0)
         boundary = pd.DataFrame(_CORNER + corners + (1, 0), columns=["x", "y"])
-        import_frame(project, "boundary", boundary, _SOURCE, lift)
+        import_frame(project, "boundary", boundary, tr(_SOURCE), lift)
         # The first lift has no logged surface below it, so its thickness is from levelling.
         stated = {} if number else {"thickness": _THICKNESS}
         set_up_lift(project, lift, LiftSetup(drum_width=_DRUM, stated=stated))
     pits = _pits(passes, weather, rng)
-    import_frame(project, "pits", pits, _SOURCE)
-    import_frame(project, "sieves", _sieves(pits), _SOURCE)
+    import_frame(project, "pits", pits, tr(_SOURCE))
+    import_frame(project, "sieves", _sieves(pits), tr(_SOURCE))
     rule = Specification(
         target=2.18,
         specific_gravity=2.78,
@@ -48,10 +49,10 @@ def add_compaction_example(project: Project, progress: Progress = silent) -> Non
         area_share=90,
         pit_area=500,
     )
-    choose(project, ZONE, rule)
+    choose(project, tr(ZONE), rule)
     for lift, part in zip(LIFTS, ((0, 0.8), (0.8, 0.9), (0.9, 1)), strict=True):
-        assess_lift(project, lift, person=_PERSON, progress=span(progress, *part))
-    record(project, LIFTS[0], "released", _PERSON)
+        assess_lift(project, lift, person=tr(_PERSON), progress=span(progress, *part))
+    record(project, LIFTS[0], "released", tr(_PERSON))
 
 
 def _start(number: int) -> pd.Timestamp:
@@ -78,7 +79,7 @@ def _log(number: int, passes: np.ndarray, rng: np.random.Generator) -> pd.DataFr
                 x=(_CORNER[0] + track["x"] + noise[0]).round(3),
                 y=(_CORNER[1] + track["y"] + noise[1]).round(3),
                 z=(2705 + _THICKNESS * number + waves + noise[2]).round(3),
-                machine=f"Roller {machine}",
+                machine=tr("Roller {number}", number=machine),
             )
         )
     return pd.concat(parts, ignore_index=True)
@@ -119,7 +120,7 @@ def _pits(
         {
             "pit": [f"P{number:03}" for number in range(1, count + 1)],
             "lift": [f"C-{number + 1:02}" for number in numbers],
-            "zone": ZONE,
+            "zone": tr(ZONE),
             "date": _FIRST_DAY + pd.to_timedelta(2 * numbers + 1, "D"),
             "x": (_CORNER[0] + east).round(1),
             "y": (_CORNER[1] + north).round(1),

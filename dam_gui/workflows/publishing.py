@@ -55,5 +55,9 @@ def _render(
     project, compose, language = task
     start_without_window()
     site = site_of(project)
-    with speaking(language):
-        return to_pdf(compose(project), replace(site, name=site.name or project.name), progress)
+    try:
+        with speaking(language):
+            return to_pdf(compose(project), replace(site, name=site.name or project.name), progress)
+    except InputError:
+        compose(project)  # refuses again, now in the program's language
+        raise

@@ -109,7 +109,7 @@ def _shared(entries: list[Instrument], name: str) -> str:
     value = values.pop() if len(values) == 1 else None
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return f"{value:.10g}" if isinstance(value, float) else str(value or "")
+    return f"{value:.10g}" if isinstance(value, float | int) else str(value or "")
 
 
 def _parsed(name: str, text: str) -> Any:

@@ -85,7 +85,7 @@ class ReviewTab(QSplitter):
             (item.channel.title, _queries(item.queries), item.readings, _day(item.last))
             for item in self._listings
         ]
-        heads = [tr("Record"), tr("Queries"), tr("Values"), tr("Last")]
+        heads = [tr("Record"), tr("Queries"), tr("Count"), tr("Last")]
         self.records.show_table(Table.of_rows(heads, rows))
         header = self.records.view.horizontalHeader()
         header.setStretchLastSection(False)
