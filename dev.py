@@ -83,6 +83,7 @@ def main() -> None:
         run(PROGRAMS / "ruff", "format", "--check")
         run(PROGRAMS / "mypy")
         run(PROGRAMS / "lint-imports")
+        run(PROGRAMS / "python", "packaging/translations.py", "--check")
 
 
 if __name__ == "__main__":
