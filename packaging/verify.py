@@ -17,7 +17,7 @@ from steps import ROOT, digest, remove, require, run, timed
 from wine import Wine
 
 FOLDER = "大坝 工作台"
-_PAGE_SECONDS, _MOST_SETUP_BYTES = 7, 200e6
+_PAGE_SECONDS, _MOST_SETUP_BYTES = 5, 200e6
 _NO_SYSTEM_FONTS = "<fontconfig><cachedir>{}</cachedir></fontconfig>"
 # Hides the fonts, the Python that built it and the build itself.
 _ISOLATE = """
@@ -72,7 +72,7 @@ class Installed:
         process = self.gui(chinese)
         try:
             search = ["xdotool", "search", "--sync", "--onlyvisible", "--name", ". Dam Workbench$"]
-            window = subprocess.check_output(search, text=True, timeout=120).split()[0]
+            window = subprocess.check_output(search, text=True, timeout=60).split()[0]
             yield window
             _press(window, "ctrl+q" if isinstance(self, Bundle) else "alt+F4")
             expect(process.wait(60) == 0, "the window opened on the example, and closed cleanly")
@@ -80,10 +80,12 @@ class Installed:
             process.kill()
 
     def tour(self, window: str, language: str) -> None:
+        time.sleep(_PAGE_SECONDS)  # the first page loads the numeric libraries
         for keys in ("ctrl+1", "ctrl+2", "ctrl+3", "ctrl+4", "ctrl+5", "F1"):
             _press(window, keys)
             time.sleep(_PAGE_SECONDS)
             run("import", "-window", "root", self.trial / f"{language}-{keys}.png")
+        _press(window, "Escape")
 
 
 def _press(window: str, keys: str) -> None:
@@ -171,9 +173,17 @@ class Setup(Installed):
             expect(self._install() == 0 and (self.folder / "dam-gui.exe").exists(), "it installs")
         expect(len(list(self.user.rglob("Dam Workbench*.lnk"))) == 2, "the Start menu has it")
         expect(self._registered("user.reg") and not self._registered("system.reg"), "for one user")
+        self._merge_file_types()
         self.exercise()
         self._upgrade_and_remove()
         expect(setup.stat().st_size < _MOST_SETUP_BYTES, "the setup file is under 200 MB")
+
+    def _merge_file_types(self) -> None:
+        """Windows adds the user's file types to the system's; Wine reads only the system's."""
+        for key in (".damproj", "DamWorkbench.Project"):
+            self.wine.run(
+                "reg", "copy", f"HKCU\\Software\\Classes\\{key}", f"HKCR\\{key}", "/s", "/f"
+            )
 
     def _upgrade_and_remove(self) -> None:
         with self.window():

@@ -5,7 +5,7 @@ import sys
 from importlib.resources import files
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFontInfo, QIcon
+from PySide6.QtGui import QFontInfo, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from dam_gui.plots.fonts import chinese_family
@@ -31,6 +31,11 @@ def prepare(application: QApplication) -> None:
     application.setApplicationName("Dam Workbench")
     application.setStyle("Fusion")
     application.setStyleSheet(_STYLE)
+    # Windows' own palette all but hides the chosen row of a table that has lost the focus.
+    chosen = QPalette()
+    chosen.setColor(QPalette.ColorRole.Highlight, "#1f6fb5")
+    chosen.setColor(QPalette.ColorRole.HighlightedText, "white")
+    application.setPalette(chosen)
     application.setDesktopFileName("dam-workbench")
     application.setWindowIcon(QIcon(str(files("dam_gui.resources") / "icon.svg")))
     # Left to itself, Qt may set Chinese in a Japanese font, or in several.

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWid
 from dam_gui.language import mark, tr
 from dam_gui.ui.page import Page
 from dam_gui.ui.session import Session
-from dam_gui.ui.widgets import icon, row
+from dam_gui.ui.widgets import EmptyState, icon, row
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Workspace(QWidget):
             item.setSizeHint(QSize(0, 46))
             QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go_to, key))
         self._stack = QStackedWidget()
-        self._stack.addWidget(QWidget())
+        self._stack.addWidget(EmptyState("", tr("Loading…")))
         layout = row(self.side_bar, self._stack)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -88,6 +88,7 @@ class Workspace(QWidget):
     def _show(self) -> None:
         key = self.current
         if key not in self.pages:
+            self._stack.setCurrentIndex(0)
             self.session.load(lambda _: (key, PAGES[key].load()), self._build)
             return
         self._stack.setCurrentWidget(self.pages[key])
