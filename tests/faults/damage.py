@@ -68,11 +68,11 @@ def random_cell(path, rng):
 
 
 def other_value(value, rng):
-    if not isinstance(value, bytes) or len(value) < 12:
+    if refused(lambda: checked(value)):  # a plain cell, or the logo
         return rng.choice([odd for odd in _ODD if odd != value])
     whole = bytes(checked(value))
     end = 8 + int.from_bytes(whole[:8], "little")
-    if end > len(whole):  # a series: plain numbers
+    if not 8 < end <= len(whole):  # a series: plain numbers
         return with_checksum(_spoil_numbers(whole, rng)[: rng.choice([None, None, -8, 0])])
     tree, arrays = [json.loads(whole[8:end])], whole[end:]
     if arrays and rng.random() < 0.3:
