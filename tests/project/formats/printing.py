@@ -1,0 +1,41 @@
+"""What the commands print of a sample project: the same in every later version."""
+
+import io
+from contextlib import redirect_stdout
+from pathlib import Path
+
+from dam_gui.cli import main
+
+FOLDER = Path(__file__).parent
+KINDS = ("readings", "environment", "pits", "sieves", "roller", "weather", "boundary")
+COMMANDS = [
+    *(f"export {kind}" for kind in (*KINDS, "instruments", "events")),
+    "export readings --raw",
+    "history",
+    "limits",
+    "alarms",
+    "lifts",
+    "forecast --model all",
+    "forecast --scenario down",
+    "check",
+    "predict INPUTS --model all",
+    "assess A",
+]
+_ROWS_KEPT = 12
+
+
+def printed(project: Path) -> dict[str, dict]:
+    """For each command: how many rows, and an even sample of them under their header."""
+    inputs = project.with_name("inputs.csv")
+    inputs.write_text("p5,moisture,passes\n42,8.5,10\n39,8.9,7\n")
+    found = {}
+    for command in COMMANDS:
+        name, *rest = (str(inputs) if word == "INPUTS" else word for word in command.split())
+        with redirect_stdout(io.StringIO()) as out:
+            assert main([name, str(project), *rest]) == 0
+        header, *rows = out.getvalue().splitlines()
+        found[command] = {
+            "rows": len(rows),
+            "sample": [header, *rows[:: len(rows) // _ROWS_KEPT + 1]],
+        }
+    return found

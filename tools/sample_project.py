@@ -1,0 +1,97 @@
+"""Writes the sample of the current project format: `python -m tools.sample_project`.
+
+Run it once for each new format, and never again for a released one. All its content is synthetic.
+"""
+
+import json
+import shutil
+from datetime import date, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+from PySide6.QtGui import QImage
+
+from benchmarks.compaction_sites import START, pit_frame, track_frame
+from benchmarks.harness import add_series, wide_frame
+from dam_gui.compaction.gradation import SieveConvention
+from dam_gui.compaction.settings import Settings as ForestSettings
+from dam_gui.compaction.specification import Specification
+from dam_gui.plots.render import png_of
+from dam_gui.project import Project
+from dam_gui.project.file import FORMAT_VERSION
+from dam_gui.project.register import Event, Instrument
+from dam_gui.project.reviewed import EXCLUSION, Channel, Proposal
+from dam_gui.project.site import Site
+from dam_gui.settlement.alarms import Acknowledgement
+from dam_gui.settlement.limits import Limits
+from dam_gui.settlement.scenarios import move_to
+from dam_gui.settlement.series import Series
+from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.workflows import checking, lift_register, lifts, review
+from dam_gui.workflows.compaction_model import choose
+from dam_gui.workflows.fitting import fit_points
+from dam_gui.workflows.forecasting import save_scenario
+from dam_gui.workflows.importing import import_file, import_frame
+from dam_gui.workflows.publishing import set_site
+from tests.project.formats.printing import FOLDER, printed
+
+_SIGNER = "synthetic"
+
+
+def add_settlement(project: Project, scratch: Path) -> None:
+    environment = simulate_environment(4, seed=0)
+    read = simulate_point(environment, Behaviour(), seed=0, spacing=14)
+    stepped = Series(read.days, read.values + 8 * (read.days > read.days[-5]))
+    add_series(project, "environment", environment.series)
+    wide_frame({"P1": stepped, "测点2": read}).to_csv(scratch / "readings.csv", index=False)
+    import_file(project, "readings", scratch / "readings.csv")
+    add_series(project, "readings", {"undone": read[:3]})
+    review.undo(project)
+    review.save_instruments(project, [Instrument("P1", "marker", 10, 0, 470, 60)])
+    review.add_events(project, [Event(datetime(2008, 6, 1), "earthquake", None, "felt")])
+    stamp = int(read.days[20]) * 86_400_000_000
+    review.decide(project, Channel("readings", "P1"), [Proposal(EXCLUSION, stamp, stamp, 0)], True)
+    fit_points(project, ["P1"], datetime(2010, 6, 30))
+    checking.set_limits(project, {"测点2": Limits(value=60)})
+    first = checking.check_points(project).alarms[0].number
+    checking.acknowledge(project, [first], Acknowledgement(_SIGNER, date(2011, 1, 5), "seen"))
+    save_scenario(project, move_to("down", environment.last_day, 462, 457, 0.5))
+
+
+def add_compaction(project: Project, scratch: Path) -> None:
+    pits = pit_frame(20)
+    pits.loc[15:, ["lift", "x", "y"]] = [("A", 2.0 * i + 1, 1.0) for i in range(5)]
+    sieves = {"sample": "P0", "size_mm": [0.1, 1, 5, 40], "passing_pct": [5, 30, 58, 100]}
+    weather = {"time": pd.date_range(START, periods=4, freq="h"), "humidity": [50, 52, 55, 60]}
+    for kind, frame in (("pits", pits), ("sieves", sieves), ("weather", weather)):
+        import_frame(project, kind, pd.DataFrame(frame), _SIGNER)
+    import_frame(project, "roller", track_frame([10, 4], length=10), _SIGNER, "A")
+    fixes = "".join(f"2024-06-02 08:00:0{i},30.00000{i},104.0\n" for i in range(9))
+    (scratch / "degrees.csv").write_text(f"time,latitude,longitude\n{fixes}")
+    import_file(project, "roller", scratch / "degrees.csv")
+    lifts.set_boundary(project, "A", np.array([(1, 0), (9, 0), (9, 4), (1, 4)], float))
+    lifts.set_up_lift(project, "A", lifts.LiftSetup(stated={"thickness": 0.3}))
+    for choice in (ForestSettings(most_trees=60), Specification(target=2.15), SieveConvention()):
+        choose(project, "", choice)
+    lifts.assess_lift(project, "A", person=_SIGNER)
+    lift_register.record(project, "A", "re-rolled", _SIGNER, "second lane")
+
+
+def main() -> None:
+    with TemporaryDirectory() as name:
+        scratch = Path(name)
+        project = Project.create(scratch / "sample.damproj")
+        logo = QImage(8, 8, QImage.Format.Format_RGB32)
+        logo.fill(0x1F6FB5)
+        set_site(project, Site("示例 (synthetic)", png_of(logo)))
+        add_settlement(project, scratch)
+        add_compaction(project, scratch)
+        shutil.copy(project.path, FOLDER / f"{FORMAT_VERSION}.damproj")
+        numbers = json.dumps(printed(project.path), indent=1, ensure_ascii=False)
+    (FOLDER / f"{FORMAT_VERSION}.json").write_text(numbers + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    main()
