@@ -1,5 +1,7 @@
 """An open project: the side bar and its pages."""
 
+import gc
+import sys
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -25,7 +27,10 @@ class _Entry:
     """The page of the manual that F1 opens."""
 
     def load(self) -> type[Page]:
-        kind: type[Page] = getattr(import_module(f"dam_gui.ui.{self.module}"), self.page)
+        if (name := f"dam_gui.ui.{self.module}") not in sys.modules:
+            import_module(name)
+            gc.freeze()  # libraries never become garbage, and searching them stalls the window
+        kind: type[Page] = getattr(import_module(name), self.page)
         return kind
 
 
