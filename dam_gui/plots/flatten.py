@@ -16,6 +16,9 @@ from PySide6.QtGui import (
     QTextItem,
 )
 
+_NO_PEN = Qt.PenStyle.NoPen
+_MARKER_ELEMENTS, _MARKER_PIXELS = 14, 8
+
 
 class Flattener(QPaintDevice):
     """Paint on this; the result arrives at `page`."""
@@ -35,11 +38,14 @@ class _Engine(QPaintEngine):
     def __init__(self, page: QPainter) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
         self._page = page
+        self._markers = QPainterPath()
+        self._marker_style: tuple[object, ...] = ()
 
     def begin(self, device: QPaintDevice) -> bool:
         return True
 
     def end(self) -> bool:
+        self._flush()
         return True
 
     def type(self) -> QPaintEngine.Type:
@@ -49,15 +55,27 @@ class _Engine(QPaintEngine):
         """The painter's state is read when something is drawn."""
 
     def drawPath(self, path: QPainterPath, filled: bool = True) -> None:
-        source = self._follow()
+        source = self.painter()
         transform, pen, brush = source.combinedTransform(), source.pen(), source.brush()
+        placed = transform.map(path)
+        # A run of like markers becomes one shape, which is a third of the size in SVG.
+        is_marker = filled and pen.style() == _NO_PEN and path.elementCount() <= _MARKER_ELEMENTS
+        is_marker = is_marker and placed.controlPointRect().width() < _MARKER_PIXELS
+        style = (brush, source.opacity())
+        if is_marker and style == self._marker_style:
+            self._markers.addPath(placed)
+            return
+        self._follow()
         if not pen.isCosmetic():
             pen.setWidthF(pen.widthF() * abs(transform.determinant()) ** 0.5)
         pen.setWidthF(pen.widthF() or 1)
         pen.setCosmetic(False)
         self._page.setPen(pen)
         self._page.setBrush(brush if filled else Qt.BrushStyle.NoBrush)
-        self._page.drawPath(transform.map(path))
+        if is_marker:
+            self._markers, self._marker_style = placed, style
+        else:
+            self._page.drawPath(placed)
 
     def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
         closed = mode != QPaintEngine.PolygonDrawMode.PolylineMode
@@ -78,7 +96,14 @@ class _Engine(QPaintEngine):
         self._page.setTransform(self._follow().combinedTransform())
         self._page.drawPixmap(area, pixmap, part)
 
+    def _flush(self) -> None:
+        if self._marker_style:
+            self._markers.setFillRule(Qt.FillRule.WindingFill)
+            self._page.drawPath(self._markers)
+            self._marker_style = ()
+
     def _follow(self) -> QPainter:
+        self._flush()
         source = self.painter()
         self._page.resetTransform()
         self._page.setOpacity(source.opacity())

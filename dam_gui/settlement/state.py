@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from dam_gui.arrays import Floats
-from dam_gui.language import Phrase
+from dam_gui.language import Phrase, phrase
 from dam_gui.settlement.alarms import Alarm
 from dam_gui.settlement.monitor import Status
 from dam_gui.settlement.review import Reviewed, Watched
+from dam_gui.settlement.series import day_text
 
 _PROFILES = 6
 
@@ -36,7 +37,10 @@ class PointState:
     def reasons(self) -> tuple[Phrase, ...]:
         if not self.open_alarms:
             return self.reviewed.reasons[-1]
-        return max(self.open_alarms, key=lambda a: (a.holds_back, a.episode.last)).episode.reasons
+        worst = max(self.open_alarms, key=lambda a: (a.holds_back, a.episode.last)).episode
+        if worst.raised == self.reviewed.readings.days[-1]:
+            return worst.reasons
+        return phrase("Raised on {date}.", date=day_text(worst.raised)), *worst.reasons
 
     @property
     def departure(self) -> float:
