@@ -42,10 +42,14 @@ def seconds_to_window(command: list[str | Path], environment: dict[str, str]) ->
         time.sleep(0.5)
         began = time.perf_counter()
         with subprocess.Popen(command, env=environment, **quiet) as program:
-            next(line for line in events.stdout or () if line.startswith("MapNotify"))
+            lines = events.stdout or iter(())
+            next(line for line in lines if line.startswith("MapNotify"))
             seconds = time.perf_counter() - began
+            window = next(lines).split("window ")[1].split(",")[0]
+            shown = subprocess.check_output(["xwininfo", "-id", window], text=True)
             program.kill()
         events.kill()
+    assert int(shown.split("Width:")[1].split()[0]) > 600, "that was not the main window"
     return seconds
 
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from dam_gui.language import LANGUAGES, current_language, set_language
 from dam_gui.system_language import starting_language
+from dam_gui.ui.style import set_font
 
 _QT_CATALOGUES = {"zh": "qtbase_zh_CN"}
 
@@ -41,6 +42,7 @@ def language_menu(parent: QWidget, picked: Callable[[str], object]) -> QMenu:
 
 def _speak(language: str) -> None:
     set_language(language)
+    set_font(language)
     QCoreApplication.removeTranslator(_qt_texts())
     folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
     if language in _QT_CATALOGUES and _qt_texts().load(_QT_CATALOGUES[language], folder):

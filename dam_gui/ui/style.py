@@ -5,7 +5,7 @@ import sys
 from importlib.resources import files
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QFontInfo, QIcon, QPalette
+from PySide6.QtGui import QFontDatabase, QFontInfo, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from dam_gui.plots.fonts import chinese_family
@@ -38,13 +38,16 @@ def prepare(application: QApplication) -> None:
     application.setPalette(chosen)
     application.setDesktopFileName("dam-workbench")
     application.setWindowIcon(QIcon(str(files("dam_gui.resources") / "icon.svg")))
-    # Left to itself, Qt may set Chinese in a Japanese font, or in several.
-    font = application.font()
-    font.setFamilies([QFontInfo(font).family(), chinese_family()])
-    application.setFont(font)
-    # Painting calls into Python many times, and each call waits this long behind a busy job.
-    sys.setswitchinterval(0.0005)
     _collect_garbage_here(application)
+
+
+def set_font(language: str) -> None:
+    """Names a font for Chinese, or Qt may pick a Japanese one, or several."""
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    families = [QFontInfo(font).family(), chinese_family()]
+    # Widgets take their height from the first family, and clip a taller second one.
+    font.setFamilies(list(filter(None, families[::-1] if language == "zh" else families)))
+    QApplication.setFont(font)
 
 
 def _collect_garbage_here(application: QApplication) -> None:
