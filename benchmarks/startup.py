@@ -43,14 +43,20 @@ def seconds_to_window(command: list[str | Path], environment: dict[str, str]) ->
         began = time.perf_counter()
         with subprocess.Popen(command, env=environment, **quiet) as program:
             lines = events.stdout or iter(())
-            next(line for line in lines if line.startswith("MapNotify"))
-            seconds = time.perf_counter() - began
-            window = next(lines).split("window ")[1].split(",")[0]
-            shown = subprocess.check_output(["xwininfo", "-id", window], text=True)
+            for line in lines:
+                seconds = time.perf_counter() - began
+                if line.startswith("MapNotify") and _is_large(next(lines)):
+                    break
             program.kill()
         events.kill()
-    assert int(shown.split("Width:")[1].split()[0]) > 600, "that was not the main window"
     return seconds
+
+
+def _is_large(event: str) -> bool:
+    """Under Wine, a short-lived window comes before the main one."""
+    window = event.split("window ")[1].split(",")[0]
+    shown = subprocess.run(["xwininfo", "-id", window], capture_output=True, text=True)
+    return shown.returncode == 0 and int(shown.stdout.split("Width:")[1].split()[0]) > 1200
 
 
 def programs(system: str | None, work: Path, bare: Path) -> dict[str, list[str | Path]]:
@@ -86,7 +92,10 @@ def main() -> None:
             "English": (commands["ours"], environment | {"DAM_LANGUAGE": "en"}),
             "Chinese": (commands["ours"], environment | {"DAM_LANGUAGE": "zh"}),
         }
+        # An X server resets when its last client leaves, and refuses the next meanwhile.
+        keeper = subprocess.Popen(["xev", "-root"], stdout=subprocess.DEVNULL)
         rounds = [[seconds_to_window(*r) for r in runs.values()] for _ in range(options.starts + 1)]
+        keeper.kill()
     medians = [statistics.median(column) for column in zip(*rounds[1:], strict=True)]
     for name, seconds in zip(runs, medians, strict=True):
         print(f"{name:8} {seconds:5.2f} s  {seconds / medians[0]:4.2f} x")

@@ -154,7 +154,7 @@ class Setup(Installed):
         return self.wine.call(f"{self._target}\\dam-cli.exe", *map(self._name, arguments))
 
     def gui(self, chinese: bool) -> subprocess.Popen[bytes]:
-        """By the project's file type, as a double click does."""
+        """As a double click does. With no fonts, the console of `start` divides by zero."""
         self._speak(chinese)
         start = ["wine", "start", "/wait", self._name(self.example)]
         return subprocess.Popen(start, env=self.wine.environment)
