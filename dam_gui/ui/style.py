@@ -38,6 +38,8 @@ def prepare(application: QApplication) -> None:
     application.setPalette(chosen)
     application.setDesktopFileName("dam-workbench")
     application.setWindowIcon(QIcon(str(files("dam_gui.resources") / "icon.svg")))
+    # Painting calls into Python many times, and each call waits this long behind a busy job.
+    sys.setswitchinterval(0.0005)
     _collect_garbage_here(application)
 
 
