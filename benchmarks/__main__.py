@@ -56,7 +56,7 @@ def main() -> None:
             )
             print(f"Opening the {name} site: {full:.2f} s, {full / empty:.2f} times an empty one")
             felt[name] = in_new_program(window.time_window, folder)
-    show("The command line", commands, {"seconds": "s", "megabytes": "MB"})
+    show("The command line", commands, {"seconds": "s", "cpu_seconds": "CPU s", "megabytes": "MB"})
     show("The window", felt, {"seconds": "s", "stall": "longest stall, s"})
     print(
         f"Panning a million samples: {in_new_program(window.frames_a_second):.0f} frames a second"

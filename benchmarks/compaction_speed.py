@@ -15,8 +15,7 @@ from sklearn.ensemble import RandomForestRegressor
 from threadpoolctl import threadpool_limits
 
 from benchmarks.compaction_sites import START, as_pits, pit_frame, site, track_frame
-from benchmarks.harness import command_cost
-from benchmarks.optimizers import seconds
+from benchmarks.harness import command_cost, cpu_seconds
 from dam_gui.arrays import Floats
 from dam_gui.compaction.calibration import calibrate
 from dam_gui.compaction.folds import Fold, make_folds
@@ -65,7 +64,7 @@ def tuning() -> None:
     pits, settings = as_pits(full_pits(106)), Settings()
     x, y, folds = pits.matrix(INPUTS), pits.density, make_folds(pits.lift_numbers(), 0)
     found, _ = tune(x, y, folds, settings)
-    ours = seconds(partial(tune, x, y, folds, settings), 3)
+    ours = cpu_seconds(partial(tune, x, y, folds, settings), 3)
     asked = settings.fireflies * (2 * settings.iterations + 1)
     visited = np.rint(found.swarms.reshape(-1, 2)).astype(int)
     distinct = len(np.unique(visited, axis=0))
@@ -146,9 +145,9 @@ def whole_lift(folder: Path, lanes: int) -> None:
         print(f"  scikit-learn, {trees} trees: {10 * (time.process_time() - start):.1f} s")
     command = "assess", project.path, "1", "--min-density", "2.18"
     for case in ("as tuned", "slowest model"):
-        ours = seconds(partial(assess_lift, project, "1", Overrides(2.18)), 3)
+        ours = cpu_seconds(partial(assess_lift, project, "1", Overrides(2.18)), 3)
         costs = [command_cost(*command) for _ in range(3)]
-        whole, peak = min(c.seconds * c.cores_busy for c in costs), max(c.megabytes for c in costs)
+        whole, peak = min(c.cpu_seconds for c in costs), max(c.megabytes for c in costs)
         print(f"  assessed, {case}: {ours:.2f} s; as a command {whole:.2f} s and {peak:.0f} MB")
         use_every_member(project)
 
@@ -156,14 +155,14 @@ def whole_lift(folder: Path, lanes: int) -> None:
 def many_lifts(folder: Path) -> None:
     for pits, lifts in ((100, 10), (1000, 100)):
         project = rolled_site(folder / f"site {lifts}.damproj", pits, lifts, 10, 60)
-        joined = seconds(partial(view_zone, project), 1)
+        joined = cpu_seconds(partial(view_zone, project), 1)
         calibrate_zones(project)
         steps = {
             "assessing one": partial(assess_lift, project, str(lifts - 1), Overrides(2.18)),
             "listing": partial(latest_lifts, project),
             "showing the pits": partial(view_zone, project),
         }
-        times = ", ".join(f"{name} {seconds(step, 2):.2f} s" for name, step in steps.items())
+        times = ", ".join(f"{name} {cpu_seconds(step, 2):.2f} s" for name, step in steps.items())
         print(f"{pits} pits, {lifts} lifts: first join {joined:.1f} s, {times}")
 
 

@@ -54,13 +54,19 @@ def wide_frame(named: Mapping[str, Series]) -> pd.DataFrame:
     return pd.DataFrame(columns).rename_axis("date").reset_index()
 
 
-def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+def best_seconds(
+    work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> float:
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times)
+
+
+def cpu_seconds(work: Callable[[], object], repeats: int) -> float:
+    return best_seconds(work, repeats, time.process_time)
 
 
 @dataclass(frozen=True)
@@ -69,6 +75,10 @@ class Cost:
     megabytes: float
     """The peak of the resident memory of a command and all its workers together."""
     cores_busy: float
+
+    @property
+    def cpu_seconds(self) -> float:
+        return self.seconds * self.cores_busy
 
 
 def command_cost(*arguments: object) -> Cost:

@@ -7,7 +7,6 @@ mealpy pins an old NumPy, so the peers are installed apart and without their dep
     PYTHONPATH=peers python -m benchmarks.optimizers
 """
 
-import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
@@ -16,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from benchmarks.harness import cpu_seconds
 from dam_gui.optimize import firefly, harris_hawks, improved_firefly
 
 POPULATION, ITERATIONS, BOX = 50, 300, [(-5.0, 5.0)] * 5
@@ -36,15 +36,6 @@ TABLE_1 = {"Sphere": 2.04e-15, "Rastrigin": 0.997, "Ackley": 4.23e-8, "Griewank"
 
 def moved(name: str, optimum: Any, x: Any) -> Any:
     return FUNCTIONS[name](x - optimum)
-
-
-def seconds(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
 
 
 def niapy_run(algorithm: str, f: Callable[[Any], Any]) -> None:
@@ -83,19 +74,19 @@ def main() -> None:
         return
     f = partial(moved, "Rastrigin", SHIFT)
     fireflies = {
-        "niapy": seconds(partial(niapy_run, "FireflyAlgorithm", f), 1),
-        "mealpy": seconds(partial(mealpy_run, "FFA", "OriginalFFA", f), 1),
+        "niapy": cpu_seconds(partial(niapy_run, "FireflyAlgorithm", f), 1),
+        "mealpy": cpu_seconds(partial(mealpy_run, "FFA", "OriginalFFA", f), 1),
     }
     hawks = {
-        "niapy": seconds(partial(niapy_run, "HarrisHawksOptimization", f), 3),
-        "mealpy": seconds(partial(mealpy_run, "HHO", "OriginalHHO", f), 3),
+        "niapy": cpu_seconds(partial(niapy_run, "HarrisHawksOptimization", f), 3),
+        "mealpy": cpu_seconds(partial(mealpy_run, "HHO", "OriginalHHO", f), 3),
     }
     for optimize, peers in (
         (firefly, fireflies),
         (improved_firefly, fireflies),
         (harris_hawks, hawks),
     ):
-        ours = seconds(partial(optimize, f, BOX, POPULATION, ITERATIONS), 9)
+        ours = cpu_seconds(partial(optimize, f, BOX, POPULATION, ITERATIONS), 9)
         ratios = ", ".join(f"{theirs / ours:.0f} times {peer}" for peer, theirs in peers.items())
         print(f"{optimize.__name__}: {1000 * ours:.1f} ms, {ratios}")
 

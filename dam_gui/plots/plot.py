@@ -15,7 +15,7 @@ from dam_gui.plots.axes import DateAxis, Legend, NumberAxis, date_text, position
 from dam_gui.plots.theme import Theme
 
 # Past this many samples a curve is thinned to its peaks and drawn one pixel wide.
-_MANY = 4000
+_MANY, _HAIRLINE = 4000, 0
 
 
 class Plot(pg.PlotItem):
@@ -74,7 +74,7 @@ class Plot(pg.PlotItem):
         """A curve, broken where `y` is NaN."""
         xs, ys = self._note(name, x, y)
         many = len(xs) > _MANY
-        pen = _pen(colour, 1 if many else width, dashed)
+        pen = self._pen(colour, _HAIRLINE if many else width, dashed)
         self.key.add(name, pen)
         curve = self.plot(xs, ys, pen=pen, connect="finite", antialias=not many)
         if many and np.all(np.diff(xs) >= 0):
@@ -95,7 +95,7 @@ class Plot(pg.PlotItem):
         if self.dates and np.size(x) > _MANY:
             return self.line(x, y, colour, name)
         xs, ys = self._note(name, x, y)
-        self.key.add(name, _pen(colour), symbol)
+        self.key.add(name, self._pen(colour), symbol)
         style = {"symbolSize": size, "symbolPen": None, "symbolBrush": QColor(colour)}
         return self.plot(xs, ys, pen=None, symbol=symbol, antialias=True, **style)
 
@@ -105,7 +105,7 @@ class Plot(pg.PlotItem):
         xs, low, high = position(x), position(lower), position(upper)
         known = np.isfinite(low + high)
         fill = _faded(colour)
-        self.key.add(name, _pen(fill, 9))
+        self.key.add(name, self._pen(fill, 9))
         if known.any():
             outline = np.r_[xs[known], xs[known][::-1]], np.r_[low[known], high[known][::-1]]
             area = pg.PlotCurveItem(*outline, pen=None, brush=fill, fillLevel="enclosed")
@@ -116,9 +116,9 @@ class Plot(pg.PlotItem):
         self, x: ArrayLike, heights: ArrayLike, colour: str, name: str = "", width: float = 0.7
     ) -> None:
         xs, ys = self._note(name, x, heights)
-        self.key.add(name, _pen(colour, 9))
+        self.key.add(name, self._pen(colour, 9))
         self.addItem(
-            pg.BarGraphItem(x=xs, height=ys, width=width, brush=colour, pen=_pen(colour, 0.5))
+            pg.BarGraphItem(x=xs, height=ys, width=width, brush=colour, pen=self._pen(colour, 0.5))
         )
 
     def box(self, x: float, values: Floats, colour: str, name: str = "") -> None:
@@ -139,14 +139,14 @@ class Plot(pg.PlotItem):
 
     def rule(self, at: ArrayLike, colour: str, name: str = "", vertical: bool = False) -> None:
         """A dashed line right across the plot."""
-        pen = _pen(colour, 1, dashed=True)
+        pen = self._pen(colour, 1, dashed=True)
         self.key.add(name, pen)
         self.addItem(pg.InfiniteLine(float(position(at)), 90 if vertical else 0, pen))
 
     def shade(self, start: ArrayLike, end: ArrayLike, colour: str, name: str = "") -> None:
         """Tints a stretch of the x axis."""
         fill = _faded(colour, 35)
-        self.key.add(name, _pen(fill, 9))
+        self.key.add(name, self._pen(fill, 9))
         edges = float(position(start)), float(position(end))
         region = pg.LinearRegionItem(edges, brush=fill, pen=pg.mkPen(None), movable=False)
         region.setZValue(-20)
@@ -190,12 +190,12 @@ class Plot(pg.PlotItem):
             return self._categories[int(np.clip(round(x), 0, len(self._categories) - 1))]
         return date_text(x) if self.dates else f"{x:.8g}"
 
-
-def _pen(colour: str | QColor, width: float = 1, dashed: bool = False) -> QPen:
-    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
-    pen: QPen = pg.mkPen(colour, width=width, style=style)
-    pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-    return pen
+    def _pen(self, colour: str | QColor, width: float = 1, dashed: bool = False) -> QPen:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        # Qt draws lines one pixel wide many times faster, so those for dense curves stay so.
+        pen: QPen = pg.mkPen(colour, width=width * self.theme.pixel or 1, style=style)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        return pen
 
 
 def _faded(colour: str, alpha: int = 55) -> QColor:

@@ -10,6 +10,8 @@ class Theme:
     """Text, axes and measured values."""
     faint: str
     series: tuple[str, ...]
+    pixel: float = 1
+    """The screen's scaling, which Qt does not apply to the width of a plot's lines."""
 
     def colour(self, index: int) -> str:
         return self.series[index % len(self.series)]

@@ -94,7 +94,7 @@ def _unjudged(point: Watched) -> Reviewed:
     if point.monitor:
         why = phrase("There is no reading since the model was trained.")
     elif point.trained_until is None:
-        why = phrase("No model has been trained yet.")
+        why = phrase("This point has no model yet.")
     else:
         why = phrase("The model was trained with loads that the project no longer holds.")
     return Reviewed(point.readings[-1:], (Status.UNJUDGED,), ((why,),), (), None, np.empty(0))

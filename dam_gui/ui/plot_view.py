@@ -1,5 +1,6 @@
 """A figure on screen, with a hover read-out and export."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPointF, QTimer, Signal
@@ -98,4 +99,4 @@ class PlotView(QWidget):
 
 def _screen_theme() -> Theme:
     dark = QApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128
-    return DARK if dark else LIGHT
+    return replace(DARK if dark else LIGHT, pixel=QApplication.primaryScreen().devicePixelRatio())

@@ -48,7 +48,6 @@ class Following:
     path: Path
     lift: str
     position: int = 0
-    new_rows: int = 0
     remarks: tuple[str, ...] = ()
 
 
@@ -123,7 +122,7 @@ def follow_lift(project: Project, following: Following, progress: Progress = sil
         except InputError as error:
             # The next lines may put it right, as when the roller has not yet moved.
             remarks.append(str(error))
-    return replace(following, position=followed.position, new_rows=new, remarks=tuple(remarks))
+    return replace(following, position=followed.position, remarks=tuple(remarks))
 
 
 def rolled_area(project: Project, lift: str) -> Cells:
