@@ -31,3 +31,12 @@ def make_folds(lifts: Ints, seed: int) -> list[Fold]:
         held[fold_of[group]] += sizes[group]
     place = fold_of[groups]
     return [(np.flatnonzero(place != k), np.flatnonzero(place == k)) for k in range(len(held))]
+
+
+def sample_by_lift(lifts: Ints, most: int, seed: int) -> Ints:
+    """At most so many rows, in order. Each lift gives its share of them."""
+    shuffled = np.random.default_rng(seed).permutation(len(lifts))
+    by_lift = shuffled[np.argsort(lifts[shuffled], kind="stable")]
+    return np.sort(
+        by_lift[np.linspace(0, len(lifts) - 1, min(most, len(lifts))).round().astype(int)]
+    )

@@ -7,9 +7,13 @@ start of any larger one, and running means over one forest score every Ntree at 
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dam_gui.arrays import Floats, Ints, Mask
 from dam_gui.compaction.trees import LEAF, Indices, Singles, grow_trees, walk, walk_pairs
+
+MOST_PITS_A_TREE = 1200
+"""From more, each tree takes a sample of its own, so that a lift takes no longer to assess."""
 
 
 @dataclass(frozen=True)
@@ -80,8 +84,24 @@ def grow_forest(
 
     With `random_cuts` each input offers one cut drawn at random: extremely randomised trees.
     """
-    columns = np.ascontiguousarray(x.T, dtype=float)
-    order = np.argsort(columns, axis=1, kind="stable").astype(np.uint32)
     seeds = np.random.SeedSequence(seed).generate_state(ntree, np.uint64).astype(np.uint64)
-    target = np.array(y, dtype=float)
-    return Forest(*grow_trees(columns, target, order, seeds, mtry, bootstrap, random_cuts))
+
+    def grown(rows: Ints | slice, own_seeds: NDArray[np.uint64]) -> Forest:
+        columns, target = np.ascontiguousarray(x[rows].T, dtype=float), np.array(y[rows], float)
+        order = np.argsort(columns, axis=1, kind="stable").astype(np.uint32)
+        return Forest(*grow_trees(columns, target, order, own_seeds, mtry, bootstrap, random_cuts))
+
+    if len(y) <= MOST_PITS_A_TREE:
+        return grown(slice(None), seeds)
+    samples = (np.random.default_rng(s).choice(len(y), MOST_PITS_A_TREE, False) for s in seeds)
+    return _joined([grown(rows, seeds[t : t + 1]) for t, rows in enumerate(samples)])
+
+
+def _joined(trees: list[Forest]) -> Forest:
+    roots = np.cumsum([0, *(len(tree.feature) for tree in trees)])
+    return Forest(
+        roots,
+        np.concatenate([tree.feature for tree in trees]),
+        np.concatenate([tree.value for tree in trees]),
+        np.concatenate([tree.left + int(root) for tree, root in zip(trees, roots, strict=False)]),
+    )

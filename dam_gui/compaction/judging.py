@@ -8,6 +8,7 @@ from scipy.special import stdtr, stdtrit
 
 from dam_gui.arrays import Floats, Ints, Mask
 from dam_gui.compaction.calibration import Calibration
+from dam_gui.compaction.forest import MOST_PITS_A_TREE
 from dam_gui.compaction.material import Simulation, allowance
 from dam_gui.compaction.pits import MEASURED_BY_CELL, WEATHER, Pits, filled
 from dam_gui.compaction.specification import CONFIDENCE, Specification
@@ -96,7 +97,7 @@ class Judge:
     def _blocks(self, classes: Ints) -> Iterator[tuple[int, Ints]]:
         order = np.argsort(classes, kind="stable")
         for cells in np.split(order, np.flatnonzero(np.diff(classes[order])) + 1):
-            pits = max(len(self.calibration.pits), _BLOCK_PITS)
+            pits = min(max(len(self.calibration.pits), _BLOCK_PITS), MOST_PITS_A_TREE)
             blocks = len(cells) * self.simulation.count * pits // (_BLOCK_PAIRS * _BLOCK_PITS) + 1
             for block in np.array_split(cells, blocks):
                 yield int(classes[block[0]]), block

@@ -6,7 +6,7 @@ import numpy as np
 
 from dam_gui.arrays import Floats
 from dam_gui.compaction.driving import choose_inputs
-from dam_gui.compaction.folds import make_folds
+from dam_gui.compaction.folds import make_folds, sample_by_lift
 from dam_gui.compaction.learners import Models, Recipe, fit_models, held_out_members, mix_shares
 from dam_gui.compaction.pits import Pits, filled
 from dam_gui.compaction.settings import Settings
@@ -15,6 +15,9 @@ from dam_gui.compaction.tuning import Tuning, tune
 from dam_gui.errors import DamagedError, InputError
 from dam_gui.language import tr
 from dam_gui.progress import Progress, silent, span
+
+# Enough to choose two settings and three shares. The models are then fitted to every pit.
+_MOST_TUNED = 3000
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,13 @@ def train(pits: Pits, settings: Settings, progress: Progress = silent) -> tuple[
         )
     medians = np.nanmedian(pits.matrix(inputs), axis=0)
     x, y, lifts = filled(pits.matrix(inputs), medians), pits.density, pits.lift_numbers()
-    folds = make_folds(lifts, settings.seed)
-    tuning, by_forest = tune(x, y, folds, settings, span(progress, 0, 0.7))
+    rows = sample_by_lift(lifts, _MOST_TUNED, settings.seed)
+    folds = make_folds(lifts[rows], settings.seed)
+    tuning, by_forest = tune(x[rows], y[rows], folds, settings, span(progress, 0, 0.7))
     smooth = fit_smooth(x, y, lifts)
-    by_others = held_out_members(x, y, lifts, folds, smooth, span(progress, 0.8, 0.95))
-    shares = mix_shares(np.vstack([by_forest, by_others]), y)
+    by_others = held_out_members(
+        x[rows], y[rows], lifts[rows], folds, smooth, span(progress, 0.8, 0.95)
+    )
+    shares = mix_shares(np.vstack([by_forest, by_others]), y[rows])
     recipe = Recipe(tuning.ntree, tuning.mtry, shares, settings.seed)
     return Trained(inputs, medians, recipe, fit_models(x, y, smooth, recipe)), tuning

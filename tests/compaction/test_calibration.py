@@ -5,7 +5,7 @@ import pytest
 
 from benchmarks.compaction_sites import as_pits, pit_frame
 from dam_gui.compaction.calibration import calibrate, predict
-from dam_gui.compaction.folds import make_folds
+from dam_gui.compaction.folds import make_folds, sample_by_lift
 from dam_gui.compaction.settings import Settings
 from dam_gui.errors import InputError
 
@@ -90,3 +90,9 @@ def test_the_fewest_pits_with_gaps_and_a_sites_own_column_calibrate():
 def test_bad_pits_are_named(spoil, cause):
     with pytest.raises(InputError, match=cause):
         calibrate(as_pits(spoil(pit_frame())), QUICK)
+
+
+def test_a_sample_for_tuning_takes_each_lifts_share_and_all_of_a_small_table():
+    lifts = np.random.default_rng(0).permutation(np.repeat([0, 1, 2], [600, 300, 100]))
+    assert np.bincount(lifts[sample_by_lift(lifts, 100, 0)]) == pytest.approx([60, 30, 10], abs=1)
+    assert list(sample_by_lift(lifts, 3000, 0)) == list(range(1000))

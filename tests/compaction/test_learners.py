@@ -136,3 +136,15 @@ def test_a_forest_whose_walk_would_leave_its_tree_is_unsound():
     assert forest.is_sound(4) and not forest.is_sound(2)
     assert not replace(forest, left=forest.left * 0).is_sound(4)
     assert not replace(forest, left=forest.left + 10_000).is_sound(4)
+
+
+def test_a_forest_on_thousands_of_pits_has_bounded_trees_and_loses_no_accuracy():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(size=(5500, 3))
+    y = np.sin(4 * x[:, 0]) + x[:, 1] ** 2 + rng.normal(0, 0.1, len(x))
+    forest = grow_forest(x[500:], y[500:], 60, 2, 0)
+    peer = RandomForestRegressor(60, max_features=2, random_state=0).fit(x[500:], y[500:])
+    ours, theirs = (np.std(model.predict(x[:500]) - y[:500]) for model in (forest, peer))
+    assert forest.is_sound(3) and np.diff(forest.roots).max() < 2 * 1200
+    assert ours < 1.03 * theirs
+    assert np.array_equal(grow_forest(x[500:], y[500:], 9, 2, 0).by_tree(x), forest.by_tree(x)[:9])
