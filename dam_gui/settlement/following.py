@@ -58,7 +58,14 @@ def follow(
     leverage = filtered.surprises[:, :-1] @ fit.root.reshape(2 * [len(fit.coefficients)]).T
     surprises, uncertainty = _relearn(frozen, leverage)
     variance = filtered.variances * (1 + uncertainty) - trust.doubt
-    departure, run = _strongest_run(frozen, leverage, (~ignored & (jump == 0)).astype(float), _RUNS)
+    counted = (~ignored & (jump == 0)).astype(float)
+    # Years after training the frozen creep law is vague, and what has been read since is a
+    # sharper test of a fresh drift. The frozen test stays for one too slow for that.
+    slow = _strongest_run(frozen, leverage, counted, _RUNS)
+    fresh = _strongest_run(
+        surprises / np.sqrt(1 + uncertainty), leverage[:, :0].copy(), counted, _RUNS
+    )
+    departure, run = np.where(np.abs(slow[0]) >= np.abs(fresh[0]), slow, fresh)
     return Followed(
         readings.values - surprises * scale,
         np.sqrt(fit.variance * variance),
