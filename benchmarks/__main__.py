@@ -15,6 +15,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 PEERS = ("settlement_speed", "compaction_speed", "importing", "optimizers", "startup")
+# The window's clock cannot tell shorter times apart.
+_FINEST = 0.01
 
 
 def in_new_program(work: Callable[..., Any], *arguments: object) -> Any:
@@ -31,7 +33,8 @@ def show(title: str, results: dict[str, dict[str, Any]], fields: dict[str, str])
         for size, found in results.items():
             columns[unit, size] = pd.Series({name: getattr(v, field) for name, v in found.items()})
         if len(sizes) > 1:
-            columns[unit, "growth"] = columns[unit, sizes[-1]] / columns[unit, sizes[-2]]
+            smaller, larger = (columns[unit, size].clip(_FINEST) for size in sizes[-2:])
+            columns[unit, "growth"] = larger / smaller
     print(f"\n{title}\n{pd.DataFrame(columns).round(3).to_string()}", flush=True)
 
 
