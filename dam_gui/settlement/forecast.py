@@ -8,9 +8,9 @@ from dam_gui.arrays import Floats, Mask
 from dam_gui.errors import InputError
 from dam_gui.language import tr
 from dam_gui.settlement.backtest import mix
-from dam_gui.settlement.factors import Basis, Part
+from dam_gui.settlement.factors import Part
 from dam_gui.settlement.fitting import Fit
-from dam_gui.settlement.loads import Environment, Loads
+from dam_gui.settlement.loads import Environment
 from dam_gui.settlement.models import total
 
 
@@ -31,7 +31,11 @@ class Forecast:
 
 def forecast(fit: Fit, environment: Environment, days: Floats, name: str = "default") -> Forecast:
     basis, models = fit.models.basis, fit.models.by_name()
-    loads = loads_for(basis, environment, days.max(initial=fit.last_day))
+    if not environment.holds(basis.scales):
+        raise InputError(
+            tr("The model was trained with loads that the project no longer holds. Train it again.")
+        )
+    loads = environment.loads(basis.start, days.max(initial=fit.last_day))
     shares = fit.weights if name == "default" else {name: 1.0}
     members = {member: models[member].parts(loads, days) for member in shares}
     parts = {part: mix({m: values[part] for m, values in members.items()}, shares) for part in Part}
@@ -52,15 +56,3 @@ def forecast(fit: Fit, environment: Environment, days: Floats, name: str = "defa
         loads.assumed(days, tuple(basis.scales)),
         basis.outside(loads, days),
     )
-
-
-def loads_for(basis: Basis, environment: Environment, last_day: float) -> Loads:
-    require_loads(basis, environment)
-    return environment.loads(basis.start, last_day)
-
-
-def require_loads(basis: Basis, environment: Environment) -> None:
-    if not set(basis.scales) <= set(environment.series):
-        raise InputError(
-            tr("The model was trained with loads that the project no longer holds. Train it again.")
-        )

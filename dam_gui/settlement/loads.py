@@ -1,5 +1,6 @@
 """Reservoir level, temperature and rain for every day: as measured, or as in a typical year."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -30,6 +31,9 @@ class Environment:
     def until(self, day: float) -> Self:
         cut = {name: series.until(day) for name, series in self.series.items()}
         return type(self)({name: series for name, series in cut.items() if len(series)})
+
+    def holds(self, names: Iterable[str]) -> bool:
+        return set(names) <= set(self.series)
 
     @property
     def last_day(self) -> float:

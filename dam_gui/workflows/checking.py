@@ -40,9 +40,7 @@ def check_points(project: Project) -> DamState:
         instruments = {instrument.name: instrument for instrument in records.instruments(db)}
         origins, monitors, limits = fits.origins(db), fits.load_monitors(db), alarms.load_limits(db)
         known = alarms.load_alarms(db)
-    usable = {
-        n: m for n, m in monitors.items() if set(m.model.basis.scales) <= set(environment.series)
-    }
+    usable = {n: m for n, m in monitors.items() if environment.holds(m.model.basis.scales)}
     watched = {
         name: Watched(
             instruments[name].unit,
