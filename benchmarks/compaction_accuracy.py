@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 
-from benchmarks.compaction_sites import as_pits, material, pit_frame, site, track_frame, truth
 from benchmarks.harness import SHARED, has_shared
-from dam_gui.compaction.calibration import calibrate, predict
-from dam_gui.compaction.folds import make_folds
-from dam_gui.compaction.pits import MODELS
-from dam_gui.compaction.settings import Settings
-from dam_gui.compaction.verdicts import Verdict
+from dam_gui.compaction.acceptance.verdicts import Verdict
+from dam_gui.compaction.density.calibration import calibrate, predict
+from dam_gui.compaction.density.folds import make_folds
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.pits.table import MODELS
 from dam_gui.workflows.lifts import Overrides, assess_lift
+from tools.simulated_sites import as_pits, material, pit_frame, site, track_frame, truth
 
 SEEDS, SITES, LIMITS = 3, 20, (2.14, 2.16, 2.18, 2.19, 2.2)
 

@@ -14,21 +14,21 @@ import pandas as pd
 from sklearn.ensemble import RandomForestRegressor
 from threadpoolctl import threadpool_limits
 
-from benchmarks.compaction_sites import START, as_pits, pit_frame, site, track_frame
 from benchmarks.harness import command_cost, cpu_seconds
-from dam_gui.arrays import Floats
-from dam_gui.compaction.calibration import calibrate
-from dam_gui.compaction.folds import Fold, make_folds
-from dam_gui.compaction.forest import grow_forest
-from dam_gui.compaction.settings import Settings
-from dam_gui.compaction.tuning import tune
-from dam_gui.progress import Step
+from dam_gui.compaction.density.calibration import calibrate
+from dam_gui.compaction.density.folds import Fold, make_folds
+from dam_gui.compaction.density.forest import grow_forest
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.density.tuning import tune
 from dam_gui.project import Project
 from dam_gui.project import compaction as store
+from dam_gui.support.arrays import Floats
+from dam_gui.support.progress import Step
 from dam_gui.workflows.compaction_model import calibrate_zones, view_zone
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lift_register import latest_lifts
 from dam_gui.workflows.lifts import Overrides, assess_lift
+from tools.simulated_sites import START, as_pits, pit_frame, site, track_frame
 
 INPUTS = ("moisture", "p5", "passes", "thickness", "speed", "humidity")
 

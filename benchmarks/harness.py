@@ -15,8 +15,8 @@ import pandas as pd
 import psutil
 
 from dam_gui.project import Project
-from dam_gui.settlement.loads import Environment
-from dam_gui.settlement.series import Series, dates_of
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.series import Series, dates_of
 from dam_gui.workflows.importing import import_frame
 
 # Scratch projects must not fill the user's own folder of backups.

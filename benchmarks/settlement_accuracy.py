@@ -19,17 +19,17 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import SHARED, geometric_mean, has_shared, rmse, scratch_project
 from dam_gui.project import Project
 from dam_gui.settlement import simulate
-from dam_gui.settlement.alarms import model_runs
-from dam_gui.settlement.factors import smoothed
-from dam_gui.settlement.forecast import forecast
-from dam_gui.settlement.hybrid import Hybrid
-from dam_gui.settlement.models import total
-from dam_gui.settlement.names import FORECASTERS
-from dam_gui.settlement.preparation import prepare
-from dam_gui.settlement.record import Record
-from dam_gui.settlement.series import YEAR, Series, dates_of
-from dam_gui.settlement.statespace import StateSpace
-from dam_gui.settlement.study import Point
+from dam_gui.settlement.forecast.prediction import forecast
+from dam_gui.settlement.forecast.study import Point
+from dam_gui.settlement.models.factors import smoothed
+from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
+from dam_gui.settlement.models.names import FORECASTERS
+from dam_gui.settlement.models.preparation import prepare
+from dam_gui.settlement.models.state_space.regression import StateSpace
+from dam_gui.settlement.models.trained import total
+from dam_gui.settlement.monitoring.alarms import model_runs
+from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.series import YEAR, Series, dates_of
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points, load_points
@@ -86,7 +86,7 @@ def ablations(point: Point, test: Series) -> dict[str, np.ndarray]:
     hybrid = point.fit.models.hybrid
     loads = point.environment.loads(hybrid.backbone.basis.start, test.days[-1])
     data = prepare(Record(point.readings, point.environment).until(point.fit.last_day))
-    alone = StateSpace.fit("backbone", data.basis, data.loads, data.readings, data.trust)
+    alone = StateSpace.fit("backbone", data.basis, data.loads, data.readings, data.reliability)
 
     def only(learner: int) -> Hybrid:
         modes = [

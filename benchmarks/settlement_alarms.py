@@ -10,12 +10,12 @@ import pandas as pd
 from benchmarks.harness import SHARED, add_series, has_shared, rmse, scratch_project
 from dam_gui.project import fits
 from dam_gui.settlement import simulate
-from dam_gui.settlement.alarms import model_runs
-from dam_gui.settlement.forecast import forecast
-from dam_gui.settlement.loads import Loads
-from dam_gui.settlement.monitor import Monitor, Status, judge
-from dam_gui.settlement.series import MONTH, YEAR, Series, dates_of
-from dam_gui.settlement.settings import Settings
+from dam_gui.settlement.forecast.prediction import forecast
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.settlement.monitoring.alarms import model_runs
+from dam_gui.settlement.monitoring.monitor import Monitor, Status, judge
+from dam_gui.settlement.records.loads import Loads
+from dam_gui.settlement.records.series import MONTH, YEAR, Series, dates_of
 from dam_gui.settlement.simulate import Behaviour
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points, load_points

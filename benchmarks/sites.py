@@ -7,17 +7,17 @@ import numpy as np
 
 from benchmarks.compaction_speed import full_pits, noisy_track, rolled_site
 from benchmarks.harness import add_series, wide_frame
-from dam_gui.compaction.specification import Specification
+from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.project import Project, fits
 from dam_gui.project.register import Instrument
-from dam_gui.settlement.series import Series, dates_of
+from dam_gui.settlement.records.series import Series, dates_of
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.workflows.compaction_model import choose
+from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lifts import assess_lift
-from dam_gui.workflows.review import save_instruments
 
 ENVIRONMENT = simulate_environment(17, seed=11, filling=True)
 WEEKLY = simulate_point(ENVIRONMENT, Behaviour("power", wetting=20, wander=0.4), seed=11)

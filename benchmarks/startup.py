@@ -93,9 +93,9 @@ def main() -> None:
             "Chinese": (commands["ours"], environment | {"DAM_LANGUAGE": "zh"}),
         }
         # An X server resets when its last client leaves, and refuses the next meanwhile.
-        keeper = subprocess.Popen(["xev", "-root"], stdout=subprocess.DEVNULL)
+        watcher = subprocess.Popen(["xev", "-root"], stdout=subprocess.DEVNULL)
         rounds = [[seconds_to_window(*r) for r in runs.values()] for _ in range(options.starts + 1)]
-        keeper.kill()
+        watcher.kill()
     medians = [statistics.median(column) for column in zip(*rounds[1:], strict=True)]
     for name, seconds in zip(runs, medians, strict=True):
         print(f"{name:8} {seconds:5.2f} s  {seconds / medians[0]:4.2f} x")

@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 from dam_gui import __version__
 from dam_gui.commands import backups, checking, compaction, data, program, report, settlement
-from dam_gui.errors import InputError
-from dam_gui.language import set_language, tr
-from dam_gui.system_language import starting_language
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import set_language, tr
+from dam_gui.support.system_language import starting_language
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -50,7 +50,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _report_fault(error: Exception) -> None:
-    from dam_gui.diagnostics import log_error, log_file
+    from dam_gui.support.diagnostics import log_error, log_file
 
     log_error(error)
     advice = tr(

@@ -12,7 +12,7 @@ from steps import PACKAGING, ROOT
 from toolchain import Toolchain
 
 sys.path.insert(0, str(ROOT))
-from dam_gui.licences import joined, notice_of
+from dam_gui.support.licences import joined, notice_of
 
 _NOT_SHIPPED = {"altgraph", "fonttools", "pefile", "pywin32-ctypes", "setuptools"}
 _NOT_SHIPPED |= {"ca-certificates", "pip", "tk", "ucrt", "vc", "wheel"}

@@ -9,7 +9,7 @@ import pandas as pd
 from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.window import choosing, open_window, perform
-from dam_gui.settlement.news import BuildUp
+from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import BuildUp
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.window import Window
 from dam_gui.workflows.example import create_example

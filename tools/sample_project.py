@@ -13,29 +13,29 @@ import numpy as np
 import pandas as pd
 from PySide6.QtGui import QImage
 
-from benchmarks.compaction_sites import START, pit_frame, track_frame
 from benchmarks.harness import add_series, wide_frame
-from dam_gui.compaction.gradation import SieveConvention
-from dam_gui.compaction.settings import Settings as ForestSettings
-from dam_gui.compaction.specification import Specification
-from dam_gui.plots.render import png_of
+from dam_gui.compaction.acceptance.specification import Specification
+from dam_gui.compaction.density.settings import Settings as ForestSettings
+from dam_gui.compaction.pits.gradation import SieveConvention
+from dam_gui.presentation.plots.render import png_of
 from dam_gui.project import Project
 from dam_gui.project.file import FORMAT_VERSION
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import EXCLUSION, Channel, Proposal
 from dam_gui.project.site import Site
-from dam_gui.settlement.alarms import Acknowledgement
-from dam_gui.settlement.limits import Limits
-from dam_gui.settlement.scenarios import move_to
-from dam_gui.settlement.series import Series
+from dam_gui.settlement.forecast.scenarios import move_to
+from dam_gui.settlement.monitoring.alarms import Acknowledgement
+from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
-from dam_gui.workflows import checking, lift_register, lifts, review
+from dam_gui.workflows import checking, data_review, lift_register, lifts
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import save_scenario
 from dam_gui.workflows.importing import import_file, import_frame
 from dam_gui.workflows.publishing import set_site
 from tests.project.formats.printing import FOLDER, printed
+from tools.simulated_sites import START, pit_frame, track_frame
 
 _SIGNER = "synthetic"
 
@@ -48,11 +48,13 @@ def add_settlement(project: Project, scratch: Path) -> None:
     wide_frame({"P1": stepped, "测点2": read}).to_csv(scratch / "readings.csv", index=False)
     import_file(project, "readings", scratch / "readings.csv")
     add_series(project, "readings", {"undone": read[:3]})
-    review.undo(project)
-    review.save_instruments(project, [Instrument("P1", "marker", 10, 0, 470, 60)])
-    review.add_events(project, [Event(datetime(2008, 6, 1), "earthquake", None, "felt")])
+    data_review.undo(project)
+    data_review.save_instruments(project, [Instrument("P1", "marker", 10, 0, 470, 60)])
+    data_review.add_events(project, [Event(datetime(2008, 6, 1), "earthquake", None, "felt")])
     stamp = int(read.days[20]) * 86_400_000_000
-    review.decide(project, Channel("readings", "P1"), [Proposal(EXCLUSION, stamp, stamp, 0)], True)
+    data_review.decide(
+        project, Channel("readings", "P1"), [Proposal(EXCLUSION, stamp, stamp, 0)], True
+    )
     fit_points(project, ["P1"], datetime(2010, 6, 30))
     checking.set_limits(project, {"测点2": Limits(value=60)})
     first = checking.check_points(project).alarms[0].number

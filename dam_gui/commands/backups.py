@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from dam_gui.commands.console import Commands, add_command, remark
-from dam_gui.errors import DamagedError, InputError
-from dam_gui.language import for_scripts, prose, tr
 from dam_gui.project import Project, backups, integrity
+from dam_gui.support.errors import DamagedError, InputError
+from dam_gui.support.language import for_scripts, prose, tr
 
 
 def register(commands: Commands) -> None:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from dam_gui.commands.console import Commands, add_command, console_progress, print_frame, remark
 from dam_gui.commands.settlement import add_points, remark_out_of_date
-from dam_gui.language import LANGUAGES, Phrase, captioned, for_scripts, prose, tr
 from dam_gui.project import Project
+from dam_gui.support.language import LANGUAGES, Phrase, captioned, for_scripts, prose, tr
 
 _LIMITS = {
     "value": "on the reading, up or down",
@@ -68,8 +68,8 @@ def _review(options: argparse.Namespace) -> None:
 def _alarms(options: argparse.Namespace) -> None:
     import pandas as pd
 
-    from dam_gui.settlement.alarms import Acknowledgement
-    from dam_gui.settlement.series import day_text
+    from dam_gui.settlement.monitoring.alarms import Acknowledgement
+    from dam_gui.settlement.records.series import day_text
     from dam_gui.workflows.checking import acknowledge, list_alarms
 
     project = Project.open(options.project)
@@ -112,7 +112,7 @@ def _limits(options: argparse.Namespace) -> None:
     import pandas as pd
 
     from dam_gui.project.alarms import EVERY_POINT
-    from dam_gui.settlement.limits import Limits
+    from dam_gui.settlement.monitoring.limits import Limits
     from dam_gui.workflows.checking import entered_limits, set_limits
 
     project = Project.open(options.project)

@@ -11,8 +11,8 @@ from dam_gui.commands.console import (
     remark,
     seed,
 )
-from dam_gui.language import captioned, for_scripts, tr
 from dam_gui.project import Project
+from dam_gui.support.language import captioned, for_scripts, tr
 
 _MODELS = ["default", "ifa-rf", "rf", "bpnn", "mlr"]
 
@@ -51,8 +51,8 @@ def register(commands: Commands) -> None:
 def _calibrate(options: argparse.Namespace) -> None:
     import pandas as pd
 
-    from dam_gui.compaction.pits import zone_label
-    from dam_gui.report.model_tables import flag_lines, model_lines
+    from dam_gui.compaction.pits.table import zone_label
+    from dam_gui.presentation.model_tables import flag_lines, model_lines
     from dam_gui.workflows.compaction_model import calibrate_zones, view_zone
 
     project = Project.open(options.project)
@@ -85,7 +85,7 @@ def _assess(options: argparse.Namespace) -> None:
     import numpy as np
     import pandas as pd
 
-    from dam_gui.report.lift_tables import cell_columns, summary_lines
+    from dam_gui.presentation.lift_tables import cell_columns, summary_lines
     from dam_gui.workflows.lifts import Overrides, assess_lift
 
     overrides = Overrides(

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from dam_gui.progress import Progress, Step
+from dam_gui.support.progress import Progress, Step
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -14,9 +14,9 @@ from dam_gui.commands.console import (
     print_frame,
     remark,
 )
-from dam_gui.errors import InputError
-from dam_gui.language import captioned, for_scripts, prose, tr
 from dam_gui.project import Project
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import captioned, for_scripts, prose, tr
 from dam_gui.tables import options as choices
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.options import ALL_COLUMNS, ALL_SHEETS, Options, QuestionError
@@ -187,10 +187,10 @@ def _history(given: argparse.Namespace) -> None:
 
 
 def _undo(given: argparse.Namespace) -> None:
-    from dam_gui.workflows import review
+    from dam_gui.workflows import data_review
 
-    action = review.undo(Project.open(given.project), given.entry, undone=not given.restore)
-    text = review.describe(action)
+    action = data_review.undo(Project.open(given.project), given.entry, undone=not given.restore)
+    text = data_review.describe(action)
     remark(
         tr("Restored: {entry}", entry=text) if given.restore else tr("Undone: {entry}", entry=text)
     )

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from dam_gui.commands.console import Commands, console_progress, remark
-from dam_gui.language import tr
+from dam_gui.support.language import tr
 
 
 def register(commands: Commands) -> None:
@@ -23,7 +23,7 @@ def register(commands: Commands) -> None:
 
 
 def _self_test(options: argparse.Namespace) -> None:
-    from dam_gui.diagnostics import describe_system
+    from dam_gui.support.diagnostics import describe_system
     from dam_gui.workflows.self_test import self_test
 
     remark(describe_system())
@@ -40,7 +40,7 @@ def _self_test(options: argparse.Namespace) -> None:
 
 
 def _diagnostics(options: argparse.Namespace) -> None:
-    from dam_gui.diagnostics import save_diagnostics
+    from dam_gui.support.diagnostics import save_diagnostics
 
     save_diagnostics(options.file)
     remark(tr("Saved {file}.", file=options.file))

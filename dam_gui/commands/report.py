@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from dam_gui.commands.console import Commands, add_command, console_progress, remark
-from dam_gui.language import LANGUAGES, tr
 from dam_gui.project import Project
+from dam_gui.support.language import LANGUAGES, tr
 
 
 def register(commands: Commands) -> None:

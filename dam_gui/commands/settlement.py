@@ -11,11 +11,11 @@ from dam_gui.commands.console import (
     remark,
     seed,
 )
-from dam_gui.errors import InputError
-from dam_gui.language import captioned, tr
 from dam_gui.project import Project
-from dam_gui.settlement.names import COMPARED, FORECASTERS
-from dam_gui.settlement.settings import PRESETS
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS
+from dam_gui.settlement.models.names import COMPARED, FORECASTERS
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import captioned, tr
 
 
 def register(commands: Commands) -> None:
@@ -67,7 +67,7 @@ def _fit(options: argparse.Namespace) -> None:
 def _forecast(options: argparse.Namespace) -> None:
     import pandas as pd
 
-    from dam_gui.settlement.fitting import NO_SKILL
+    from dam_gui.settlement.forecast.fitting import NO_SKILL
     from dam_gui.workflows import forecasting
 
     project = Project.open(options.project)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dam_gui.arrays import Floats
+from dam_gui.support.arrays import Floats
 
 TABLE_2 = {
     "moisture": (8.526, 0.2756, 8.0, 9.4),

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from dam_gui.arrays import Floats
-from dam_gui.jit import compiled
 from dam_gui.optimize.search import Bounds, Objective, Result, Search
-from dam_gui.progress import Progress, silent
+from dam_gui.support.arrays import Floats
+from dam_gui.support.compiling import compiled
+from dam_gui.support.progress import Progress, silent
 
 _INERTIA = (0.9, 0.4)
 _CROSSOVER = (0.1, 0.9)

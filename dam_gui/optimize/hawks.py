@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from dam_gui.arrays import Floats
-from dam_gui.jit import compiled
 from dam_gui.optimize.search import Bounds, Objective, Result, Search
-from dam_gui.progress import Progress, silent
+from dam_gui.support.arrays import Floats
+from dam_gui.support.compiling import compiled
+from dam_gui.support.progress import Progress, silent
 
 _LEVY_POWER = 1.5
 _LEVY_SCALE = 0.01 * (

@@ -6,8 +6,8 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from dam_gui.arrays import Floats
-from dam_gui.progress import Progress, Step, silent
+from dam_gui.support.arrays import Floats
+from dam_gui.support.progress import Progress, Step, silent
 
 Objective: TypeAlias = Callable[[Floats], Floats]
 """(m, d) candidates -> m values, lower is better."""

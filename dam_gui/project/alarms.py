@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 from datetime import date
 
-from dam_gui.language import Phrase
 from dam_gui.project.file import Database
-from dam_gui.settlement.alarms import Acknowledgement, Alarm, Episode
-from dam_gui.settlement.limits import Limits
+from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, Episode
+from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.support.language import Phrase
 
 EVERY_POINT = ""
 

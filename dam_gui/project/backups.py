@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from dam_gui.errors import DamagedError, InputError
-from dam_gui.files import replacing, writing
-from dam_gui.folders import backup_folder
-from dam_gui.language import tr
 from dam_gui.project.file import SUFFIX, Project, replacing_project
+from dam_gui.support.errors import DamagedError, InputError
+from dam_gui.support.files import replacing, writing
+from dam_gui.support.folders import backup_folder
+from dam_gui.support.language import tr
 
 _TIME = "%Y-%m-%d %H%M%S.%f"
 _NAME = re.compile(rf"([\d-]{{10}} [\d.]{{13}}) (\w+)\{SUFFIX}")

@@ -2,8 +2,8 @@
 
 import zlib
 
-from dam_gui.errors import DamagedError
-from dam_gui.language import tr
+from dam_gui.support.errors import DamagedError
+from dam_gui.support.language import tr
 
 _BYTES = 4
 

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from dam_gui.compaction.assessment import Assessment
-from dam_gui.compaction.calibration import Calibration
-from dam_gui.compaction.grid import MOST_CELLS
-from dam_gui.compaction.training import Trained
-from dam_gui.compaction.verdicts import Verdict
+from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.compaction.acceptance.verdicts import Verdict
+from dam_gui.compaction.density.calibration import Calibration
+from dam_gui.compaction.density.training import Trained
+from dam_gui.compaction.roller.grid import MOST_CELLS
 from dam_gui.project import codec
 from dam_gui.project.checksums import damaged_content
 from dam_gui.project.file import Database
@@ -28,7 +28,7 @@ class StoredModel:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class LiftSummary:
     """An assessment, without its cells."""
 
     zone: str
@@ -104,10 +104,10 @@ def store_model(db: Database, zone: str, model: StoredModel, trained: Trained) -
     db.execute("REPLACE INTO compaction_models VALUES (?, ?, ?, ?, ?)", row)
 
 
-def outcomes(db: Database) -> dict[str, Outcome]:
+def outcomes(db: Database) -> dict[str, LiftSummary]:
     rows = db.execute("SELECT lift, zone, time, digest, verdict, passing FROM assessments")
     return {
-        lift: Outcome(zone, datetime.fromisoformat(time), made_from, Verdict(verdict), passing)
+        lift: LiftSummary(zone, datetime.fromisoformat(time), made_from, Verdict(verdict), passing)
         for lift, zone, time, made_from, verdict, passing in rows
     }
 

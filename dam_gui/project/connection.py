@@ -7,10 +7,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 from urllib.parse import quote
 
-from dam_gui.errors import DamagedError, InputError, StorageError
-from dam_gui.files import target_of
-from dam_gui.language import mark, tr
 from dam_gui.project import integrity
+from dam_gui.support.errors import DamagedError, InputError, StorageError
+from dam_gui.support.files import target_of
+from dam_gui.support.language import mark, tr
 
 APPLICATION_ID = int.from_bytes(b"DAMW")
 FORMAT_VERSION = 1

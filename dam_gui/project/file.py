@@ -8,10 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypeAlias
 
-from dam_gui.errors import DamagedError, InputError
-from dam_gui.files import journal_of, replacing, writing
-from dam_gui.language import tr
-from dam_gui.locks import Lock
 from dam_gui.project import integrity
 from dam_gui.project.connection import (
     APPLICATION_ID,
@@ -22,6 +18,10 @@ from dam_gui.project.connection import (
     explained,
     require_sound,
 )
+from dam_gui.support.errors import DamagedError, InputError
+from dam_gui.support.files import journal_of, replacing, writing
+from dam_gui.support.language import tr
+from dam_gui.support.locks import Lock
 
 Database: TypeAlias = sqlite3.Connection
 

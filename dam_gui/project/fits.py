@@ -4,11 +4,11 @@ from dataclasses import astuple
 
 from dam_gui.project.codec import decode, encode
 from dam_gui.project.file import Database
-from dam_gui.settlement.fitting import Fit
-from dam_gui.settlement.monitor import Monitor
-from dam_gui.settlement.scenarios import Scenario
-from dam_gui.settlement.series import Series
-from dam_gui.settlement.study import Origin
+from dam_gui.settlement.forecast.fitting import Fit
+from dam_gui.settlement.forecast.scenarios import Scenario
+from dam_gui.settlement.forecast.study import Origin
+from dam_gui.settlement.monitoring.monitor import Monitor
+from dam_gui.settlement.records.series import Series
 
 
 def store_fit(db: Database, point: str, origin: Origin, fit: Fit, monitor: Monitor) -> None:

@@ -13,8 +13,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from importlib.resources import files
 
-from dam_gui.errors import DamagedError
 from dam_gui.project.checksums import checked
+from dam_gui.support.errors import DamagedError
 
 _OBJECTS = "SELECT type, name, tbl_name, sql FROM sqlite_schema ORDER BY name"
 _THIS_PROGRAM = os.urandom(4).hex()

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.arrays import Floats
 from dam_gui.project.file import Database
+from dam_gui.support.arrays import Floats
 
 # WGS 84
 _RADIUS = 6_378_137.0

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 
-from dam_gui.language import mark
 from dam_gui.project.file import Database
+from dam_gui.support.language import mark
 
 EVENT_KINDS = {
     "replacement": mark("Replacement"),

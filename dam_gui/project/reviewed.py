@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from dam_gui.arrays import Floats, Ints
-from dam_gui.language import mark, tr
 from dam_gui.project.register import Event
-from dam_gui.settlement.screening import FLAT, GAP, OFFSET, SPIKE
+from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
+from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.language import mark, tr
 from dam_gui.tables.kinds import KINDS
 
 EXCLUSION = "exclusion"

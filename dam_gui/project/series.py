@@ -5,11 +5,11 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from dam_gui.arrays import Floats, Ints
 from dam_gui.project import register
 from dam_gui.project.checksums import checked, damaged_content, with_checksum
 from dam_gui.project.file import Database
-from dam_gui.settlement.screening import GAP, OFFSET
+from dam_gui.settlement.records.screening import GAP, OFFSET
+from dam_gui.support.arrays import Floats, Ints
 
 STAMP = "datetime64[us]"
 _EARLIEST, _LATEST = np.array(["0001", "10000"], STAMP).view(np.int64)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from dam_gui.plots.canvas import Figure
-from dam_gui.report.table import Table
-from dam_gui.tone import Tone
+from dam_gui.presentation.plots.canvas import Figure
+from dam_gui.presentation.table import Table
+from dam_gui.support.severity import Severity
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class Callout:
 
     title: str
     text: str = ""
-    tone: Tone = Tone.NEUTRAL
+    severity: Severity = Severity.NEUTRAL
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,13 @@ from functools import partial
 import numpy as np
 
 from dam_gui import __version__
-from dam_gui.compaction.advice import MOST_PATCHES, SMALLEST_PATCH
-from dam_gui.compaction.assessment import Assessment
-from dam_gui.compaction.log import time_text
-from dam_gui.compaction.pits import input_label, zone_label
-from dam_gui.language import clauses, listed, prose, tr
-from dam_gui.plots.lift_map import LAYERS, draw_lift, layer_values
-from dam_gui.project.compaction import Entry, Outcome
-from dam_gui.report import lift_tables as tables
+from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.compaction.acceptance.remedial_work import MOST_PATCHES, SMALLEST_PATCH
+from dam_gui.compaction.pits.table import input_label, zone_label
+from dam_gui.compaction.roller.log import time_text
+from dam_gui.presentation import lift_tables as tables
+from dam_gui.presentation.plots.lift_map import LAYERS, draw_lift, layer_values
+from dam_gui.project.compaction import Entry, LiftSummary
 from dam_gui.report.document import (
     Block,
     Bullets,
@@ -25,14 +24,15 @@ from dam_gui.report.document import (
     Paragraph,
     Picture,
 )
-from dam_gui.tone import Tone
+from dam_gui.support.language import clauses, listed, prose, tr
+from dam_gui.support.severity import Severity
 
 _COVER_BLOCKERS, _COVER_MAP_MM = 3, 88
 
 
 def lift_document(
     result: Assessment,
-    outcome: Outcome,
+    outcome: LiftSummary,
     entries: Sequence[Entry],
     blockers: Sequence[str],
     stale: bool,
@@ -40,12 +40,12 @@ def lift_document(
     """`blockers` are why the lift cannot be released."""
     verdict, times = result.verdict, result.cells.values["time"]
     summary = prose(tables.summary_lines(result))
-    callout = Callout(tr("Verdict: {verdict}", verdict=verdict.label), summary, verdict.tone)
+    callout = Callout(tr("Verdict: {verdict}", verdict=verdict.label), summary, verdict.severity)
     if stale:
         title = tr(
             "Out of date: the data has changed since the verdict {verdict}", verdict=verdict.label
         )
-        callout = Callout(title, summary, Tone.WATCH)
+        callout = Callout(title, summary, Severity.WATCH)
     rolled = f"{time_text(np.nanmin(times))[:16]} – {time_text(np.nanmax(times))[:16]}"
     facts = [
         (tr("Zone"), zone_label(result.zone)),
@@ -116,7 +116,7 @@ def _maps(result: Assessment) -> list[Block]:
     return blocks
 
 
-def _basis(result: Assessment, outcome: Outcome, entries: Sequence[Entry]) -> list[Block]:
+def _basis(result: Assessment, outcome: LiftSummary, entries: Sequence[Entry]) -> list[Block]:
     model, setup = result.model, result.setup
     stated = [f"{input_label(name)} = {value:g}" for name, value in setup.stated.items()]
     stated += [tr("Passes with no record of vibration were vibrating")] * setup.unrecorded_vibrate

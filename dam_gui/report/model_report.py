@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 
 from dam_gui import __version__
-from dam_gui.compaction.calibration import Calibration
-from dam_gui.compaction.pits import MODELS, zone_label
-from dam_gui.compaction.review import PitReview
-from dam_gui.compaction.statistics import summarise
-from dam_gui.language import listed, prose, tr
-from dam_gui.plots import density_model as figures
-from dam_gui.plots.pits import draw_gradings, draw_pits
+from dam_gui.compaction.density.calibration import Calibration
+from dam_gui.compaction.density.pit_survey import PitSurvey
+from dam_gui.compaction.pits.statistics import summarise
+from dam_gui.compaction.pits.table import MODELS, zone_label
+from dam_gui.presentation import model_tables as tables
+from dam_gui.presentation.plots import density_model as figures
+from dam_gui.presentation.plots.pits import draw_gradings, draw_pits
 from dam_gui.project.compaction import StoredModel
-from dam_gui.report import model_tables as tables
 from dam_gui.report.document import (
     Block,
     Bullets,
@@ -26,7 +25,8 @@ from dam_gui.report.document import (
     Paragraph,
     Picture,
 )
-from dam_gui.tone import Tone
+from dam_gui.support.language import listed, prose, tr
+from dam_gui.support.severity import Severity
 
 _LISTED_FLAGS, _CURVES_A_FIGURE = 25, 9
 
@@ -34,7 +34,7 @@ _LISTED_FLAGS, _CURVES_A_FIGURE = 25, 9
 @dataclass(frozen=True)
 class ZoneModel:
     zone: str
-    review: PitReview
+    review: PitSurvey
     model: StoredModel
     out_of_date: bool
 
@@ -49,7 +49,7 @@ def model_document(zones: Sequence[ZoneModel]) -> Document:
         if zone.out_of_date:
             title = tr("{title}: out of date, as its pits or settings have changed", title=title)
         weak = zone.out_of_date or calibration.scores["default"].agreement.nmse > 0.9
-        cover.append(Callout(title, accuracy, Tone.WATCH if weak else Tone.NEUTRAL))
+        cover.append(Callout(title, accuracy, Severity.WATCH if weak else Severity.NEUTRAL))
         if len(zones) > 1:
             body += [Heading(zone_label(zone.zone), new_page=True), Bullets(details)]
         else:

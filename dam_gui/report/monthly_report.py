@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from dam_gui.language import captioned, tr
-from dam_gui.plots.safety import draw_check, draw_dam, draw_profiles
-from dam_gui.report import safety_tables as tables
+from dam_gui.presentation import safety_tables as tables
+from dam_gui.presentation.plots.safety import draw_check, draw_dam, draw_profiles
+from dam_gui.presentation.table import Table
 from dam_gui.report.document import (
     Block,
     Bullets,
@@ -17,11 +17,11 @@ from dam_gui.report.document import (
     Picture,
 )
 from dam_gui.report.settlement_report import period
-from dam_gui.report.table import Table
-from dam_gui.settlement.alarms import Alarm
-from dam_gui.settlement.monitor import ALARM, WATCH, Status
-from dam_gui.settlement.series import MONTH, dates_of, days_of
-from dam_gui.settlement.state import DamState
+from dam_gui.settlement.monitoring.alarms import Alarm
+from dam_gui.settlement.monitoring.monitor import ALARM, WATCH, Status
+from dam_gui.settlement.monitoring.state import DamState
+from dam_gui.settlement.records.series import MONTH, dates_of, days_of
+from dam_gui.support.language import captioned, tr
 
 _MOST_ON_COVER = 6
 
@@ -37,7 +37,9 @@ def monthly_document(project: str, state: DamState) -> Document:
     ]
     cover: list[Block] = [
         Facts(facts),
-        Callout(_verdict(points[0].status), tables.counts_sentence(state), points[0].status.tone),
+        Callout(
+            _verdict(points[0].status), tables.counts_sentence(state), points[0].status.severity
+        ),
         Bullets([captioned(p.name, tables.sentences(p.reasons)) for p in urgent[:_MOST_ON_COVER]]),
     ]
     body: list[Block] = [

@@ -9,12 +9,12 @@ from unicodedata import east_asian_width
 import typst
 
 from dam_gui import __version__
-from dam_gui.language import current_language, speaking, tr
-from dam_gui.plots.fonts import FONT_FAMILIES, FONT_FOLDER
-from dam_gui.plots.render import to_svg
-from dam_gui.progress import Progress, Step
+from dam_gui.presentation.plots.fonts import FONT_FAMILIES, FONT_FOLDER
+from dam_gui.presentation.plots.render import to_svg
 from dam_gui.project.site import Site
 from dam_gui.report.document import Block, Callout, Document, Listing, Picture
+from dam_gui.support.language import current_language, speaking, tr
+from dam_gui.support.progress import Progress, Step
 
 _TEXT_WIDTH_MM = 170
 _PIXELS_PER_MM = 4.6
@@ -68,8 +68,8 @@ def _describe(block: Block) -> dict[str, object]:
             "shares": _shares([column.title for column in columns], cells),
         }
     if isinstance(block, Callout):
-        title = f"{block.tone.sign} {block.title}"
-        return {**kind, "title": title, "text": block.text, "colour": block.tone.colour}
+        title = f"{block.severity.sign} {block.title}"
+        return {**kind, "title": title, "text": block.text, "colour": block.severity.colour}
     return {**kind, **asdict(block)}
 
 

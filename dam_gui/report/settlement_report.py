@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from dam_gui.language import listed, mark, prose, tr
-from dam_gui.plots import modes as mode_plots
-from dam_gui.plots import settlement as plots
-from dam_gui.report import settlement_tables as tables
-from dam_gui.report import settlement_text as text
+from dam_gui.presentation import settlement_tables as tables
+from dam_gui.presentation import settlement_text as text
+from dam_gui.presentation.plots import modes as mode_plots
+from dam_gui.presentation.plots import settlement as plots
+from dam_gui.presentation.table import Table
 from dam_gui.report.document import (
     Block,
     Bullets,
@@ -20,12 +20,17 @@ from dam_gui.report.document import (
     Paragraph,
     Picture,
 )
-from dam_gui.report.table import Table
-from dam_gui.settlement.forecast import Forecast
-from dam_gui.settlement.series import day_text
-from dam_gui.settlement.settings import PRESET_LABELS, PRESETS, SETTING_LABELS, Settings
-from dam_gui.settlement.study import Compared, Point, Study
-from dam_gui.tone import Tone
+from dam_gui.settlement.forecast.prediction import Forecast
+from dam_gui.settlement.forecast.study import Compared, Point, Study
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import (
+    PRESET_LABELS,
+    PRESETS,
+    SETTING_LABELS,
+    Settings,
+)
+from dam_gui.settlement.records.series import day_text
+from dam_gui.support.language import listed, mark, prose, tr
+from dam_gui.support.severity import Severity
 
 _LOAD_LABELS = {
     "level": mark("reservoir level"),
@@ -101,7 +106,9 @@ def _headlines(studies: Sequence[Study]) -> list[Block]:
             s.point.name for s in studies if not s.point.fit.has_skill
         ],
     }
-    found += [Callout(title, listed(names), Tone.WATCH) for title, names in doubts.items() if names]
+    found += [
+        Callout(title, listed(names), Severity.WATCH) for title, names in doubts.items() if names
+    ]
     found.append(
         Paragraph(
             tr(

@@ -11,10 +11,10 @@ from typing import TextIO
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
-from dam_gui.errors import InputError
-from dam_gui.files import replacing
-from dam_gui.language import tr
-from dam_gui.report.table import Status, Table
+from dam_gui.presentation.table import Status, Table
+from dam_gui.support.errors import InputError
+from dam_gui.support.files import replacing
+from dam_gui.support.language import tr
 
 _MOST_XLSX_ROWS = 1_048_575
 

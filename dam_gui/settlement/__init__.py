@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from dam_gui.settlement.vmd import decompose
+    from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import decompose
 
 __all__ = ["decompose"]
 
@@ -11,7 +11,7 @@ __all__ = ["decompose"]
 def __getattr__(name: str) -> object:
     # On demand, so that the package's light modules load without numba and scipy.
     if name == "decompose":
-        from dam_gui.settlement.vmd import decompose
+        from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import decompose
 
         return decompose
     raise AttributeError(name)

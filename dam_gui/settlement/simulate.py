@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.arrays import Floats
-from dam_gui.settlement.factors import smoothed
-from dam_gui.settlement.loads import Environment
-from dam_gui.settlement.series import YEAR, Series, days_of
+from dam_gui.settlement.models.factors import smoothed
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.series import YEAR, Series, days_of
+from dam_gui.support.arrays import Floats
 
 CREEP_LAWS: dict[str, Callable[[Floats], Floats]] = {
     "logarithmic": lambda years: np.log1p(years / 0.6),

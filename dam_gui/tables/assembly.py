@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from dam_gui.arrays import Floats, Ints
-from dam_gui.language import tr
+from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.language import tr
 from dam_gui.tables import units
 from dam_gui.tables.columns import Column
 from dam_gui.tables.headers import key_of, place_of
 from dam_gui.tables.kinds import EXTRA, KINDS
 from dam_gui.tables.options import REPEATS, QuestionError
 from dam_gui.tables.roles import DERIVED
-from dam_gui.tables.sifting import Sieve
+from dam_gui.tables.sifting import RowFilter
 from dam_gui.tables.spellings import NONE
 
 _ELEVATION = KINDS["readings"].roles["value"].names[2]
@@ -32,7 +32,7 @@ class Point:
     place: dict[str, float] = field(default_factory=dict)
 
 
-def series_table(sieve: Sieve, clocks: dict[Column, Ints]) -> tuple[pd.DataFrame, list[Point]]:
+def series_table(sieve: RowFilter, clocks: dict[Column, Ints]) -> tuple[pd.DataFrame, list[Point]]:
     """Readings, loads or weather in long form: point (or quantity), date, value."""
     layout = sieve.layout
     groups, labels = _groups(sieve, "point")
@@ -67,7 +67,7 @@ def series_table(sieve: Sieve, clocks: dict[Column, Ints]) -> tuple[pd.DataFrame
     return frame, points
 
 
-def sieve_table(sieve: Sieve) -> pd.DataFrame:
+def sieve_table(sieve: RowFilter) -> pd.DataFrame:
     groups, labels = _groups(sieve, "sample")
     sizes = sieve.values(sieve.layout.having("size_mm")[0])
     sieve.drop("incomplete", np.isnan(sizes))
@@ -86,7 +86,9 @@ def sieve_table(sieve: Sieve) -> pd.DataFrame:
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
 
 
-def row_table(sieve: Sieve, clocks: dict[Column, Ints], optional: tuple[str, ...]) -> pd.DataFrame:
+def row_table(
+    sieve: RowFilter, clocks: dict[Column, Ints], optional: tuple[str, ...]
+) -> pd.DataFrame:
     """Pits, roller fixes or the corners of a boundary."""
     layout, roles = sieve.layout, KINDS[sieve.layout.kind].roles
     frame = pd.DataFrame(index=pd.RangeIndex(len(sieve.kept)))
@@ -113,7 +115,7 @@ def row_table(sieve: Sieve, clocks: dict[Column, Ints], optional: tuple[str, ...
     return frame if sieve.kept.all() else frame[sieve.kept].reset_index(drop=True)
 
 
-def _groups(sieve: Sieve, role: str) -> tuple[Ints | None, list[str]]:
+def _groups(sieve: RowFilter, role: str) -> tuple[Ints | None, list[str]]:
     """Whose each row of a long table is. A name left blank is the one above."""
     for column in sieve.layout.having(role):
         codes = np.where(sieve.kept, sieve.scanned.text[column.index], -1)
@@ -123,7 +125,7 @@ def _groups(sieve: Sieve, role: str) -> tuple[Ints | None, list[str]]:
     return None, []
 
 
-def _one_quantity(sieve: Sieve, groups: Ints | None, labels: list[str]) -> str:
+def _one_quantity(sieve: RowFilter, groups: Ints | None, labels: list[str]) -> str:
     """Where each date has several rows (elevation, change, total), keeps the rows of the best."""
     names = (*KINDS["readings"].roles["value"].names, DERIVED)
     if groups is None or not 1 < len(labels) < 10:
@@ -139,7 +141,7 @@ def _one_quantity(sieve: Sieve, groups: Ints | None, labels: list[str]) -> str:
     return labels[ranks.index(best)]
 
 
-def _own_unit(sieve: Sieve, column: Column, rows: Ints, values: Floats) -> str:
+def _own_unit(sieve: RowFilter, column: Column, rows: Ints, values: Floats) -> str:
     """Converts these rows of `values` by a column of units, and gives the unit they are then in."""
     for given in sieve.layout.having("unit") if not column.unit else ():
         labels, codes = list(sieve.scanned.labels[given.index]), sieve.scanned.text[given.index]
@@ -162,7 +164,7 @@ def _split(rows: Ints, groups: Ints | None, labels: list[str]) -> list[tuple[str
 
 
 def _once_each(
-    sieve: Sieve, column: Column, rows: Ints, stamps: Ints, values: Floats
+    sieve: RowFilter, column: Column, rows: Ints, stamps: Ints, values: Floats
 ) -> tuple[Ints, Floats]:
     """One value for each time, in order."""
     if len(rows) < len(stamps):
@@ -193,7 +195,7 @@ def _once_each(
     return stamps[last], values[last]
 
 
-def _point(sieve: Sieve, column: Column, name: str, unit: str) -> Point:
+def _point(sieve: RowFilter, column: Column, name: str, unit: str) -> Point:
     layout = sieve.layout
     alone = len(sieve.measured) == 1 and not layout.having("point")
     facts = (layout.headers.notes if alone else {}) | column.header.facts

@@ -5,9 +5,9 @@ from datetime import date
 
 import numpy as np
 
-from dam_gui.arrays import Floats, Ints, Mask
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.tables.columns import Column
 from dam_gui.tables.layout import Layout
 from dam_gui.tables.options import DATES, Options, QuestionError

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.tables import units
 from dam_gui.tables.cells import Type, text_of
 from dam_gui.tables.headers import Header, key_of

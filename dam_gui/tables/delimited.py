@@ -10,8 +10,8 @@ from itertools import islice
 import chardet
 import numpy as np
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.tables.cells import Type, type_of
 from dam_gui.tables.options import SEPARATORS
 from dam_gui.tables.sheet import BLOCK_CELLS, MAX_COLUMNS, Block, Cells, Sheet, check_size

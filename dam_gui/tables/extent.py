@@ -10,9 +10,9 @@ import zipfile
 
 import numpy as np
 
-from dam_gui.arrays import Ints
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.support.arrays import Ints
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.tables.sheet import MAX_GRID_CELLS, check_grid
 
 MAX_UNPACKED = 600_000_000

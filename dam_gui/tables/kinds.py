@@ -6,7 +6,7 @@ patterns win over later ones where several columns could have the role.
 
 from dataclasses import dataclass
 
-from dam_gui.language import mark
+from dam_gui.support.language import mark
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.tables import naming, roles, units
 from dam_gui.tables.cells import decimal_marks
 from dam_gui.tables.columns import Column, describe, listed, require

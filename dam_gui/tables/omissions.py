@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.arrays import Ints
-from dam_gui.language import mark, tr
+from dam_gui.support.arrays import Ints
+from dam_gui.support.language import mark, tr
 from dam_gui.tables.sheet import Sheet, letter
 
 REASONS = {

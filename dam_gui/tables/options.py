@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from dam_gui.errors import InputError
-from dam_gui.language import mark
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import mark
 
 DATES = {
     "day-first": mark("Day, month, year"),

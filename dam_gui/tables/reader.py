@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.arrays import Ints
-from dam_gui.errors import InputError
-from dam_gui.language import captioned, clauses, listed, tr
-from dam_gui.progress import Progress, silent
+from dam_gui.support.arrays import Ints
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import captioned, clauses, listed, tr
+from dam_gui.support.progress import Progress, silent
 from dam_gui.tables import assembly
 from dam_gui.tables.assembly import Point
 from dam_gui.tables.cells import text_of
@@ -20,7 +20,7 @@ from dam_gui.tables.layout import Layout, check, understand
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import Options, QuestionError
 from dam_gui.tables.scanning import scan
-from dam_gui.tables.sifting import Sieve
+from dam_gui.tables.sifting import RowFilter
 from dam_gui.tables.source import Source
 from dam_gui.tables.spellings import NONE
 
@@ -57,7 +57,7 @@ def read(
     with np.errstate(all="ignore"):
         scanned = scan(layout, progress)
         remarks = list(layout.remarks)
-        sieve = Sieve(layout, scanned, options, remarks, scanned.rows["filled"].copy())
+        sieve = RowFilter(layout, scanned, options, remarks, scanned.rows["filled"].copy())
         sieve.drop_worded_rows()
         clock = Clock(layout, scanned, options, habit, remarks)
         clocks = {c: clock.times(c) for c in layout.having("year") or layout.having("date", "time")}
@@ -94,7 +94,7 @@ def require_rows(table: Table) -> Table:
 
 
 def _assemble(
-    sieve: Sieve, clocks: dict[Column, Ints], optional: tuple[str, ...]
+    sieve: RowFilter, clocks: dict[Column, Ints], optional: tuple[str, ...]
 ) -> tuple[pd.DataFrame, list[Point]]:
     layout = sieve.layout
     if KINDS[layout.kind].clock:
@@ -115,7 +115,7 @@ def _assemble(
     return assembly.row_table(sieve, clocks, optional), []
 
 
-def _fill_down(sieve: Sieve, clock: Column, stamps: Ints) -> None:
+def _fill_down(sieve: RowFilter, clock: Column, stamps: Ints) -> None:
     """In a long table, a date may be written once for all the points read that day."""
     blank = (stamps == NONE) & np.isnan(sieve.scanned.numbers[clock.index]) & sieve.kept
     blank[list(sieve.scanned.odd[clock.index])] = False

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from dam_gui.language import tr
+from dam_gui.support.language import tr
 from dam_gui.tables import units
 from dam_gui.tables.cells import Type, number_of, text_of
 from dam_gui.tables.columns import Column

@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from dam_gui.arrays import Floats, Ints, Mask
-from dam_gui.language import tr
-from dam_gui.progress import Progress, Step
+from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress, Step
 from dam_gui.tables import spellings, units
 from dam_gui.tables.cells import (
     NO_READING,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.arrays import Ints, Mask
+from dam_gui.support.arrays import Ints, Mask
 from dam_gui.tables import spellings
 from dam_gui.tables.cells import SUMMARY, Type, number_of, plain, type_of
 from dam_gui.tables.kinds import KINDS

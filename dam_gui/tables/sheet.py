@@ -7,9 +7,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from dam_gui.arrays import Ints
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.support.arrays import Ints
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 
 Cell: TypeAlias = str | float
 """Text as it stands, or a workbook's number. A workbook's dates are ISO text."""

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from dam_gui.arrays import Floats, Ints, Mask
-from dam_gui.language import tr
+from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.language import tr
 from dam_gui.tables import units
 from dam_gui.tables.cells import SUMMARY, plain, text_of
 from dam_gui.tables.columns import Column
@@ -31,7 +31,7 @@ _POSSIBLE = {
 
 
 @dataclass
-class Sieve:
+class RowFilter:
     """`kept` marks the rows that are still taken for data."""
 
     layout: Layout

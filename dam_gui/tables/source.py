@@ -4,8 +4,8 @@ import threading
 from pathlib import Path
 from typing import Self
 
-from dam_gui.errors import InputError
-from dam_gui.language import listed, tr
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import listed, tr
 from dam_gui.tables.delimited import read_text
 from dam_gui.tables.sheet import MAX_BYTES, Sheet
 from dam_gui.tables.workbook import OLE, ZIP, Workbook

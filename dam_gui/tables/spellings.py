@@ -10,7 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from dam_gui.arrays import Ints, Mask
+from dam_gui.support.arrays import Ints, Mask
 from dam_gui.tables.sheet import Cells
 
 NONE = np.iinfo(np.int64).min

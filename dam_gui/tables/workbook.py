@@ -9,8 +9,8 @@ from datetime import date, datetime, time, timedelta
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.tables.cells import Type, type_of
 from dam_gui.tables.extent import bounded
 from dam_gui.tables.sheet import Cell, Cells, Sheet, check_grid, whole

@@ -4,8 +4,8 @@ from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPlainTextEdit, QWidget
 
 from dam_gui import __version__
-from dam_gui.language import tr
-from dam_gui.licences import third_party_licences
+from dam_gui.support.language import tr
+from dam_gui.support.licences import third_party_licences
 from dam_gui.ui.session import Workers
 from dam_gui.ui.widgets import STRETCH, button, column, label, row
 

@@ -7,8 +7,8 @@ from types import TracebackType
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.ui.widgets import ask_target, warn
 
 
@@ -28,7 +28,7 @@ class FaultReporter(QObject):
     def _catch(
         self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        from dam_gui.diagnostics import log_error
+        from dam_gui.support.diagnostics import log_error
 
         if isinstance(error, Exception):
             if not isinstance(error, InputError):
@@ -55,7 +55,7 @@ class FaultReporter(QObject):
 
 
 def _explain(box: QMessageBox, error: Exception) -> None:
-    from dam_gui.diagnostics import log_file
+    from dam_gui.support.diagnostics import log_file
 
     box.setText(
         tr(
@@ -70,7 +70,7 @@ def _explain(box: QMessageBox, error: Exception) -> None:
 
 
 def offer_diagnostics(parent: QWidget) -> None:
-    from dam_gui.diagnostics import save_diagnostics
+    from dam_gui.support.diagnostics import save_diagnostics
 
     title, name = tr("Save a diagnostic file"), "dam-workbench-diagnostics.txt"
     if target := ask_target(parent, title, name, f"{tr('Text')} (*.txt)"):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
-from dam_gui.language import current_language, tr
+from dam_gui.support.language import current_language, tr
 from dam_gui.ui.faults import offer_diagnostics
 from dam_gui.ui.session import Workers
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from dam_gui.errors import CancelledError, InputError
-from dam_gui.language import tr
-from dam_gui.progress import Progress, Step
+from dam_gui.support.errors import CancelledError, InputError
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress, Step
 
 _QUIET_SECONDS = 0.05
 

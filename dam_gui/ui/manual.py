@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 import dam_gui
-from dam_gui.language import tr
+from dam_gui.support.language import tr
 from dam_gui.ui.widgets import column, label, row, tool
 
 _PACKAGE = Path(dam_gui.__file__).resolve().parent

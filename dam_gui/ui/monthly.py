@@ -6,8 +6,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
-from dam_gui.language import tr
-from dam_gui.tone import Tone
+from dam_gui.support.language import tr
+from dam_gui.support.severity import Severity
 from dam_gui.ui.report_choices import LanguageBox, ask_pdf
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import JobBar, ask_file, button, column, dialog_buttons, label, row
@@ -44,7 +44,7 @@ class MonthlyDialog(QDialog):
         files = [(kind, Path(field.text())) for kind, field in self.files.items() if field.text()]
         job = session.run(
             lambda project, progress: monthly_review(project, files, target, language, progress),
-            lambda said: session.say("\n".join(said[-8:]), Tone.NEUTRAL),
+            lambda said: session.say("\n".join(said[-8:]), Severity.NEUTRAL),
         )
         self._job_bar.watch(job)
         super().accept()

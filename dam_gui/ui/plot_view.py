@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent, QPointF, QTimer, Signal
 from PySide6.QtGui import QPalette, QShowEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
-from dam_gui.errors import InputError
-from dam_gui.files import replacing
-from dam_gui.language import tr
-from dam_gui.plots.canvas import Canvas, Figure
-from dam_gui.plots.plot import Plot
-from dam_gui.plots.render import to_png, to_svg
-from dam_gui.plots.theme import DARK, LIGHT, Theme
+from dam_gui.presentation.plots.canvas import Canvas, Figure
+from dam_gui.presentation.plots.plot import Plot
+from dam_gui.presentation.plots.render import to_png, to_svg
+from dam_gui.presentation.plots.theme import DARK, LIGHT, Theme
+from dam_gui.support.errors import InputError
+from dam_gui.support.files import replacing
+from dam_gui.support.language import tr
 from dam_gui.ui.widgets import ask_target, column, label, row, tool, warn
 
 _REDRAW_MILLISECONDS = 200

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from dam_gui.language import LANGUAGES, current_language, tr
+from dam_gui.support.language import LANGUAGES, current_language, tr
 from dam_gui.ui.widgets import ask_target
 
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QPixmap
 from PySide6.QtWidgets import QComboBox, QFormLayout, QGroupBox, QLabel, QLineEdit, QWidget
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
-from dam_gui.plots.render import png_of
-from dam_gui.progress import Progress
+from dam_gui.presentation.plots.render import png_of
 from dam_gui.project import Project
 from dam_gui.project.site import Site
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress
 from dam_gui.ui.monthly import MonthlyDialog
 from dam_gui.ui.page import Page
 from dam_gui.ui.report_choices import LanguageBox, ask_pdf

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
-from dam_gui.language import tr
 from dam_gui.project.backups import Backup
 from dam_gui.project.file import SUFFIX
+from dam_gui.support.language import tr
 from dam_gui.ui.widgets import STRETCH, Banner, ask_target, button, column, label, row
 from dam_gui.workflows.restoring import Described
 

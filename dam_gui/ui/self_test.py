@@ -8,14 +8,14 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QWidget
 
-from dam_gui.language import tr
-from dam_gui.progress import Progress, Step
-from dam_gui.tone import Tone
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress, Step
+from dam_gui.support.severity import Severity
 from dam_gui.ui.session import Workers
 from dam_gui.ui.widgets import STRETCH, Banner, JobBar, button, column, label, row
 
 if TYPE_CHECKING:
-    from dam_gui.workflows.self_test import Outcome
+    from dam_gui.workflows.self_test import CheckResult
 
 
 class SelfTestDialog(QDialog):
@@ -38,22 +38,23 @@ class SelfTestDialog(QDialog):
         self._job_bar.watch(job, files)
         self.finished.connect(self._job_bar.cancel)
 
-    def _run(self, progress: Progress) -> list["Outcome"]:
+    def _run(self, progress: Progress) -> list["CheckResult"]:
         from dam_gui.workflows.self_test import self_test
 
         return self_test(self.folder, progress)
 
     def _note(self, step: Step) -> None:
-        if outcome := cast("Outcome | None", step.detail):
+        if outcome := cast("CheckResult | None", step.detail):
             line = Banner()
             self._findings.addWidget(line)
             line.say(
-                f"{outcome.check} – {outcome.finding}", Tone.GOOD if outcome.passed else Tone.BAD
+                f"{outcome.check} – {outcome.finding}",
+                Severity.GOOD if outcome.passed else Severity.BAD,
             )
 
-    def _conclude(self, outcomes: list["Outcome"]) -> None:
+    def _conclude(self, outcomes: list["CheckResult"]) -> None:
         if outcomes[-1].passed:
-            self.verdict.say(tr("The self-test passed."), Tone.GOOD)
+            self.verdict.say(tr("The self-test passed."), Severity.GOOD)
         else:
             self.verdict.say(tr("The self-test failed."))
 

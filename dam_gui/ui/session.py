@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Signal
 
-from dam_gui.progress import Progress
 from dam_gui.project import Project
-from dam_gui.tone import Tone
+from dam_gui.support.progress import Progress
+from dam_gui.support.severity import Severity
+from dam_gui.ui.file_watcher import Claim, FileWatcher
 from dam_gui.ui.jobs import Job
-from dam_gui.ui.keeper import Claim, Keeper
 
 T = TypeVar("T")
 
@@ -36,7 +36,7 @@ class Workers(QObject):
     """Runs jobs, and tells the user of those that fail."""
 
     said = Signal(str, object)
-    """A text and its `Tone`, for the window's banner."""
+    """A text and its `Severity`, for the window's banner."""
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -44,8 +44,8 @@ class Workers(QObject):
         self.jobs: set[Job] = set()
         self._closed = False
 
-    def say(self, text: str, tone: Tone = Tone.GOOD) -> None:
-        self.said.emit(text, tone)
+    def say(self, text: str, severity: Severity = Severity.GOOD) -> None:
+        self.said.emit(text, severity)
 
     def launch(
         self,
@@ -59,7 +59,7 @@ class Workers(QObject):
             return job
         if done:
             job.succeeded.connect(lambda result: done(result))
-        job.refused.connect(refused or (lambda text: self.say(text, Tone.BAD)))
+        job.refused.connect(refused or (lambda text: self.say(text, Severity.BAD)))
         job.crashed.connect(lambda error: sys.excepthook(type(error), error, error.__traceback__))
         job.ended.connect(lambda: self.jobs.discard(job))
         self.jobs.add(job)
@@ -108,9 +108,9 @@ class Session(Workers):
     def __init__(self, claimed: Claim, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.project = claimed.project
-        self._keeper = Keeper(claimed, self)
-        self._keeper.said.connect(self.said)
-        self._keeper.changed_outside.connect(self.changed)
+        self._watcher = FileWatcher(claimed, self)
+        self._watcher.said.connect(self.said)
+        self._watcher.changed_outside.connect(self.changed)
         self._edits: set[Job] = set()
         self.long_jobs: set[Job] = set()
         self._editor = ThreadPoolExecutor(1)
@@ -161,10 +161,10 @@ class Session(Workers):
         """Edits already made are stored, never cancelled; `refused` hears of one that is not."""
         for job in self._edits if refused else ():
             job.refused_unseen.connect(refused)
-        self._keeper.stop()
+        self._watcher.stop()
         self._close(self.project.path, self._edits)
 
     def _finish(self) -> None:
         self._editor.shutdown()
         super()._finish()
-        self._keeper.finish()
+        self._watcher.finish()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from dam_gui.language import tr
+from dam_gui.support.language import tr
 from dam_gui.ui.widgets import STRETCH, button, column, label, panel, row
 
 _MOST_RECENT = 8

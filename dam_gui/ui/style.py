@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFontDatabase, QFontInfo, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from dam_gui.plots.fonts import chinese_family
+from dam_gui.presentation.plots.fonts import chinese_family
 
 _STYLE = """
 QPushButton { padding: 5px 12px; }

@@ -6,8 +6,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
-from dam_gui.language import tr
-from dam_gui.report.table import Status, Table
+from dam_gui.presentation.table import Status, Table
+from dam_gui.support.language import tr
 from dam_gui.ui.session import Workers
 from dam_gui.ui.widgets import ask_target, column, label, row, tool
 
@@ -45,7 +45,7 @@ class _Model(QAbstractTableModel):
             return _RIGHT
         if role == _BACKGROUND:
             value = self.table.columns[index.column()].values[index.row()]
-            return QColor(f"#38{value.tone.colour[1:]}") if isinstance(value, Status) else None
+            return QColor(f"#38{value.severity.colour[1:]}") if isinstance(value, Status) else None
         return None
 
 

@@ -29,9 +29,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.language import tr
-from dam_gui.progress import Step
-from dam_gui.tone import Tone
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Step
+from dam_gui.support.severity import Severity
 from dam_gui.ui.jobs import Job
 
 STRETCH = None
@@ -200,11 +200,12 @@ class Banner(QFrame):
         close.setVisible(closable)
         self.hide()
 
-    def say(self, text: str, tone: Tone = Tone.BAD) -> None:
+    def say(self, text: str, severity: Severity = Severity.BAD) -> None:
+        colour = severity.colour
         self.setStyleSheet(
-            f"Banner {{ background: #28{tone.colour[1:]}; border-left: 4px solid {tone.colour}; }}"
+            f"Banner {{ background: #28{colour[1:]}; border-left: 4px solid {colour}; }}"
         )
-        self._label.setText(f"{tone.sign}  {text}" if text else "")
+        self._label.setText(f"{severity.sign}  {text}" if text else "")
         self.setVisible(bool(text))
 
     def text(self) -> str:

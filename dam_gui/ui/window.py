@@ -8,15 +8,15 @@ from PySide6.QtCore import QSettings, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMenuBar, QStackedWidget
 
-from dam_gui.language import current_language, tr
-from dam_gui.progress import Progress
 from dam_gui.project import Project, backups
 from dam_gui.project.file import SUFFIX
-from dam_gui.tone import Tone
+from dam_gui.support.language import current_language, tr
+from dam_gui.support.progress import Progress
+from dam_gui.support.severity import Severity
 from dam_gui.ui.dropping import dropped_files, import_files
+from dam_gui.ui.file_watcher import Claim
 from dam_gui.ui.help_menu import HelpMenu
 from dam_gui.ui.jobs import Job
-from dam_gui.ui.keeper import Claim
 from dam_gui.ui.languages import choose_language, language_menu
 from dam_gui.ui.restore import RestoreDialog
 from dam_gui.ui.session import Session, Workers, claim, wait_for_closing
@@ -60,9 +60,9 @@ class Window(QMainWindow):
         self.setCentralWidget(panel(layout))
         self._name_window()
 
-    def say(self, text: str, tone: Tone) -> None:
-        self.banner.say(text, tone)
-        self._fading.start() if tone is Tone.GOOD else self._fading.stop()
+    def say(self, text: str, severity: Severity) -> None:
+        self.banner.say(text, severity)
+        self._fading.start() if severity is Severity.GOOD else self._fading.stop()
 
     def open_project(self, path: Path, page: str = "") -> None:
         """With no `page`, the latest project opens where it was left."""
@@ -95,7 +95,9 @@ class Window(QMainWindow):
         elif self.workspace:
             import_files(self.workspace, self.workspace.session, files)
         else:
-            self.say(tr("Open or create a project first, then drop the file again."), Tone.WATCH)
+            self.say(
+                tr("Open or create a project first, then drop the file again."), Severity.WATCH
+            )
 
     def close_project(self) -> bool:
         """False where the user would rather let running work finish."""
@@ -139,7 +141,7 @@ class Window(QMainWindow):
             if path.exists():
                 self.say(
                     tr("{file} exists already. Open it, or choose another name.", file=path),
-                    Tone.BAD,
+                    Severity.BAD,
                 )
             else:
                 self._switch(lambda _: Project.create(path), "data")
@@ -182,7 +184,7 @@ class Window(QMainWindow):
             if found:
                 RestoreDialog(self, path, found, trouble, self._restore).open()
             elif not trouble:
-                self.say(tr("There is no backup of {file} on this PC.", file=path), Tone.WATCH)
+                self.say(tr("There is no backup of {file} on this PC.", file=path), Severity.WATCH)
 
         self.workers.launch(lambda _: describe_backups(path), offer)
 
@@ -197,7 +199,7 @@ class Window(QMainWindow):
         if self._is_open(target) and not self.close_project():
             return
         if job := self._switch(restore, "overview"):
-            job.succeeded.connect(lambda _: self.say(news[0], Tone.NEUTRAL))
+            job.succeeded.connect(lambda _: self.say(news[0], Severity.NEUTRAL))
 
     def _is_open(self, path: Path) -> bool:
         return self.workspace is not None and self.workspace.session.project.path == path.resolve()
@@ -219,7 +221,7 @@ class Window(QMainWindow):
                     "This project is read-only here, because it is open in another window or may "
                     "not be written. To change it, save a copy."
                 ),
-                Tone.WATCH,
+                Severity.WATCH,
             )
         session = Session(claimed, self)
         session.said.connect(self.say)
@@ -246,7 +248,7 @@ class Window(QMainWindow):
         self._name_window()
 
     def _complain(self, text: str) -> None:
-        self.say(text, Tone.BAD)
+        self.say(text, Severity.BAD)
 
     def _name_window(self) -> None:
         project = self.workspace.session.project if self.workspace else None

@@ -10,7 +10,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
-from dam_gui.language import mark, tr
+from dam_gui.support.language import mark, tr
 from dam_gui.ui.page import Page
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import EmptyState, icon, row

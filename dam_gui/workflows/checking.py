@@ -7,16 +7,16 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from dam_gui.arrays import Floats
-from dam_gui.errors import InputError
-from dam_gui.language import tr
 from dam_gui.project import Project, alarms, fits, records
 from dam_gui.project.register import Instrument
-from dam_gui.settlement.alarms import Acknowledgement, Alarm, merged
-from dam_gui.settlement.limits import Limits
-from dam_gui.settlement.review import Watched, review
-from dam_gui.settlement.series import dates_of, days_of
-from dam_gui.settlement.state import DamState, PointState
+from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, merged
+from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.monitoring.safety_review import Watched, review
+from dam_gui.settlement.monitoring.state import DamState, PointState
+from dam_gui.settlement.records.series import dates_of, days_of
+from dam_gui.support.arrays import Floats
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.workflows import points
 
 CHECK_COLUMNS = [

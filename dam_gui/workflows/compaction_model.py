@@ -8,20 +8,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.compaction.calibration import Calibration, calibrate, check_densities, predict
-from dam_gui.compaction.driving import choose_inputs, driving_models
-from dam_gui.compaction.gradation import SieveConvention
-from dam_gui.compaction.pits import Pits, input_label
-from dam_gui.compaction.review import PitReview
-from dam_gui.compaction.settings import Settings
-from dam_gui.compaction.specification import Specification
-from dam_gui.compaction.statistics import flag_pits, summarise
-from dam_gui.compaction.training import Trained
-from dam_gui.errors import InputError
-from dam_gui.language import clauses, for_scripts, listed, tr
-from dam_gui.progress import Progress, silent, span
+from dam_gui.compaction.acceptance.specification import Specification
+from dam_gui.compaction.density.calibration import Calibration, calibrate, check_densities, predict
+from dam_gui.compaction.density.pit_survey import PitSurvey
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.density.training import Trained
+from dam_gui.compaction.pits.gradation import SieveConvention
+from dam_gui.compaction.pits.input_selection import choose_inputs, driving_models
+from dam_gui.compaction.pits.statistics import flag_pits, summarise
+from dam_gui.compaction.pits.table import Pits, input_label
 from dam_gui.project import Project
 from dam_gui.project import compaction as store
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import clauses, for_scripts, listed, tr
+from dam_gui.support.progress import Progress, silent, span
 from dam_gui.tables.reader import read_inputs
 from dam_gui.workflows.fill import Fill
 from dam_gui.workflows.fill_pits import numbers, texts
@@ -31,7 +31,7 @@ from dam_gui.workflows.fill_pits import numbers, texts
 class ZoneView:
     zones: tuple[str, ...]
     zone: str
-    review: PitReview
+    review: PitSurvey
     specification: Specification
     model: store.StoredModel | None
     out_of_date: bool
@@ -66,7 +66,7 @@ def view_zone(project: Project, zone: str | None = None) -> ZoneView | None:
         with project.write() as db:
             fill.keep(db)
     kept = settings.training_pits(pits)
-    review = PitReview(
+    review = PitSurvey(
         pits,
         settings,
         specification.specific_gravity,

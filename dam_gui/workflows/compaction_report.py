@@ -4,10 +4,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
-from dam_gui.progress import Progress, silent
 from dam_gui.project import Project
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress, silent
 from dam_gui.workflows.publishing import publish
 
 if TYPE_CHECKING:

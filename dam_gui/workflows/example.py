@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.language import mark, tr
-from dam_gui.progress import Progress, Step, silent, span
 from dam_gui.project import Project
 from dam_gui.project.register import Instrument
 from dam_gui.project.site import Site
-from dam_gui.settlement.series import YEAR, dates_of
+from dam_gui.settlement.records.series import YEAR, dates_of
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.support.language import mark, tr
+from dam_gui.support.progress import Progress, Step, silent, span
+from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.example_compaction import add_compaction_example
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.publishing import set_site
-from dam_gui.workflows.review import save_instruments
 
 _YEARS = 17
 _SOURCE = mark("synthetic")

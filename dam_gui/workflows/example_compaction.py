@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from dam_gui.compaction.specification import LiftSetup, Specification
+from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
 from dam_gui.compaction.synthetic import like_table_2, rolled_lanes, true_density
-from dam_gui.language import mark, tr
-from dam_gui.progress import Progress, silent, span
 from dam_gui.project import Project
+from dam_gui.support.language import mark, tr
+from dam_gui.support.progress import Progress, silent, span
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lift_register import record

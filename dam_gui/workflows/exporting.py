@@ -5,12 +5,12 @@ from dataclasses import asdict, fields
 import numpy as np
 import pandas as pd
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
-from dam_gui.progress import Progress
 from dam_gui.project import Project, history, records, series
 from dam_gui.project.register import Event, Instrument
-from dam_gui.workflows import review
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress
+from dam_gui.workflows import data_review
 
 _WHOLE_NUMBERS = ("vibration", "pass_number", "pass_count", "passes", "static_passes")
 
@@ -46,7 +46,7 @@ def findings_frame(project: Project, progress: Progress) -> pd.DataFrame:
             np.datetime64(found.last, "us"),
             found.size,
         )
-        for key, findings in review.open_findings(project, progress).items()
+        for key, findings in data_review.open_findings(project, progress).items()
         for found in findings
     ]
     return pd.DataFrame(rows, columns=["point", "finding", "from", "to", "size"])
@@ -55,7 +55,7 @@ def findings_frame(project: Project, progress: Progress) -> pd.DataFrame:
 def history_frame(project: Project) -> pd.DataFrame:
     with project.read() as db:
         actions = history.actions(db)
-    rows = [(a.id, a.time, review.describe(a), int(a.undone)) for a in actions]
+    rows = [(a.id, a.time, data_review.describe(a), int(a.undone)) for a in actions]
     return pd.DataFrame(rows, columns=["entry", "time", "what", "undone"])
 
 

@@ -7,12 +7,13 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from dam_gui.arrays import Floats
-from dam_gui.compaction.acceptance import check_not_swapped
-from dam_gui.compaction.gradation import SieveConvention
-from dam_gui.compaction.log import Log
-from dam_gui.compaction.pits import MEASURED_BY_CELL, WEATHER, Pits, zone_label
-from dam_gui.compaction.rolling import (
+from dam_gui.compaction.acceptance.pit_acceptance import check_not_swapped
+from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.pits.gradation import SieveConvention
+from dam_gui.compaction.pits.table import MEASURED_BY_CELL, WEATHER, Pits, zone_label
+from dam_gui.compaction.roller.log import Log
+from dam_gui.compaction.roller.rolling import (
     COARSEST_ACCURACY,
     Cells,
     Rolling,
@@ -20,13 +21,12 @@ from dam_gui.compaction.rolling import (
     overlap,
     thickness,
 )
-from dam_gui.compaction.settings import Settings
-from dam_gui.compaction.specification import LiftSetup, Specification
-from dam_gui.errors import InputError, StorageError
-from dam_gui.language import listed, tr
-from dam_gui.progress import Progress, Step, silent
 from dam_gui.project import Database, Project, codec, records
 from dam_gui.project import compaction as store
+from dam_gui.support.arrays import Floats
+from dam_gui.support.errors import InputError, StorageError
+from dam_gui.support.language import listed, tr
+from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.workflows.fill_pits import gradings_of, numbers, pits_of, sample_key, texts
 
 T = TypeVar("T")

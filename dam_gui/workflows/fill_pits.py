@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from dam_gui.arrays import Floats
-from dam_gui.compaction.gradation import Grading, SieveConvention, grade
-from dam_gui.compaction.pits import MATERIAL, MEASURED_BY_CELL, Pits
+from dam_gui.compaction.pits.gradation import Grading, SieveConvention, grade
+from dam_gui.compaction.pits.table import MATERIAL, MEASURED_BY_CELL, Pits
+from dam_gui.support.arrays import Floats
 
 _NOT_INPUTS = {"x", "y", "latitude", "longitude", "dry_density"}
 

@@ -8,20 +8,20 @@ from datetime import datetime
 import numpy as np
 
 from dam_gui import __version__
-from dam_gui.errors import InputError
-from dam_gui.language import phrase, tr
-from dam_gui.progress import Progress, Step, silent
 from dam_gui.project import Project, fits
 from dam_gui.project.alarms import load_alarms
-from dam_gui.settlement import backtest
-from dam_gui.settlement.backtest import Score
-from dam_gui.settlement.fitting import Fit, assemble, require_overlap, require_trainable
-from dam_gui.settlement.models import Models
-from dam_gui.settlement.preparation import Training
-from dam_gui.settlement.record import Record
-from dam_gui.settlement.series import day_text, days_of
-from dam_gui.settlement.settings import Settings
-from dam_gui.settlement.study import Origin
+from dam_gui.settlement.forecast import backtest
+from dam_gui.settlement.forecast.backtest import Score
+from dam_gui.settlement.forecast.fitting import Fit, assemble, require_overlap, require_trainable
+from dam_gui.settlement.forecast.study import Origin
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.settlement.models.preparation import PreparedRecord
+from dam_gui.settlement.models.trained import Models
+from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.series import day_text, days_of
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import phrase, tr
+from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.workflows import points
 from dam_gui.workflows.pool import TaskDetail, in_processes
 
@@ -31,7 +31,7 @@ class Live:
     """A progress step's detail: news of a point's training, or None once it is stored."""
 
     point: str
-    news: object
+    event: object
     title: str = ""
     """Tells the point's final training and those of its backtest apart."""
 
@@ -78,12 +78,12 @@ def fit_points(
 
     def relay(step: Step) -> None:
         nonlocal reached
-        reached, news = step.fraction, step.detail
-        if isinstance(news, TaskDetail):
-            step = replace(step, detail=Live(tasks[news.index].point, news.detail, step.message))
+        reached, event = step.fraction, step.detail
+        if isinstance(event, TaskDetail):
+            step = replace(step, detail=Live(tasks[event.index].point, event.detail, step.message))
         progress(step)
 
-    done: dict[int, tuple[Training | None, Models]] = {}
+    done: dict[int, tuple[PreparedRecord | None, Models]] = {}
     fitted = Fitted({}, {}, refused)
     with closing(in_processes(_train, tasks, relay)) as outcomes:
         for index, outcome in outcomes:
@@ -125,10 +125,10 @@ def _records(
     return whole, taught, refused
 
 
-def _train(task: _Task, progress: Progress) -> tuple[Training | None, Models]:
+def _train(task: _Task, progress: Progress) -> tuple[PreparedRecord | None, Models]:
     import torch
 
-    from dam_gui.settlement.training import train
+    from dam_gui.settlement.models.training import train
 
     torch.set_num_threads(1)
     if task.origin is None:
@@ -146,7 +146,10 @@ def _train(task: _Task, progress: Progress) -> tuple[Training | None, Models]:
 
 
 def _store(
-    project: Project, whole: Record, task: _Task, trained: list[tuple[Training | None, Models]]
+    project: Project,
+    whole: Record,
+    task: _Task,
+    trained: list[tuple[PreparedRecord | None, Models]],
 ) -> Fit:
     (data, final), *folds = trained
     assert data is not None

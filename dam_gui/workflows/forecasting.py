@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
 from dam_gui.project import Database, Project, fits, records
 from dam_gui.project.alarms import limits_of, load_limits
-from dam_gui.settlement.forecast import forecast
-from dam_gui.settlement.loads import Environment
-from dam_gui.settlement.scenarios import Scenario
-from dam_gui.settlement.series import YEAR, Series, dates_of, days_of
-from dam_gui.settlement.study import Compared, Origin, Point, Study, study
+from dam_gui.settlement.forecast.prediction import forecast
+from dam_gui.settlement.forecast.scenarios import Scenario
+from dam_gui.settlement.forecast.study import Compared, Origin, Point, Study, study
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.series import YEAR, Series, dates_of, days_of
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.workflows import points
 from dam_gui.workflows.importing import Options, read_file
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from dam_gui.errors import InputError
-from dam_gui.language import listed, tr
-from dam_gui.progress import Progress, silent, span
 from dam_gui.project import Project, mappings, series
 from dam_gui.project.mappings import Mapping
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import listed, tr
+from dam_gui.support.progress import Progress, silent, span
 from dam_gui.tables import columns, reader
 from dam_gui.tables.layout import Layout, check, understand
 from dam_gui.tables.options import ALL_COLUMNS, ALL_SHEETS, Options, QuestionError

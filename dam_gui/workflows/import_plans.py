@@ -6,11 +6,11 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
 from dam_gui.project import Database, blocks, merging, plane, records, register
 from dam_gui.project.merging import Difference
 from dam_gui.project.plane import Plane
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.tables.assembly import Point
 from dam_gui.tables.cells import plain
 from dam_gui.tables.kinds import KINDS

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
-from dam_gui.errors import InputError
-from dam_gui.progress import Progress
 from dam_gui.project import Project
+from dam_gui.support.errors import InputError
+from dam_gui.support.progress import Progress
 from dam_gui.tables import roles
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.layout import Layout, check, understand

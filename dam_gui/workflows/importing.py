@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
-from dam_gui.progress import Progress, Step, silent, span
 from dam_gui.project import Project, history, mappings
 from dam_gui.project.merging import Change
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress, Step, silent, span
 from dam_gui.tables.delimited import read_text
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.omissions import LeftOut

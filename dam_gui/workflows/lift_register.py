@@ -6,17 +6,17 @@ from datetime import datetime
 
 import numpy as np
 
-from dam_gui.arrays import Floats
-from dam_gui.compaction.assessment import Assessment
-from dam_gui.compaction.specification import LiftSetup, Specification
-from dam_gui.errors import InputError
-from dam_gui.language import listed, prose, tr
+from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
+from dam_gui.presentation.lift_tables import ACTIONS
+from dam_gui.presentation.table import Status
 from dam_gui.project import Project
 from dam_gui.project import compaction as store
-from dam_gui.project.compaction import Entry, Outcome
-from dam_gui.report.lift_tables import ACTIONS
-from dam_gui.report.table import Status
-from dam_gui.tone import Tone
+from dam_gui.project.compaction import Entry, LiftSummary
+from dam_gui.support.arrays import Floats
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import listed, prose, tr
+from dam_gui.support.severity import Severity
 from dam_gui.workflows.fill import Fill
 
 
@@ -27,7 +27,7 @@ class LiftStatus:
     """None while it could be one of several."""
     rolled: datetime
     """The time of its last fix."""
-    outcome: Outcome | None
+    outcome: LiftSummary | None
     out_of_date: bool
     """Its log, pits, weather or specification have changed since it was assessed."""
     entries: tuple[Entry, ...]
@@ -35,10 +35,10 @@ class LiftStatus:
     @property
     def verdict(self) -> Status:
         if self.outcome is None:
-            return Status(tr("Not assessed"), Tone.NEUTRAL)
+            return Status(tr("Not assessed"), Severity.NEUTRAL)
         if self.out_of_date:
-            return Status(tr("Out of date"), Tone.WATCH)
-        return Status(self.outcome.verdict.label, self.outcome.verdict.tone)
+            return Status(tr("Out of date"), Severity.WATCH)
+        return Status(self.outcome.verdict.label, self.outcome.verdict.severity)
 
     @property
     def state(self) -> str:

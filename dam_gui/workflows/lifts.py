@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pandas as pd
 
-from dam_gui.arrays import Floats
-from dam_gui.compaction.assessment import Assessment, Lift, assess
-from dam_gui.compaction.calibration import check_densities
-from dam_gui.compaction.rolling import Cells
-from dam_gui.compaction.specification import LiftSetup, Specification
-from dam_gui.errors import InputError
-from dam_gui.language import phrase, tr
-from dam_gui.progress import Progress, Step, silent, span
+from dam_gui.compaction.acceptance.assessment import Assessment, Lift, assess
+from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
+from dam_gui.compaction.density.calibration import check_densities
+from dam_gui.compaction.roller.rolling import Cells
 from dam_gui.project import Project
 from dam_gui.project import compaction as store
+from dam_gui.support.arrays import Floats
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import phrase, tr
+from dam_gui.support.progress import Progress, Step, silent, span
 from dam_gui.workflows.compaction_model import make_model, model_digest
 from dam_gui.workflows.fill import Fill
 from dam_gui.workflows.importing import follow, import_frame

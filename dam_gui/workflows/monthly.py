@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dam_gui.errors import InputError
-from dam_gui.language import captioned, tr
-from dam_gui.progress import Progress, silent, span
+from dam_gui.presentation.safety_tables import counts_sentence
 from dam_gui.project import Project
-from dam_gui.report.safety_tables import counts_sentence
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import captioned, tr
+from dam_gui.support.progress import Progress, silent, span
 from dam_gui.workflows import importing
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.publishing import publish, require_pdf

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from dam_gui.arrays import Floats
-from dam_gui.errors import InputError
-from dam_gui.language import listed, tr
 from dam_gui.project import Database, fits, records
-from dam_gui.settlement.loads import LOADS, Environment
-from dam_gui.settlement.record import Record
-from dam_gui.settlement.series import Series, days_of
-from dam_gui.settlement.study import Origin
+from dam_gui.settlement.forecast.study import Origin
+from dam_gui.settlement.records.loads import LOADS, Environment
+from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.series import Series, days_of
+from dam_gui.support.arrays import Floats
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import listed, tr
 
 _NAMES_SHOWN = 12
 

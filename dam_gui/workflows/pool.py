@@ -12,9 +12,9 @@ from dataclasses import dataclass
 from multiprocessing.connection import wait
 from typing import Any, Generic, TypeVar
 
-from dam_gui.errors import InputError
-from dam_gui.language import current_language, set_language, tr
-from dam_gui.progress import Progress, Step
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import current_language, set_language, tr
+from dam_gui.support.progress import Progress, Step
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -58,15 +58,17 @@ def in_processes(
             if not ready:
                 progress(Step(sum(fractions) / len(tasks), message))
             for worker in [worker for worker in workers if worker.pipe in ready]:
-                news = worker.receive()
-                if isinstance(news, Step):
-                    fractions[worker.index] = max(fractions[worker.index], news.fraction)
-                    message = news.message or message
-                    detail = None if news.detail is None else TaskDetail(worker.index, news.detail)
+                event = worker.receive()
+                if isinstance(event, Step):
+                    fractions[worker.index] = max(fractions[worker.index], event.fraction)
+                    message = event.message or message
+                    detail = (
+                        None if event.detail is None else TaskDetail(worker.index, event.detail)
+                    )
                     progress(Step(sum(fractions) / len(tasks), message, detail))
                 else:
                     fractions[worker.index] = 1.0
-                    yield worker.index, news.outcome
+                    yield worker.index, event.outcome
     finally:
         for worker in workers:
             worker.end()
@@ -113,13 +115,13 @@ class _Worker:
 
     def receive(self) -> Step | _Finished[Any]:
         try:
-            news: Step | _Finished[Any] | str = self.pipe.recv()
+            event: Step | _Finished[Any] | str = self.pipe.recv()
         except (EOFError, OSError) as error:
             raise _stopped() from error
-        if isinstance(news, str):
-            raise RuntimeError(f"A background process failed:\n{news}")
-        self.busy = isinstance(news, Step)
-        return news
+        if isinstance(event, str):
+            raise RuntimeError(f"A background process failed:\n{event}")
+        self.busy = isinstance(event, Step)
+        return event
 
     def end(self) -> None:
         self._process.kill()

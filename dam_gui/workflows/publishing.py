@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dam_gui.errors import InputError
-from dam_gui.files import replacing
-from dam_gui.language import speaking, tr
-from dam_gui.progress import Progress
 from dam_gui.project import Project
 from dam_gui.project.site import Site, load_site, store_site
+from dam_gui.support.errors import InputError
+from dam_gui.support.files import replacing
+from dam_gui.support.language import speaking, tr
+from dam_gui.support.progress import Progress
 from dam_gui.workflows.pool import in_process
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ def set_site(project: Project, site: Site) -> None:
 def _render(
     task: tuple[Project, Callable[[Project], "Document"], str | None], progress: Progress
 ) -> bytes:
-    from dam_gui.plots.render import start_without_window
+    from dam_gui.presentation.plots.render import start_without_window
     from dam_gui.report.pdf import to_pdf
 
     project, compose, language = task

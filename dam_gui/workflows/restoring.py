@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
 from dam_gui.project import Project, history
 from dam_gui.project.backups import Backup, list_backups, restore
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def restore_backup(backup: Backup, target: Path) -> str:
 
 
 def _describe(backup: Backup) -> Described:
-    from dam_gui.workflows.review import describe
+    from dam_gui.workflows.data_review import describe
 
     try:
         with Project.open(backup.path).read() as db:

@@ -8,18 +8,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.arrays import Floats
 from dam_gui.compaction.synthetic import rolled_lanes, true_density
-from dam_gui.diagnostics import log_error
-from dam_gui.errors import CancelledError, InputError
-from dam_gui.language import mark, tr
-from dam_gui.progress import Progress, Step, silent, span
+from dam_gui.presentation.lift_tables import cell_columns
+from dam_gui.presentation.table import Column, Table
 from dam_gui.project import Project
 from dam_gui.project.site import Site
-from dam_gui.report.lift_tables import cell_columns
 from dam_gui.report.spreadsheet import export_table
-from dam_gui.report.table import Column, Table
-from dam_gui.settlement.settings import Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.support.arrays import Floats
+from dam_gui.support.diagnostics import log_error
+from dam_gui.support.errors import CancelledError, InputError
+from dam_gui.support.language import mark, tr
+from dam_gui.support.progress import Progress, Step, silent, span
 from dam_gui.tables.options import Options
 from dam_gui.workflows import forecasting
 from dam_gui.workflows.compaction_report import report_compaction
@@ -40,7 +40,7 @@ _MOST_MM, _MOST_DENSITY = 1.5, 0.015
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CheckResult:
     check: str
     passed: bool
     finding: str
@@ -51,10 +51,10 @@ class _WrongResultError(Exception):
     """A check ran, and its result is not the known one."""
 
 
-def self_test(folder: Path, progress: Progress = silent) -> list[Outcome]:
+def self_test(folder: Path, progress: Progress = silent) -> list[CheckResult]:
     """Works in `folder`, and stops at the first failure. Each outcome is also a step's detail."""
     project = _new_project(folder)
-    outcomes: list[Outcome] = []
+    outcomes: list[CheckResult] = []
     for number, (title, check) in enumerate(_CHECKS.items()):
         part = span(progress, number / len(_CHECKS), (number + 1) / len(_CHECKS))
         outcomes.append(_attempt(tr(title), check, project, part))
@@ -81,7 +81,7 @@ def _new_project(folder: Path) -> Project:
 
 def _attempt(
     title: str, check: Callable[[Project, Progress], str], project: Project, progress: Progress
-) -> Outcome:
+) -> CheckResult:
     began, passed = time.monotonic(), False
     try:
         progress(Step(0, title))
@@ -93,7 +93,7 @@ def _attempt(
     except Exception as error:
         log_error(error)
         finding = f"{type(error).__name__}: {error}"
-    return Outcome(title, passed, finding, time.monotonic() - began)
+    return CheckResult(title, passed, finding, time.monotonic() - began)
 
 
 def _expect(right: object, finding: str) -> str:
@@ -197,8 +197,8 @@ def _font(project: Project, progress: Progress) -> str:
 
 
 def _chinese_font(task: None, progress: Progress) -> str:
-    from dam_gui.plots.fonts import chinese_family
-    from dam_gui.plots.render import start_without_window
+    from dam_gui.presentation.plots.fonts import chinese_family
+    from dam_gui.presentation.plots.render import start_without_window
 
     start_without_window()
     return chinese_family()

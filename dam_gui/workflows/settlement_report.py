@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from dam_gui.progress import Progress, silent
 from dam_gui.project import Project
+from dam_gui.support.progress import Progress, silent
 from dam_gui.workflows.publishing import publish
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
-from benchmarks.compaction_sites import pit_frame, site, track_frame
 from dam_gui.workflows.compaction_model import calibrate_zones
+from tools.simulated_sites import pit_frame, site, track_frame
 
 MODELS = ["default", "ifa-rf", "rf", "bpnn", "mlr"]
 MARKUP = "<b>#set page()=1+1"

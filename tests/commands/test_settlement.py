@@ -8,7 +8,7 @@ import pytest
 from pypdf import PdfReader
 
 from dam_gui.cli import main
-from dam_gui.settlement.series import dates_of
+from dam_gui.settlement.records.series import dates_of
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 
 POINT = "=1+1 <b>"

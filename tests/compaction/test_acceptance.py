@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.compaction_sites import as_pits
-from dam_gui.compaction.acceptance import accept
-from dam_gui.compaction.specification import Reference, Specification
-from dam_gui.errors import InputError
+from dam_gui.compaction.acceptance.pit_acceptance import accept
+from dam_gui.compaction.acceptance.specification import Reference, Specification
+from dam_gui.support.errors import InputError
+from tools.simulated_sites import as_pits
 
 
 def blockers(densities, columns=None, retests=None, thickness=0.3, **rule):

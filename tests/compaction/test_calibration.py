@@ -3,11 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.compaction_sites import as_pits, pit_frame
-from dam_gui.compaction.calibration import calibrate, predict
-from dam_gui.compaction.folds import make_folds, sample_by_lift
-from dam_gui.compaction.settings import Settings
-from dam_gui.errors import InputError
+from dam_gui.compaction.density.calibration import calibrate, predict
+from dam_gui.compaction.density.folds import make_folds, sample_by_lift
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.support.errors import InputError
+from tools.simulated_sites import as_pits, pit_frame
 
 QUICK = Settings(most_trees=100, iterations=20)
 

@@ -9,12 +9,12 @@ from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 from sklearn.neural_network import MLPRegressor
 from sklearn.tree import DecisionTreeRegressor
 
-from dam_gui.compaction.folds import make_folds
-from dam_gui.compaction.forest import Forest, grow_forest
-from dam_gui.compaction.learners import Mix, Network, mix_shares
-from dam_gui.compaction.settings import Settings
-from dam_gui.compaction.smooth import Scaling, fit_smooth
-from dam_gui.compaction.tuning import LEAST_TREES, tune
+from dam_gui.compaction.density.folds import make_folds
+from dam_gui.compaction.density.forest import Forest, grow_forest
+from dam_gui.compaction.density.gaussian_process import Scaling, fit_process
+from dam_gui.compaction.density.learners import Mix, Network, mix_shares
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.density.tuning import LEAST_TREES, tune
 
 rng = np.random.default_rng(0)
 X, NEW = rng.normal(size=(2, 120, 4)).astype(np.float32).astype(float)
@@ -75,7 +75,7 @@ def test_the_network_predictor_matches_the_librarys():
 
 
 def test_the_smooth_model_matches_the_librarys_gaussian_process():
-    smooth = fit_smooth(X, Y, np.arange(len(X)))
+    smooth = fit_process(X, Y, np.arange(len(X)))
     *lengths, curve, trend, own, lift, noise = np.exp(smooth.parameters)
     kernel = curve * kernels.RBF(lengths) + trend * kernels.DotProduct(trend**-0.5)
     library = GaussianProcessRegressor(
@@ -88,14 +88,14 @@ def test_the_smooth_model_matches_the_librarys_gaussian_process():
 
 def test_the_smooth_model_goes_below_the_lowest_pit_but_is_not_thrown_by_a_wild_input():
     x = np.linspace(8, 16, 40)[:, None]
-    smooth = fit_smooth(x, 2 + 0.01 * x[:, 0], np.arange(40))
+    smooth = fit_process(x, 2 + 0.01 * x[:, 0], np.arange(40))
     near, wild = smooth.predict(np.array([[6.0], [1600.0]]))
     assert near == pytest.approx(2.06, abs=0.005) and wild < 2.5
 
 
 @pytest.mark.parametrize("drawn", [(1, 0, 1, 0), (0, 0, 0, 0), (1, 1, 1, 1)])
 def test_pairs_equal_predicting_every_pair(drawn):
-    smooth, drawn = fit_smooth(X, Y, LIFTS), np.array(drawn, dtype=bool)
+    smooth, drawn = fit_process(X, Y, LIFTS), np.array(drawn, dtype=bool)
     randomised = grow_forest(smooth.scaling(X), Y, 20, 4, 0, False, True)
     mix = Mix(grow_forest(X, Y, 30, 2, 0), randomised, smooth, np.array([0.5, 0.3, 0.2]))
     rows, draws = np.random.default_rng(1).normal(size=(3000, 4)).round(1), X[:7]

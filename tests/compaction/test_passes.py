@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dam_gui.compaction.grid import Grid
-from dam_gui.compaction.log import Log
-from dam_gui.compaction.rolling import Rolling, Weather, thickness
+from dam_gui.compaction.roller.grid import Grid
+from dam_gui.compaction.roller.log import Log
+from dam_gui.compaction.roller.rolling import Rolling, Weather, thickness
 from dam_gui.compaction.synthetic import rolled_lanes
-from dam_gui.errors import InputError
+from dam_gui.support.errors import InputError
 
 OPTIONAL = ("z", "vibration", "speed", "force", "count")
 

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 
-from benchmarks.compaction_sites import as_pits, pit_frame
-from dam_gui.compaction.driving import choose_inputs, driving_models
-from dam_gui.compaction.gradation import grade
-from dam_gui.compaction.material import simulate
-from dam_gui.compaction.statistics import agreement, entropy, flag_pits, summarise
+from dam_gui.compaction.acceptance.material import simulate
+from dam_gui.compaction.pits.gradation import grade
+from dam_gui.compaction.pits.input_selection import choose_inputs, driving_models
+from dam_gui.compaction.pits.statistics import agreement, entropy, flag_pits, summarise
+from tools.simulated_sites import as_pits, pit_frame
 
 
 def test_entropy_of_the_papers_table_3():

@@ -10,9 +10,9 @@ from contextlib import closing
 
 import numpy as np
 
-from dam_gui.errors import InputError
 from dam_gui.project import Project, codec, integrity, records
 from dam_gui.project.checksums import checked, with_checksum
+from dam_gui.support.errors import InputError
 
 ROUNDS = int(os.environ.get("DAM_FUZZ", 1))
 PAGE = 4096

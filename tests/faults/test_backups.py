@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from dam_gui.errors import DamagedError, InputError
-from dam_gui.locks import Lock
 from dam_gui.project import Project, backups
+from dam_gui.support.errors import DamagedError, InputError
+from dam_gui.support.locks import Lock
 from tests.faults.damage import content, flip, run_sql, values
 
 

@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from dam_gui.arrays import Floats
-from dam_gui.compaction.assessment import Assessment
-from dam_gui.compaction.training import Trained
-from dam_gui.errors import DamagedError
-from dam_gui.language import Phrase
+from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.compaction.density.training import Trained
 from dam_gui.project import Project, compaction
 from dam_gui.project.checksums import with_checksum
 from dam_gui.project.codec import decode
-from dam_gui.settlement.monitor import Monitor
+from dam_gui.settlement.monitoring.monitor import Monitor
+from dam_gui.support.arrays import Floats
+from dam_gui.support.errors import DamagedError
+from dam_gui.support.language import Phrase
 from dam_gui.workflows.checking import check_points
 from tests.faults.damage import blob_of, recode, run_sql, values
 

@@ -8,8 +8,8 @@ from contextlib import suppress
 
 import pytest
 
-from dam_gui import diagnostics
 from dam_gui.project import Project, backups
+from dam_gui.support import diagnostics
 from tests.faults import damage
 
 _ASSESS = "assess A --min-density 2.15 --cell 1"

@@ -9,16 +9,16 @@ from pathlib import Path
 import psutil
 import pytest
 
-from dam_gui.errors import InputError
-from dam_gui.files import journal_of
-from dam_gui.locks import Lock
 from dam_gui.project import Project
+from dam_gui.support.errors import InputError
+from dam_gui.support.files import journal_of
+from dam_gui.support.locks import Lock
 from dam_gui.workflows.fitting import fit_points
 from tests.faults.damage import content, values
 
 _HALF_WAY = """
 import sys, time, pathlib
-from dam_gui.locks import Lock
+from dam_gui.support.locks import Lock
 from dam_gui.project import Project
 project = Project.open(pathlib.Path(sys.argv[1]))
 lock = Lock(project.path)
@@ -92,6 +92,6 @@ def _runs(process):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="the victims are forked")
 def test_kills_at_random_moments_of_import_training_and_export_lose_nothing():
-    command = [sys.executable, "-m", "benchmarks.kills", "8"]
+    command = [sys.executable, "-m", "tests.faults.kills", "8"]
     run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
     assert run.returncode == 0 and run.stdout.startswith("8 kills, nothing lost"), run.stderr

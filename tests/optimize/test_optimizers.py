@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from benchmarks.optimizers import BOX, FUNCTIONS, SHIFT, TABLE_1
-from dam_gui.errors import CancelledError
 from dam_gui.optimize import firefly, harris_hawks, improved_firefly
+from dam_gui.support.errors import CancelledError
+from tests.optimize.functions import BOX, FUNCTIONS, SHIFT, TABLE_1
 
 every_optimizer = pytest.mark.parametrize("optimize", [harris_hawks, firefly, improved_firefly])
 sphere = FUNCTIONS["Sphere"]

@@ -7,14 +7,14 @@ from pathlib import PureWindowsPath
 import numpy as np
 import pytest
 
-from dam_gui.arrays import Floats, Mask
-from dam_gui.errors import InputError
-from dam_gui.language import Phrase
 from dam_gui.project import Project
 from dam_gui.project.codec import decode, encode
 from dam_gui.project.connection import sqlite_uri
 from dam_gui.project.site import Site, load_site, store_site
-from dam_gui.tone import Tone
+from dam_gui.support.arrays import Floats, Mask
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import Phrase
+from dam_gui.support.severity import Severity
 
 
 def site(project):
@@ -64,16 +64,20 @@ class Stored:
     values: Floats
     nested: dict[str, tuple[Mask, ...]]
     either: Site | Phrase | None
-    tone: Tone
+    severity: Severity
 
 
 def test_the_codec_returns_what_it_was_given():
     given = Stored(
-        np.array([[0.1, np.nan]]), {"a": (np.array([True]),)}, Phrase("{n}", {"n": 2}), Tone.BAD
+        np.array([[0.1, np.nan]]), {"a": (np.array([True]),)}, Phrase("{n}", {"n": 2}), Severity.BAD
     )
     read = decode(Stored, encode(given))
     assert np.array_equal(read.values, given.values, equal_nan=True)
-    assert (read.nested["a"][0].dtype, read.either, read.tone) == (bool, given.either, Tone.BAD)
+    assert (read.nested["a"][0].dtype, read.either, read.severity) == (
+        bool,
+        given.either,
+        Severity.BAD,
+    )
 
 
 def test_a_damaged_result_is_named():

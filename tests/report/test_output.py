@@ -7,11 +7,11 @@ import openpyxl
 import pytest
 from pypdf import PdfReader
 
-from dam_gui.errors import InputError
-from dam_gui.progress import silent
+from dam_gui.presentation.table import Column, Table
 from dam_gui.report.document import Callout, Document, Heading, Listing, Picture
 from dam_gui.report.spreadsheet import export_table
-from dam_gui.report.table import Column, Table
+from dam_gui.support.errors import InputError
+from dam_gui.support.progress import silent
 from dam_gui.workflows.publishing import publish
 
 NAMES = ["=1+1", "#set page()", "<b>x", "@沉降"]

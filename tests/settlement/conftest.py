@@ -1,9 +1,9 @@
 import pytest
 
-from dam_gui.progress import silent
-from dam_gui.settlement import backtest
-from dam_gui.settlement.fitting import assemble
-from dam_gui.settlement.settings import Settings
+from dam_gui.settlement.forecast import backtest
+from dam_gui.settlement.forecast.fitting import assemble
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.support.progress import silent
 
 BRIEF = Settings(tune=False, modes=2, epochs=6)
 
@@ -13,7 +13,7 @@ def fitted():
     """Trains and backtests a record in this process, and returns (fit, monitor)."""
     import torch
 
-    from dam_gui.settlement.training import train
+    from dam_gui.settlement.models.training import train
 
     torch.set_num_threads(1)
 

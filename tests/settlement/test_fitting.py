@@ -4,14 +4,19 @@ import numpy as np
 import pytest
 
 from dam_gui.project.codec import encode
-from dam_gui.settlement.factors import Part, smoothed
-from dam_gui.settlement.forecast import forecast
-from dam_gui.settlement.loads import Environment
-from dam_gui.settlement.names import FORECASTERS
-from dam_gui.settlement.outlook import final_settlement, limit_reached, outlook, rate_reached
-from dam_gui.settlement.record import Record
-from dam_gui.settlement.series import MONTH, YEAR, Series
-from dam_gui.settlement.settings import Settings
+from dam_gui.settlement.forecast.outlook import (
+    final_settlement,
+    limit_reached,
+    outlook,
+    rate_reached,
+)
+from dam_gui.settlement.forecast.prediction import forecast
+from dam_gui.settlement.models.factors import Part, smoothed
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.settlement.models.names import FORECASTERS
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.series import MONTH, YEAR, Series
 from dam_gui.settlement.simulate import START, Behaviour, simulate_environment, simulate_point
 
 ENVIRONMENT = simulate_environment(10, seed=3)
@@ -115,7 +120,7 @@ def test_ten_wild_readings_are_left_out_and_change_little(fitted, fit):
     values, wild = READINGS.values.copy(), np.arange(20, 420, 41)
     values[wild] += [30, -8, 500, 12, -9999, 7, 60, -15, 1e6, 9]
     other = fitted(Record(Series(READINGS.days, values), ENVIRONMENT), ORIGIN)[0]
-    assert list(other.wild) == list(READINGS.days[wild])
+    assert list(other.outliers) == list(READINGS.days[wild])
     assert miss(other) == pytest.approx(miss(fit), rel=0.1)
 
 

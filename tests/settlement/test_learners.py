@@ -5,12 +5,12 @@ from scipy.optimize import minimize_scalar
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.svm import SVR
 
-from dam_gui.progress import silent
-from dam_gui.settlement import tuning
-from dam_gui.settlement.learners import blend_weight
-from dam_gui.settlement.lstm_training import Candidate, train_lstms
-from dam_gui.settlement.mining import mine, pls
-from dam_gui.settlement.settings import Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr import tuning
+from dam_gui.settlement.models.hho_vmd_lstm_svr.learners import blend_weight
+from dam_gui.settlement.models.hho_vmd_lstm_svr.lstm_training import Candidate, train_lstms
+from dam_gui.settlement.models.hho_vmd_lstm_svr.mining import mine, pls
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.support.progress import silent
 
 RNG = np.random.default_rng(0)
 WINDOWS = RNG.normal(size=(200, 8, 3))
@@ -50,16 +50,16 @@ def test_stacked_training_takes_the_steps_of_torchs_own_lstm_and_adam():
 
 
 def test_the_tuned_lstm_learns_what_lies_in_earlier_steps():
-    lesson = tuning.Lesson(WINDOWS, TARGET, Settings(), 0)
-    first = tuning.first_lstm(lesson, silent)
-    tuned = tuning.tune_lstm(lesson, first, silent)
-    assert tuned.error == pytest.approx(lesson.error(tuned.lstm), rel=1e-3)
+    examples = tuning.TrainingSet(WINDOWS, TARGET, Settings(), 0)
+    first = tuning.first_lstm(examples, silent)
+    tuned = tuning.tune_lstm(examples, first, silent)
+    assert tuned.error == pytest.approx(examples.error(tuned.lstm), rel=1e-3)
     assert tuned.error <= first.error < 0.15 * TARGET.var()
 
 
 def test_the_stored_svr_predicts_as_scikit_learn_does():
-    lesson = tuning.Lesson(WINDOWS, TARGET, Settings(), 0)
-    svr = tuning.final_svr(lesson, tuning.tune_svr(lesson, tuning.first_svr(lesson), silent))
+    examples = tuning.TrainingSet(WINDOWS, TARGET, Settings(), 0)
+    svr = tuning.final_svr(examples, tuning.tune_svr(examples, tuning.first_svr(examples), silent))
     reference = SVR(C=svr.c, gamma=svr.gamma).fit(WINDOWS[:, -1], TARGET)
     assert (svr.c, svr.gamma) != (0.2, 0.8)
     assert svr.predict(WINDOWS * 1.1) == pytest.approx(reference.predict(WINDOWS[:, -1] * 1.1))

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from dam_gui.settlement.loads import Environment
-from dam_gui.settlement.scenarios import Scenario, move_to
-from dam_gui.settlement.series import YEAR, Series
+from dam_gui.settlement.forecast.scenarios import Scenario, move_to
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.series import YEAR, Series
 
 DAYS = np.arange(10000.0, 10000 + 6 * 365)
 

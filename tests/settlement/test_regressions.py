@@ -2,16 +2,21 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from dam_gui.settlement.evidence import Problem, regress
-from dam_gui.settlement.factors import Group, Part
-from dam_gui.settlement.kalman import Noise, Trust, look_back, run_filter
-from dam_gui.settlement.series import YEAR
-from dam_gui.settlement.stepwise import select
+from dam_gui.settlement.models.factors import Group, Part
+from dam_gui.settlement.models.state_space.evidence import Problem, regress
+from dam_gui.settlement.models.state_space.kalman import (
+    Noise,
+    ObservationVariances,
+    look_back,
+    run_filter,
+)
+from dam_gui.settlement.models.stepwise import select
+from dam_gui.settlement.records.series import YEAR
 
 RNG = np.random.default_rng(1)
 DAYS = np.cumsum(RNG.integers(1, 30, 60)).astype(float)
 NOISE = Noise(drift=2.0, passing=3.0, memory=40.0)
-TRUST = Trust(np.ones(60), np.zeros(60), np.zeros(60))
+TRUST = ObservationVariances(np.ones(60), np.zeros(60), np.zeros(60))
 # The same errors as one dense covariance matrix.
 COVARIANCE = (
     1e7
@@ -24,7 +29,7 @@ COVARIANCE = (
 def test_the_filter_whitens_as_a_cholesky_factor_does():
     columns = RNG.normal(size=(60, 3))
     expected = np.linalg.solve(np.linalg.cholesky(COVARIANCE), columns)
-    assert run_filter(DAYS, columns, NOISE, TRUST).surprises == pytest.approx(expected, abs=1e-6)
+    assert run_filter(DAYS, columns, NOISE, TRUST).innovations == pytest.approx(expected, abs=1e-6)
 
 
 def test_looking_back_equals_generalised_least_squares_on_a_spike_or_a_step():

@@ -4,14 +4,14 @@ from datetime import date
 import numpy as np
 import pytest
 
-from dam_gui.language import phrase
-from dam_gui.settlement.alarms import Acknowledgement, Alarm, Episode, merged
-from dam_gui.settlement.limits import Limits
-from dam_gui.settlement.monitor import Status
-from dam_gui.settlement.record import Record
-from dam_gui.settlement.review import Watched, review
-from dam_gui.settlement.series import MONTH, YEAR, Series
+from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, Episode, merged
+from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.monitoring.monitor import Status
+from dam_gui.settlement.monitoring.safety_review import Watched, review
+from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.series import MONTH, YEAR, Series
 from dam_gui.settlement.simulate import START, Behaviour, simulate_environment, simulate_point
+from dam_gui.support.language import phrase
 
 ENVIRONMENT = simulate_environment(9, seed=5)
 ORIGIN = START + 7 * YEAR

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from dam_gui.settlement.screening import screen
+from dam_gui.settlement.records.screening import screen
 
 DAYS = np.arange(400) * 7.0
 

@@ -14,7 +14,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dam_gui.errors import InputError
+from dam_gui.support.errors import InputError
 from dam_gui.tables import sheet
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.options import Options, QuestionError

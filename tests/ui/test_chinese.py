@@ -5,7 +5,7 @@ from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QTabBar, QTableView
 
-from dam_gui.language import speaking
+from dam_gui.support.language import speaking
 from dam_gui.ui.languages import choose_language
 from dam_gui.ui.workspace import PAGES
 from dam_gui.workflows.example import create_example

@@ -8,9 +8,14 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QTableWidgetItem
 
 from dam_gui.project import Project
-from dam_gui.settlement.news import BestModes, BuildUp, Convergence, Losses
-from dam_gui.settlement.series import days_of
-from dam_gui.settlement.settings import PRESETS, Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import (
+    BestModes,
+    BuildUp,
+    Convergence,
+    Losses,
+)
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
+from dam_gui.settlement.records.series import days_of
 from dam_gui.ui.workspace import PAGES
 from dam_gui.workflows.example import add_settlement_example
 from dam_gui.workflows.fitting import fit_points

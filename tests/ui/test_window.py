@@ -6,9 +6,9 @@ from PySide6.QtCore import QCoreApplication, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from dam_gui import diagnostics, language
 from dam_gui.project import Project, records
 from dam_gui.project.site import Site, store_site
+from dam_gui.support import diagnostics, language
 from dam_gui.ui.faults import FaultReporter
 from dam_gui.ui.languages import choose_language, speak_chosen_language
 from dam_gui.ui.window import Window

@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dam_gui.errors import CancelledError
 from dam_gui.project import history, records
+from dam_gui.support.errors import CancelledError
 from dam_gui.tables.reader import read_inputs
 from dam_gui.workflows.importing import follow, import_file, import_frame
 

@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.compaction_sites import START, material, pit_frame, site, track_frame, truth
-from dam_gui.compaction.advice import Remedy
-from dam_gui.compaction.gradation import SieveConvention
-from dam_gui.compaction.settings import Settings
-from dam_gui.compaction.specification import LiftSetup, Reference, Specification
+from dam_gui.compaction.acceptance.remedial_work import Remedy
+from dam_gui.compaction.acceptance.specification import LiftSetup, Reference, Specification
+from dam_gui.compaction.acceptance.verdicts import Cause, Verdict, cause_text
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.compaction.synthetic import TABLE_2
-from dam_gui.compaction.verdicts import Cause, Verdict, cause_text
-from dam_gui.errors import CancelledError, InputError
+from dam_gui.support.errors import CancelledError, InputError
 from dam_gui.workflows.compaction_model import calibrate_zones, choose, view_zone
 from dam_gui.workflows.example_compaction import add_compaction_example
 from dam_gui.workflows.fill import Fill
@@ -27,6 +26,7 @@ from dam_gui.workflows.lifts import (
     set_boundary,
     set_up_lift,
 )
+from tools.simulated_sites import START, material, pit_frame, site, track_frame, truth
 
 QUICK = Settings(most_trees=100, iterations=20)
 LANES = [14, 0, 14, 2, 14, 6, 14]

@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dam_gui.errors import InputError
 from dam_gui.project import records
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel
-from dam_gui.workflows import review
+from dam_gui.support.errors import InputError
+from dam_gui.workflows import data_review
 from dam_gui.workflows.importing import import_file, import_frame
 
 P1 = Channel("readings", "P1")
@@ -31,44 +31,44 @@ def values(project):
 
 @pytest.mark.parametrize("sign", [1, -1])
 def test_nothing_changes_until_accepted_and_undo_brings_it_back(faulty, sign):
-    review.save_instruments(faulty, [Instrument("P1", sign=sign)])
-    proposals = review.open_findings(faulty)[P1]
+    data_review.save_instruments(faulty, [Instrument("P1", sign=sign)])
+    proposals = data_review.open_findings(faulty)[P1]
     assert [proposal.fault for proposal in proposals] == ["spike", "offset"]
     np.testing.assert_array_equal(values(faulty), sign * FAULTY)
-    review.decide(faulty, P1, proposals, accepted=True)
+    data_review.decide(faulty, P1, proposals, accepted=True)
     np.testing.assert_allclose(values(faulty), sign * np.delete(TRUE, 50), atol=0.4)
-    np.testing.assert_array_equal(review.load_record(faulty, P1).raw, FAULTY)
-    assert review.open_findings(faulty)[P1] == []
-    review.undo(faulty)
+    np.testing.assert_array_equal(data_review.load_record(faulty, P1).raw, FAULTY)
+    assert data_review.open_findings(faulty)[P1] == []
+    data_review.undo(faulty)
     np.testing.assert_array_equal(values(faulty), sign * FAULTY)
 
 
 def test_a_rejection_keeps_the_readings_and_is_not_asked_again(faulty):
-    proposals = review.open_findings(faulty)[P1]
-    review.decide(faulty, P1, proposals, accepted=True)
-    review.decide(faulty, P1, proposals, accepted=False)
+    proposals = data_review.open_findings(faulty)[P1]
+    data_review.decide(faulty, P1, proposals, accepted=True)
+    data_review.decide(faulty, P1, proposals, accepted=False)
     np.testing.assert_array_equal(values(faulty), FAULTY)
-    assert review.open_findings(faulty)[P1] == []
+    assert data_review.open_findings(faulty)[P1] == []
 
 
 def test_a_slip_put_right_in_the_next_file_counts_again(faulty):
-    spike = review.open_findings(faulty)[P1][0]
-    review.decide(faulty, P1, [spike], accepted=True)
+    spike = data_review.open_findings(faulty)[P1][0]
+    data_review.decide(faulty, P1, [spike], accepted=True)
     better = pd.DataFrame({"date": [np.datetime64(spike.first, "us")], "P1": TRUE[50]})
     import_frame(faulty, "readings", better, "next month")
     assert values(faulty)[50] == TRUE[50]
-    assert [p.fault for p in review.load_record(faulty, P1).proposals] == ["offset"]
+    assert [p.fault for p in data_review.load_record(faulty, P1).proposals] == ["offset"]
 
 
 def test_an_earlier_edit_of_the_register_is_undone_alone(faulty):
     entry = Instrument("P1", zero_date=datetime(2020, 1, 10))
-    review.save_instruments(faulty, [entry])
-    review.save_instruments(faulty, [replace(entry, fill_height=80)])
+    data_review.save_instruments(faulty, [entry])
+    data_review.save_instruments(faulty, [replace(entry, fill_height=80)])
     np.testing.assert_allclose(values(faulty), FAULTY - FAULTY[2], atol=1e-6)
-    review.undo(faulty, 2)
-    assert review.holdings(faulty).instruments == [Instrument("P1", fill_height=80)]
+    data_review.undo(faulty, 2)
+    assert data_review.holdings(faulty).instruments == [Instrument("P1", fill_height=80)]
     with pytest.raises(InputError, match="above zero"):
-        review.save_instruments(faulty, [replace(entry, fill_height=-1)])
+        data_review.save_instruments(faulty, [replace(entry, fill_height=-1)])
 
 
 def test_events_concern_one_point_or_all_and_change_the_revision(faulty):
@@ -77,18 +77,18 @@ def test_events_concern_one_point_or_all_and_change_the_revision(faulty):
         Event(datetime(2020, 5, 1), "replacement", "P2"),
     )
     revisions = set()
-    for edit in (review.add_events, review.remove_events, review.add_events):
+    for edit in (data_review.add_events, data_review.remove_events, data_review.add_events):
         edit(faulty, [quake, swap])
         with faulty.read() as db:
             revisions.add(records.revision(db))
             found = records.events(db), records.events(db, "P1")
-        assert found == (([swap, quake], [quake]) if edit is review.add_events else ([], []))
+        assert found == (([swap, quake], [quake]) if edit is data_review.add_events else ([], []))
     assert len(revisions) == 3
 
 
 def test_the_four_offsets_of_a_real_joint_meter_are_proposed(project, shared):
     import_file(project, "readings", shared / "raw" / "joint-D9J35.csv")
-    (proposals,) = review.open_findings(project).values()
+    (proposals,) = data_review.open_findings(project).values()
     offsets = [proposal for proposal in proposals if proposal.fault == "offset"]
     months = [str(np.datetime64(offset.first, "us"))[:7] for offset in offsets]
     assert months == ["1987-12", "1988-09", "1995-01", "1997-01"]
@@ -100,9 +100,9 @@ def test_a_sound_record_is_hardly_queried(project, shared, kinds):
     for kind in kinds:
         import_file(project, kind, shared / "settlement" / "icold" / f"{kind}.csv")
     queried = total = 0
-    for channel, proposals in review.open_findings(project).items():
+    for channel, proposals in data_review.open_findings(project).items():
         if channel.kind == "readings":
-            stamps = review.load_record(project, channel).stamps
+            stamps = data_review.load_record(project, channel).stamps
             total += len(stamps)
             queried += sum(((stamps >= p.first) & (stamps <= p.last)).sum() for p in proposals)
     assert queried <= 0.01 * total

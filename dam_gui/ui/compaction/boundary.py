@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from dam_gui.arrays import Floats
-from dam_gui.compaction.rolling import Cells
-from dam_gui.language import tr
-from dam_gui.plots.lift_map import draw_boundary
+from dam_gui.compaction.roller.rolling import Cells
+from dam_gui.presentation.plots.lift_map import draw_boundary
 from dam_gui.project import Project
+from dam_gui.support.arrays import Floats
+from dam_gui.support.language import tr
 from dam_gui.ui.compaction.form import Form
 from dam_gui.ui.compaction.lift_map import MapView
 from dam_gui.ui.session import Session

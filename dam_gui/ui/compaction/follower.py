@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from dam_gui.language import prose
-from dam_gui.tone import Tone
+from dam_gui.support.language import prose
+from dam_gui.support.severity import Severity
 from dam_gui.ui.jobs import Job
 from dam_gui.ui.session import Session
 from dam_gui.workflows.lifts import Following, follow_lift
@@ -52,11 +52,11 @@ class Follower(QObject):
         moved = self.following is not None and following.position != self.following.position
         self.following, self._job = following, None
         if following.remarks:
-            self._session.say(prose(following.remarks), Tone.WATCH)
+            self._session.say(prose(following.remarks), Severity.WATCH)
         if moved:
             self._session.changed.emit()
         self._timer.start(PAUSE_MILLISECONDS)
 
     def _refused(self, reason: str) -> None:
-        self._session.say(reason, Tone.BAD)
+        self._session.say(reason, Severity.BAD)
         self.stop()

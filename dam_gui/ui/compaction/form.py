@@ -7,9 +7,9 @@ from typing import TypeVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
-from dam_gui.errors import InputError
-from dam_gui.language import tr
 from dam_gui.project import Project
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import STRETCH, Banner, button, column, label, row
 

@@ -15,10 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.compaction.acceptance import PitState
-from dam_gui.compaction.pits import input_label, zone_label
-from dam_gui.compaction.settings import Settings
-from dam_gui.compaction.specification import (
+from dam_gui.compaction.acceptance.pit_acceptance import PitState
+from dam_gui.compaction.acceptance.specification import (
     CRITERIA,
     LIMITS,
     RULES,
@@ -27,10 +25,12 @@ from dam_gui.compaction.specification import (
     Reference,
     Specification,
 )
-from dam_gui.compaction.tuning import LEAST_TREES
-from dam_gui.language import prose, tr
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.density.tuning import LEAST_TREES
+from dam_gui.compaction.pits.table import input_label, zone_label
+from dam_gui.presentation.lift_tables import ACTIONS
 from dam_gui.project import Project
-from dam_gui.report.lift_tables import ACTIONS
+from dam_gui.support.language import prose, tr
 from dam_gui.ui.compaction.form import Form, number_text, parse_number
 from dam_gui.ui.compaction.tab import choice_box, offer
 from dam_gui.ui.session import Session

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from dam_gui.compaction.assessment import Assessment
-from dam_gui.language import tr
-from dam_gui.plots.canvas import Canvas, Figure
-from dam_gui.plots.lift_map import LAYERS, draw_lift
-from dam_gui.report import lift_tables as tables
-from dam_gui.report.table import Column, Table
+from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.presentation import lift_tables as tables
+from dam_gui.presentation.plots.canvas import Canvas, Figure
+from dam_gui.presentation.plots.lift_map import LAYERS, draw_lift
+from dam_gui.presentation.table import Column, Table
+from dam_gui.support.language import tr
 from dam_gui.ui.compaction.tab import choice_box
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session

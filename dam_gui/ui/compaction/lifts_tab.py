@@ -4,11 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QInputDialog, QMenu, QPushButton, QWidget
 
-from dam_gui.compaction.rolling import Cells
-from dam_gui.language import prose, tr
-from dam_gui.report.lift_tables import summary_lines
-from dam_gui.report.table import Table
-from dam_gui.tone import Tone
+from dam_gui.compaction.roller.rolling import Cells
+from dam_gui.presentation.lift_tables import summary_lines
+from dam_gui.presentation.table import Table
+from dam_gui.support.language import prose, tr
+from dam_gui.support.severity import Severity
 from dam_gui.ui.compaction.boundary import BoundaryForm
 from dam_gui.ui.compaction.follower import Follower
 from dam_gui.ui.compaction.form import Form
@@ -110,7 +110,7 @@ class LiftsTab(Tab):
         self.detail.show_lift(view)
         self.enable()
 
-    def _verdict(self) -> tuple[str, Tone]:
+    def _verdict(self) -> tuple[str, Severity]:
         result, verdict = self.view.assessment, self.view.status.verdict
         lines = [tr("Lift {lift}: {verdict}.", lift=self._name, verdict=verdict.text)]
         if result is None:
@@ -125,7 +125,7 @@ class LiftsTab(Tab):
                 *self.view.blockers[:2],
                 *map(str, result.remarks[:1]),
             ]
-        return prose(lines), verdict.tone
+        return prose(lines), verdict.severity
 
     def _choose(self, place: int) -> None:
         self.reveal(self.view.lifts[place].name)
@@ -155,7 +155,7 @@ class LiftsTab(Tab):
         if (zone := self.view.status.zone) is None:
             self._set_up()
             assert self.form is not None
-            self.form.banner.say(tr("Choose the lift's zone first."), Tone.WATCH)
+            self.form.banner.say(tr("Choose the lift's zone first."), Severity.WATCH)
         else:
             self._open(SpecificationForm(self, self.session, zone, self.view.specification))
 

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from dam_gui.compaction.pits import MODELS, input_label
-from dam_gui.compaction.tuning import Tuning
-from dam_gui.language import prose, tr
-from dam_gui.plots import density_model as figures
-from dam_gui.progress import Step
-from dam_gui.report.model_tables import model_lines, score_table
-from dam_gui.report.table import Column, Table
-from dam_gui.tone import Tone
+from dam_gui.compaction.density.tuning import Tuning
+from dam_gui.compaction.pits.table import MODELS, input_label
+from dam_gui.presentation.model_tables import model_lines, score_table
+from dam_gui.presentation.plots import density_model as figures
+from dam_gui.presentation.table import Column, Table
+from dam_gui.support.language import prose, tr
+from dam_gui.support.progress import Step
+from dam_gui.support.severity import Severity
 from dam_gui.ui.compaction.forms import SettingsForm
 from dam_gui.ui.compaction.tab import ZoneTab, choice_box, offer, split
 from dam_gui.ui.plot_view import PlotView
@@ -99,15 +99,15 @@ class ModelTab(ZoneTab):
         if model is None:
             self.banner.say(
                 tr("No model yet. Press Calibrate to tune and test one on these pits."),
-                Tone.NEUTRAL,
+                Severity.NEUTRAL,
             )
         elif self.view.out_of_date:
             self.banner.say(
-                tr("The model is out of date: its pits or settings have changed."), Tone.WATCH
+                tr("The model is out of date: its pits or settings have changed."), Severity.WATCH
             )
         else:
-            tone = Tone.WATCH if model.calibration.remarks else Tone.GOOD
-            self.banner.say(prose(model_lines(model.calibration)), tone)
+            severity = Severity.WATCH if model.calibration.remarks else Severity.GOOD
+            self.banner.say(prose(model_lines(model.calibration)), severity)
         if not self.search.playing:
             self.search.show_search(model.calibration.tuning if model else None)
         self.scores.show_table(score_table(model.calibration) if model else Table([]))

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
 
-from dam_gui.language import tr
+from dam_gui.support.language import tr
 from dam_gui.tables.kinds import KINDS
 from dam_gui.ui.compaction.lifts_tab import LiftsTab
 from dam_gui.ui.compaction.model_tab import ModelTab

@@ -6,12 +6,12 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QTabWidget, QWidget
 
-from dam_gui.compaction.gradation import SieveConvention
-from dam_gui.compaction.pits import input_label
-from dam_gui.compaction.settings import Settings
-from dam_gui.language import tr
-from dam_gui.plots.pits import draw_gradings, draw_histogram, draw_pits
-from dam_gui.report import model_tables as tables
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.pits.gradation import SieveConvention
+from dam_gui.compaction.pits.table import input_label
+from dam_gui.presentation import model_tables as tables
+from dam_gui.presentation.plots.pits import draw_gradings, draw_histogram, draw_pits
+from dam_gui.support.language import tr
 from dam_gui.ui.compaction.forms import SpecificationForm
 from dam_gui.ui.compaction.tab import ZoneTab, choice_box, offer, split
 from dam_gui.ui.plot_view import PlotView

@@ -7,10 +7,10 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QPushButton, QSplitter, QStackedWidget, QWidget
 
-from dam_gui.compaction.pits import zone_label
-from dam_gui.language import tr
-from dam_gui.progress import Progress
+from dam_gui.compaction.pits.table import zone_label
 from dam_gui.project import Project
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress
 from dam_gui.ui.data.wizard import Wizard, open_wizard
 from dam_gui.ui.jobs import Job
 from dam_gui.ui.page import Page

@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from dam_gui.language import tr
+from dam_gui.presentation.table import Table
 from dam_gui.project.register import EVENT_KINDS, Event
-from dam_gui.report.table import Table
+from dam_gui.support.language import tr
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import button, column, date_box, date_of, label, panel, row
-from dam_gui.workflows import review
+from dam_gui.workflows import data_review
 
 
 class EventsTab(QWidget):
@@ -43,7 +43,7 @@ class EventsTab(QWidget):
         self.setLayout(column(advice, form, self.table))
         self.table.view.selectionModel().selectionChanged.connect(lambda *_: self._enable())
 
-    def show_holdings(self, holdings: review.Holdings) -> None:
+    def show_holdings(self, holdings: data_review.Holdings) -> None:
         self._events, chosen = holdings.events, self.point.currentData()
         self.point.clear()
         self.point.addItem(tr("All points"), None)
@@ -65,8 +65,8 @@ class EventsTab(QWidget):
         day = date_of(self.date)
         event = Event(day, self.kind.currentData(), self.point.currentData(), self.note.text())
         self.note.clear()
-        self._session.edit(lambda project: review.add_events(project, [event]))
+        self._session.edit(lambda project: data_review.add_events(project, [event]))
 
     def _remove(self) -> None:
         events = [self._events[index] for index in self.table.selected_rows()]
-        self._session.edit(lambda project: review.remove_events(project, events))
+        self._session.edit(lambda project: data_review.remove_events(project, events))

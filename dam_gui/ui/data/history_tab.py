@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from dam_gui.language import tr
+from dam_gui.presentation.table import Status, Table
 from dam_gui.project.history import Action
-from dam_gui.report.table import Status, Table
-from dam_gui.tone import Tone
+from dam_gui.support.language import tr
+from dam_gui.support.severity import Severity
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import STRETCH, button, column, row
-from dam_gui.workflows import review
+from dam_gui.workflows import data_review
 
 
 class HistoryTab(QWidget):
@@ -25,13 +25,13 @@ class HistoryTab(QWidget):
         self.setLayout(column(row(self.undo_button, self.restore_button, STRETCH), self.table))
         self.table.view.selectionModel().selectionChanged.connect(lambda *_: self._enable())
 
-    def show_holdings(self, holdings: review.Holdings) -> None:
+    def show_holdings(self, holdings: data_review.Holdings) -> None:
         chosen, self._actions = self._chosen(), holdings.actions
         states = {
-            True: Status(tr("Undone"), Tone.NEUTRAL),
-            False: Status(tr("In force"), Tone.GOOD),
+            True: Status(tr("Undone"), Severity.NEUTRAL),
+            False: Status(tr("In force"), Severity.GOOD),
         }
-        rows = [(a.id, a.time, states[a.undone], review.describe(a)) for a in self._actions]
+        rows = [(a.id, a.time, states[a.undone], data_review.describe(a)) for a in self._actions]
         heads = [tr("Entry"), tr("When"), tr("State"), tr("What")]
         self.table.show_table(Table.of_rows(heads, rows))
         numbers = [action.id for action in self._actions]
@@ -48,4 +48,4 @@ class HistoryTab(QWidget):
 
     def _set(self, undone: bool) -> None:
         if chosen := self._chosen():
-            self._session.edit(lambda project: review.undo(project, chosen.id, undone))
+            self._session.edit(lambda project: data_review.undo(project, chosen.id, undone))

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QTabWidget
 
-from dam_gui.language import tr
-from dam_gui.plots.data import Panel, draw_sketch
-from dam_gui.report.table import Table
+from dam_gui.presentation.plots.data import Panel, draw_sketch
+from dam_gui.presentation.table import Table
+from dam_gui.support.language import tr
 from dam_gui.ui.data.reading_options import OptionsForm
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
@@ -17,7 +17,7 @@ from dam_gui.workflows.importing import Imported
 _PLACE = ("chainage", "offset", "elevation", "fill_height")
 
 
-class Outcome(QTabWidget):
+class ImportSummary(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.plot = PlotView(tr("import"))

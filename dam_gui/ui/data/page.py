@@ -6,8 +6,8 @@ from typing import TypeAlias
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QVBoxLayout, QWidget
 
-from dam_gui.language import mark, tr
 from dam_gui.project.history import Action
+from dam_gui.support.language import mark, tr
 from dam_gui.tables.kinds import KINDS
 from dam_gui.ui.data.events_tab import EventsTab
 from dam_gui.ui.data.history_tab import HistoryTab
@@ -18,7 +18,7 @@ from dam_gui.ui.data.wizard import Wizard, open_wizard
 from dam_gui.ui.page import Page
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import EmptyState, button, column, label, row
-from dam_gui.workflows import review
+from dam_gui.workflows import data_review
 
 Tab: TypeAlias = ReviewTab | RegisterTab | EventsTab | TablesTab | HistoryTab
 _TABS: dict[type[Tab], str] = {
@@ -34,7 +34,7 @@ class DataPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.wizard: Wizard | None = None
-        self._holdings: review.Holdings | None = None
+        self._holdings: data_review.Holdings | None = None
         self._built: dict[type[Tab], Tab] = {}
         self._current: set[type[Tab]] = set()
         self.import_button = button(tr("Import…"), self._import, "database-import", primary=True)
@@ -60,7 +60,7 @@ class DataPage(Page):
         QShortcut(QKeySequence("Ctrl+I"), self, self.import_button.click)
 
     def refresh(self) -> None:
-        self.session.load(review.holdings, self._show)
+        self.session.load(data_review.holdings, self._show)
 
     def reveal(self, name: str) -> None:
         if isinstance(tab := self.show_tab(ReviewTab), ReviewTab):
@@ -80,7 +80,7 @@ class DataPage(Page):
                 self._built[kind].show()
         return self._built[kind]
 
-    def _show(self, holdings: review.Holdings) -> None:
+    def _show(self, holdings: data_review.Holdings) -> None:
         first, self._holdings, self._current = self._holdings is None, holdings, set()
         self._stack.setCurrentIndex(2 if holdings.actions else 1)
         self.summary.setText(_summary(holdings))
@@ -100,10 +100,10 @@ class DataPage(Page):
         self.wizard = open_wizard(self, self.session, paste=paste)
 
     def _undo(self) -> None:
-        self.session.edit(review.undo, self._undone)
+        self.session.edit(data_review.undo, self._undone)
 
     def _undone(self, action: Action) -> None:
-        self.session.say(tr("Undone: {entry}", entry=review.describe(action)))
+        self.session.say(tr("Undone: {entry}", entry=data_review.describe(action)))
 
 
 def _empty_state() -> EmptyState:
@@ -117,7 +117,7 @@ def _empty_state() -> EmptyState:
     )
 
 
-def _summary(holdings: review.Holdings) -> str:
+def _summary(holdings: data_review.Holdings) -> str:
     parts = [
         tr("{kind}: {count:,}", kind=tr(KINDS[kind].label), count=count)
         for kind, count in holdings.counts.items()

@@ -13,12 +13,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.errors import InputError
-from dam_gui.language import mark, tr
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import mark, tr
+from dam_gui.support.severity import Severity
 from dam_gui.tables import options as choices
 from dam_gui.tables.cells import number_of
 from dam_gui.tables.options import Options, QuestionError
-from dam_gui.tone import Tone
 from dam_gui.ui.data.sheet_grid import changed
 from dam_gui.ui.widgets import STRETCH, Banner, button, column, date_box, panel, row
 
@@ -58,7 +58,7 @@ class QuestionBar(QWidget):
         text = str(problem or "")
         if option in ("roles", "units"):
             text = tr("{problem} Click a column's heading to say what it is.", problem=text)
-        self.banner.say(text, Tone.WATCH if option else Tone.BAD)
+        self.banner.say(text, Severity.WATCH if option else Severity.BAD)
         self.start.setVisible(option == "start")
         if option == "start":
             self.answers.append(button(tr("Count from this date"), self._count_from))

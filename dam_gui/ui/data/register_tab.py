@@ -6,16 +6,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from dam_gui.errors import InputError
-from dam_gui.language import mark, tr
+from dam_gui.presentation.table import Table
 from dam_gui.project.register import Instrument
-from dam_gui.report.table import Table
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import mark, tr
 from dam_gui.tables.cells import plain
 from dam_gui.tables.headers import place_of
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import STRETCH, Banner, button, column, label, panel, row
-from dam_gui.workflows import review
+from dam_gui.workflows import data_review
 
 _TITLES = {
     "type": mark("Type"),
@@ -61,7 +61,7 @@ class RegisterTab(QWidget):
         self.setLayout(row(self.table, self._form))
         self.table.view.selectionModel().selectionChanged.connect(lambda *_: self._fill())
 
-    def show_holdings(self, holdings: review.Holdings) -> None:
+    def show_holdings(self, holdings: data_review.Holdings) -> None:
         rows, self._entries = self.table.selected_rows() or [0], holdings.instruments
         heads = [tr("Point"), *map(tr, _TITLES.values()), tr("Sign of readings")]
         lines = [
@@ -100,7 +100,7 @@ class RegisterTab(QWidget):
         if self.sign.currentIndex() >= 0:
             changes["sign"] = self.sign.currentData()
         entries = [replace(entry, **changes) for entry in chosen]
-        self._session.edit(lambda project: review.save_instruments(project, entries))
+        self._session.edit(lambda project: data_review.save_instruments(project, entries))
 
 
 def _shared(entries: list[Instrument], name: str) -> str:

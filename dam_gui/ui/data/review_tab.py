@@ -5,25 +5,25 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QInputDialog, QSplitter, QTabWidget
 
-from dam_gui.language import mark, tr
-from dam_gui.plots.data import draw_record
-from dam_gui.plots.plot import Plot
+from dam_gui.presentation.plots.data import draw_record
+from dam_gui.presentation.plots.plot import Plot
+from dam_gui.presentation.table import Column, Status, Table
 from dam_gui.project.register import EVENT_KINDS
 from dam_gui.project.reviewed import EXCLUSION, FAULTS, Channel, Proposal, Record
-from dam_gui.report.table import Column, Status, Table
-from dam_gui.settlement.screening import FLAT, GAP, OFFSET, SPIKE
+from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
+from dam_gui.support.language import mark, tr
+from dam_gui.support.severity import Severity
 from dam_gui.tables.spellings import DAY
-from dam_gui.tone import Tone
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import STRETCH, button, column, panel, row, stacked
-from dam_gui.workflows import review
+from dam_gui.workflows import data_review
 
 _STATES = {
-    None: (mark("Proposed"), Tone.WATCH),
-    True: (mark("Accepted"), Tone.GOOD),
-    False: (mark("Rejected"), Tone.NEUTRAL),
+    None: (mark("Proposed"), Severity.WATCH),
+    True: (mark("Accepted"), Severity.GOOD),
+    False: (mark("Rejected"), Severity.NEUTRAL),
 }
 _EFFECTS = {
     SPIKE: mark("Leaves it out"),
@@ -39,7 +39,7 @@ class ReviewTab(QSplitter):
     def __init__(self, session: Session) -> None:
         super().__init__(childrenCollapsible=False)
         self._session = session
-        self._listings: list[review.Listing] = []
+        self._listings: list[data_review.Listing] = []
         self._wanted: Channel | None = None
         self.record: Record | None = None
         self._marked: tuple[int, int] | None = None
@@ -79,7 +79,7 @@ class ReviewTab(QSplitter):
         self.addWidget(right)
         self.setSizes([3300, 6700])
 
-    def show_holdings(self, holdings: review.Holdings) -> None:
+    def show_holdings(self, holdings: data_review.Holdings) -> None:
         self._listings = holdings.listings
         rows = [
             (item.channel.title, _queries(item.queries), item.readings, _day(item.last))
@@ -107,7 +107,7 @@ class ReviewTab(QSplitter):
     def _open(self, channel: Channel) -> None:
         self._wanted = channel
         self._session.load(
-            lambda project: _loaded(review.load_record(project, channel)), self._fill
+            lambda project: _loaded(data_review.load_record(project, channel)), self._fill
         )
 
     def _fill(self, loaded: tuple[Record, Table, Table]) -> None:
@@ -210,11 +210,13 @@ class ReviewTab(QSplitter):
     def _store(self, proposals: list[Proposal], accepted: bool) -> None:
         if self.record and proposals:
             channel = self.record.channel
-            self._session.edit(lambda project: review.decide(project, channel, proposals, accepted))
+            self._session.edit(
+                lambda project: data_review.decide(project, channel, proposals, accepted)
+            )
 
 
 def _queries(count: int) -> Status:
-    return Status(str(count), Tone.WATCH) if count else Status(tr("none"), Tone.GOOD)
+    return Status(str(count), Severity.WATCH) if count else Status(tr("none"), Severity.GOOD)
 
 
 def _day(stamp: np.datetime64 | None) -> np.datetime64 | None:
@@ -236,7 +238,7 @@ def _loaded(record: Record) -> tuple[Record, Table, Table]:
 
 
 def _finding(record: Record, proposal: Proposal) -> tuple[object, ...]:
-    state, tone = _STATES[proposal.accepted]
+    state, severity = _STATES[proposal.accepted]
     size = tr("{days:.3g} days", days=proposal.size) if proposal.size else ""
     effect = tr(_EFFECTS.get(proposal.fault, ""))
     for event in record.events:
@@ -246,7 +248,7 @@ def _finding(record: Record, proposal: Proposal) -> tuple[object, ...]:
             effect = tr("{effect}. Near an event: {event}", effect=effect, event=name)
     return (
         tr(FAULTS.get(proposal.fault, "")),
-        Status(tr(state), tone),
+        Status(tr(state), severity),
         np.datetime64(proposal.first, "us"),
         np.datetime64(proposal.last, "us") if proposal.last > proposal.first else None,
         f"{proposal.size:+.4g} {record.unit}" if proposal.signed else size,

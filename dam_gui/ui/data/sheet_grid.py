@@ -16,8 +16,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QCursor
 from PySide6.QtWidgets import QInputDialog, QMenu, QTableView
 
-from dam_gui.arrays import Mask
-from dam_gui.language import mark, tr
+from dam_gui.support.arrays import Mask
+from dam_gui.support.language import mark, tr
 from dam_gui.tables import units
 from dam_gui.tables.cells import text_of
 from dam_gui.tables.columns import Column

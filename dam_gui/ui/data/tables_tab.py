@@ -4,17 +4,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
 
-from dam_gui.language import tr
-from dam_gui.plots.data import Panel, draw_sketch, sketch
+from dam_gui.presentation.plots.data import Panel, draw_sketch, sketch
+from dam_gui.presentation.table import Column, Table
 from dam_gui.project import Project, records
-from dam_gui.report.table import Column, Table
+from dam_gui.support.language import tr
 from dam_gui.tables import units
 from dam_gui.tables.kinds import KINDS
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import STRETCH, column, row
-from dam_gui.workflows import review
+from dam_gui.workflows import data_review
 
 
 class TablesTab(QWidget):
@@ -35,7 +35,7 @@ class TablesTab(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def show_holdings(self, holdings: review.Holdings) -> None:
+    def show_holdings(self, holdings: data_review.Holdings) -> None:
         kinds = {kind: tr(KINDS[kind].label) for kind, count in holdings.counts.items() if count}
         for box, items in ((self.kind, kinds), (self.lift, {n: n for n in holdings.lifts})):
             chosen = box.currentData()

@@ -8,15 +8,15 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QSplitter, QWidget
 
-from dam_gui.language import prose, tr
-from dam_gui.plots.data import Panel, sketch
-from dam_gui.progress import Progress
+from dam_gui.presentation.plots.data import Panel, sketch
 from dam_gui.project import Project
+from dam_gui.support.language import prose, tr
+from dam_gui.support.progress import Progress
+from dam_gui.support.severity import Severity
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.options import ALL_SHEETS, Options, QuestionError
 from dam_gui.tables.source import Source
-from dam_gui.tone import Tone
-from dam_gui.ui.data.import_outcome import Outcome
+from dam_gui.ui.data.import_outcome import ImportSummary
 from dam_gui.ui.data.reading_options import QuestionBar
 from dam_gui.ui.data.sheet_grid import TINTS, SheetGrid
 from dam_gui.ui.session import Session
@@ -40,7 +40,7 @@ def open_wizard(
     The session says `changed` after each import.
     """
     if session.project.read_only:
-        session.say(tr("The project is open read-only, so nothing can be imported."), Tone.BAD)
+        session.say(tr("The project is open read-only, so nothing can be imported."), Severity.BAD)
         return None
     if path is None and not paste and (path := _ask(parent)) is None:
         return None
@@ -88,7 +88,7 @@ class Wizard(QDialog):
         self.lift.setPlaceholderText(tr("as in the file"))
         self._sheet_field = _labelled(tr("Sheet"), self.sheets)
         self._lift_field = _labelled(tr("Lift"), self.lift)
-        self.grid, self.outcome = SheetGrid(), Outcome(self._session)
+        self.grid, self.outcome = SheetGrid(), ImportSummary(self._session)
         self.question, self.stored, self._bar = QuestionBar(), Banner(), JobBar()
         self.summary, self.remarks = label(bold=True), label()
         self.import_button = button(tr("Import"), self._store, "database-import", primary=True)
@@ -214,7 +214,7 @@ class Wizard(QDialog):
             text = tr("Imported {file}: {summary}", file=source, summary=imported.summary)
             self._session.say(text)
             if go_on and (name := self._next_sheet()):
-                self.stored.say(text, Tone.GOOD)
+                self.stored.say(text, Severity.GOOD)
                 self._choose_sheet(name)
             else:
                 self.accept()

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.language import captioned, tr
-from dam_gui.report.safety_tables import sentences
-from dam_gui.settlement.alarms import Acknowledgement, Alarm
-from dam_gui.settlement.limits import Limits
+from dam_gui.presentation.safety_tables import sentences
+from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm
+from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.support.language import captioned, tr
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import Banner, column, date_box, date_of, dialog_buttons, label
 from dam_gui.workflows import checking

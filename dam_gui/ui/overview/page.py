@@ -5,15 +5,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QSizePolicy, QTabWidget
 
-from dam_gui.language import tr
-from dam_gui.plots.plot import Plot
-from dam_gui.plots.safety import draw_dam, draw_profiles
+from dam_gui.presentation import safety_tables as tables
+from dam_gui.presentation.plots.plot import Plot
+from dam_gui.presentation.plots.safety import draw_dam, draw_profiles
+from dam_gui.presentation.table import Table
 from dam_gui.project import Project
-from dam_gui.report import safety_tables as tables
-from dam_gui.report.table import Table
-from dam_gui.settlement.alarms import Alarm
-from dam_gui.settlement.limits import Limits
-from dam_gui.settlement.state import DamState, PointState
+from dam_gui.settlement.monitoring.alarms import Alarm
+from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.monitoring.state import DamState, PointState
+from dam_gui.support.language import tr
 from dam_gui.ui.monthly import MonthlyDialog
 from dam_gui.ui.overview.dialogs import AcknowledgeDialog, LimitsDialog
 from dam_gui.ui.page import Page
@@ -147,7 +147,7 @@ class OverviewPage(Page):
             if untrained
             else tables.counts_sentence(state)
         )
-        self.summary.say(said, tables.overall_tone(state))
+        self.summary.say(said, tables.overall_severity(state))
         self.train_button.setVisible(untrained)
         self.attention.show_table(tables.attention_table(loaded.points))
         self.alarms.show_table(tables.alarms_table(loaded.alarms))

@@ -12,8 +12,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.language import tr
-from dam_gui.settlement.settings import PRESET_LABELS, PRESETS, SETTING_LABELS, Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import (
+    PRESET_LABELS,
+    PRESETS,
+    SETTING_LABELS,
+    Settings,
+)
+from dam_gui.support.language import tr
 from dam_gui.ui.widgets import column, dialog_buttons, label, row
 
 # Least, most and decimals.

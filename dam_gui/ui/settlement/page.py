@@ -12,17 +12,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.language import mark, prose, tr
-from dam_gui.plots.settlement import draw_readings
-from dam_gui.progress import Progress, Step
+from dam_gui.presentation.plots.settlement import draw_readings
+from dam_gui.presentation.settlement_text import warnings
+from dam_gui.presentation.table import Status, Table
 from dam_gui.project import Project
-from dam_gui.report.settlement_text import warnings
-from dam_gui.report.table import Status, Table
-from dam_gui.settlement.names import FORECASTERS, LABELS
-from dam_gui.settlement.series import YEAR, day_text
-from dam_gui.settlement.settings import Settings
-from dam_gui.settlement.study import Study
-from dam_gui.tone import Tone
+from dam_gui.settlement.forecast.study import Study
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.settlement.models.names import FORECASTERS, LABELS
+from dam_gui.settlement.records.series import YEAR, day_text
+from dam_gui.support.language import mark, prose, tr
+from dam_gui.support.progress import Progress, Step
+from dam_gui.support.severity import Severity
 from dam_gui.ui.page import Page
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
@@ -201,12 +201,12 @@ class SettlementPage(Page):
             self.notes.hide()
             self._views.setCurrentWidget(self.training)
         elif self.shown:
-            self.notes.say(prose(warnings(self.shown)), Tone.WATCH)
+            self.notes.say(prose(warnings(self.shown)), Severity.WATCH)
             self.tab.show_study(self.shown)
             self._views.setCurrentWidget(self.tab)
         elif point := next((point for point in self.listed if point.name == self.current), None):
             self.notes.say(
-                tr("{point} has no model yet. Train it first.", point=point.name), Tone.NEUTRAL
+                tr("{point} has no model yet. Train it first.", point=point.name), Severity.NEUTRAL
             )
             self.untrained.show_figure(
                 partial(draw_readings, point.name, point.unit, point.readings)
@@ -242,15 +242,15 @@ class SettlementPage(Page):
         self._watch()
 
     def _step(self, step: Step) -> None:
-        if isinstance(live := step.detail, Live) and live.news is None:
+        if isinstance(live := step.detail, Live) and live.event is None:
             self.session.changed.emit()
         elif isinstance(live, Live):
             unit = next((point.unit for point in self.listed if point.name == live.point), "")
-            self.training.show_news(live.title, unit, live.news)
+            self.training.show_event(live.title, unit, live.event)
 
     def _trained(self, fitted: Fitted) -> None:
         said = [tr("Points trained: {count}.", count=len(fitted.scores)), *fitted.refused[:5]]
-        self.session.say(prose(said), Tone.WATCH if fitted.refused else Tone.GOOD)
+        self.session.say(prose(said), Severity.WATCH if fitted.refused else Severity.GOOD)
 
     def _watch(self) -> None:
         self._watching = True
@@ -264,7 +264,7 @@ class SettlementPage(Page):
 
 def _state(point: Listed) -> Status:
     if point.origin is None:
-        return Status(tr("Not trained"), Tone.NEUTRAL)
+        return Status(tr("Not trained"), Severity.NEUTRAL)
     if point.out_of_date:
-        return Status(tr("Out of date"), Tone.WATCH)
-    return Status(day_text(point.origin.trained_until), Tone.GOOD)
+        return Status(tr("Out of date"), Severity.WATCH)
+    return Status(day_text(point.origin.trained_until), Severity.GOOD)

@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QLineEdit, QWidget
 
-from dam_gui.language import tr
-from dam_gui.plots.settlement import draw_level_curve, draw_scenarios
-from dam_gui.report.settlement_tables import scenarios_table
-from dam_gui.settlement.scenarios import Scenario, move_to
-from dam_gui.settlement.series import Series
-from dam_gui.settlement.study import Compared, Study
+from dam_gui.presentation.plots.settlement import draw_level_curve, draw_scenarios
+from dam_gui.presentation.settlement_tables import scenarios_table
+from dam_gui.settlement.forecast.scenarios import Scenario, move_to
+from dam_gui.settlement.forecast.study import Compared, Study
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.language import tr
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.settlement.tabs import Tab

@@ -4,19 +4,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QDoubleSpinBox, QWidget
 
-from dam_gui.language import prose, tr
-from dam_gui.plots import modes as mode_plots
-from dam_gui.plots import settlement as plots
-from dam_gui.plots.canvas import Canvas
-from dam_gui.plots.safety import draw_check
+from dam_gui.presentation import settlement_tables as tables
+from dam_gui.presentation import settlement_text as text
+from dam_gui.presentation.plots import modes as mode_plots
+from dam_gui.presentation.plots import settlement as plots
+from dam_gui.presentation.plots.canvas import Canvas
+from dam_gui.presentation.plots.safety import draw_check
+from dam_gui.presentation.safety_tables import check_table
+from dam_gui.presentation.table import Table
 from dam_gui.project import Project
-from dam_gui.report import settlement_tables as tables
-from dam_gui.report import settlement_text as text
-from dam_gui.report.safety_tables import check_table
-from dam_gui.report.table import Table
-from dam_gui.settlement.outlook import limit_reached, rate_reached
-from dam_gui.settlement.state import PointState
-from dam_gui.settlement.study import Study
+from dam_gui.settlement.forecast.outlook import limit_reached, rate_reached
+from dam_gui.settlement.forecast.study import Study
+from dam_gui.settlement.monitoring.state import PointState
+from dam_gui.support.language import prose, tr
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView

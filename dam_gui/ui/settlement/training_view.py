@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from dam_gui.language import tr
-from dam_gui.plots.modes import draw_training
-from dam_gui.settlement.news import BestModes
+from dam_gui.presentation.plots.modes import draw_training
+from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import BestModes
+from dam_gui.support.language import tr
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.widgets import column, label
 
@@ -30,12 +30,14 @@ class TrainingView(QWidget):
         self.heading.setText(tr("Starting"))
         self.plot.show_figure(partial(draw_training, {}, ""), live=True)
 
-    def show_news(self, title: str, unit: str, news: object) -> None:
+    def show_event(self, title: str, unit: str, event: object) -> None:
         if title != self.heading.text():
             # A training opens with its decomposition, so that is the place to join it.
-            if time.monotonic() - self._heard < _SILENCE_SECONDS or not isinstance(news, BestModes):
+            if time.monotonic() - self._heard < _SILENCE_SECONDS or not isinstance(
+                event, BestModes
+            ):
                 return
             self.heading.setText(title)
             self.latest = {}
-        self._heard, self.latest[type(news)] = time.monotonic(), news
+        self._heard, self.latest[type(event)] = time.monotonic(), event
         self.plot.show_figure(partial(draw_training, dict(self.latest), unit), live=True)

@@ -6,12 +6,12 @@ from pypdf import PdfReader
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtWidgets import QInputDialog
 
-from benchmarks.compaction_sites import pit_frame, site, track_frame
-from dam_gui.compaction.settings import Settings
-from dam_gui.compaction.specification import Specification
-from dam_gui.plots.lift_map import LAYERS
+from dam_gui.compaction.acceptance.specification import Specification
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.presentation.plots.lift_map import LAYERS
 from dam_gui.workflows.compaction_model import choose, modelled_zones
 from dam_gui.workflows.importing import import_frame
+from tools.simulated_sites import pit_frame, site, track_frame
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""The specification, and the verdict, remedial work and release of a lift."""

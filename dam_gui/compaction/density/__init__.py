@@ -1,0 +1,1 @@
+"""The density models of a zone, and their cross-validation."""

@@ -1,0 +1,66 @@
+"""Choosing inputs, tuning and fitting on one set of pits, and nothing but those pits."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.compaction.density.folds import make_folds, sample_by_lift
+from dam_gui.compaction.density.gaussian_process import fit_process
+from dam_gui.compaction.density.learners import (
+    Models,
+    Recipe,
+    fit_models,
+    held_out_members,
+    mix_shares,
+)
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.density.tuning import Tuning, tune
+from dam_gui.compaction.pits.input_selection import choose_inputs
+from dam_gui.compaction.pits.table import Pits, filled
+from dam_gui.support.arrays import Floats
+from dam_gui.support.errors import DamagedError, InputError
+from dam_gui.support.language import tr
+from dam_gui.support.progress import Progress, silent, span
+
+# Enough to choose two settings and three shares. The models are then fitted to every pit.
+_MOST_TUNED = 3000
+
+
+@dataclass(frozen=True)
+class Trained:
+    inputs: tuple[str, ...]
+    medians: Floats
+    recipe: Recipe
+    models: Models
+
+    def check(self) -> None:
+        """For a model that comes from a file."""
+        forests = self.models.mix.forest, self.models.mix.randomised, self.models.plain_forest
+        if not all(forest.is_sound(len(self.inputs)) for forest in forests):
+            raise DamagedError(tr("Something stored in the project is damaged. Restore a backup."))
+
+    def matrix(self, pits: Pits) -> Floats:
+        return filled(pits.matrix(self.inputs), self.medians)
+
+
+def train(pits: Pits, settings: Settings, progress: Progress = silent) -> tuple[Trained, Tuning]:
+    inputs = choose_inputs(pits, settings.inputs)
+    if not inputs:
+        raise InputError(
+            tr(
+                "Too few pits have an input that varies, such as moisture, P5 or passes, so there "
+                "is nothing to predict the density from."
+            )
+        )
+    medians = np.nanmedian(pits.matrix(inputs), axis=0)
+    x, y, lifts = filled(pits.matrix(inputs), medians), pits.density, pits.lift_numbers()
+    rows = sample_by_lift(lifts, _MOST_TUNED, settings.seed)
+    folds = make_folds(lifts[rows], settings.seed)
+    tuning, by_forest = tune(x[rows], y[rows], folds, settings, span(progress, 0, 0.7))
+    process = fit_process(x, y, lifts)
+    by_others = held_out_members(
+        x[rows], y[rows], lifts[rows], folds, process, span(progress, 0.8, 0.95)
+    )
+    shares = mix_shares(np.vstack([by_forest, by_others]), y[rows])
+    recipe = Recipe(tuning.ntree, tuning.mtry, shares, settings.seed)
+    return Trained(inputs, medians, recipe, fit_models(x, y, process, recipe)), tuning

@@ -1,0 +1,1 @@
+"""Test pits: gradation, statistics and the choice of inputs."""

@@ -1,0 +1,127 @@
+"""The test pits of one zone, and what each input is called and belongs to."""
+
+import re
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.language import mark, tr
+
+MATERIAL = ("moisture", "p5", "cu", "cc")
+ROLLING = ("thickness", "static_passes", "passes", "speed", "force")
+WEATHER = ("temperature", "humidity")
+MEASURED_BY_CELL = ROLLING + WEATHER
+"""Every other input, a site's own included, is known only at pits and is simulated elsewhere."""
+
+GROUPS = {
+    "material": mark("Material"),
+    "rolling": mark("Rolling"),
+    "weather": mark("Weather"),
+    "other": mark("The site's own"),
+}
+_LABELS = {
+    "dry_density": mark("Dry density (g/cm³)"),
+    "moisture": mark("Moisture (%)"),
+    "p5": mark("P5 (%)"),
+    "cu": mark("Cu"),
+    "cc": mark("Cc"),
+    "thickness": mark("Thickness (m)"),
+    "static_passes": mark("Static passes"),
+    "passes": mark("Passes"),
+    "speed": mark("Speed (km/h)"),
+    "force": mark("Exciting force (kN)"),
+    "temperature": mark("Temperature (°C)"),
+    "humidity": mark("Humidity (%)"),
+}
+MODELS = {
+    "default": mark("Default"),
+    "ifa-rf": mark("IFA-RF"),
+    "rf": mark("RF (500, 2)"),
+    "bpnn": mark("BPNN"),
+    "mlr": mark("MLR"),
+}
+
+
+def input_label(name: str) -> str:
+    """With its unit. A site's own column keeps its name."""
+    return tr(_LABELS[name]) if name in _LABELS else name
+
+
+def input_name(name: str) -> str:
+    """Without its unit, as in an equation."""
+    return re.split(" [(]|（", input_label(name))[0] if name in _LABELS else name
+
+
+def marked_label(name: str) -> str:
+    """As `input_label`, for a sentence that is stored and translated later."""
+    return _LABELS.get(name, name)
+
+
+def zone_label(zone: str) -> str:
+    return zone or tr("(no zone)")
+
+
+def group_of(name: str) -> str:
+    known = {"material": MATERIAL, "rolling": ROLLING, "weather": WEATHER}
+    return next((group for group, names in known.items() if name in names), "other")
+
+
+@dataclass(frozen=True)
+class Pits:
+    """One entry a pit. What is not known is NaN, or an empty text."""
+
+    names: tuple[str, ...]
+    lifts: tuple[str, ...]
+    retest_of: tuple[str, ...]
+    x: Floats
+    y: Floats
+    time: Floats
+    """Seconds since 1970, in site time."""
+    density: Floats
+    vibrating: Floats
+    """Passes known to have been vibrating."""
+    inputs: dict[str, Floats]
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def column(self, name: str) -> Floats:
+        return self.inputs.get(name, np.full(len(self), np.nan))
+
+    def matrix(self, names: tuple[str, ...]) -> Floats:
+        return np.array([self.column(name) for name in names]).reshape(len(names), len(self)).T
+
+    def take(self, rows: Ints | Mask) -> "Pits":
+        chosen = np.arange(len(self))[rows]
+
+        def part(values: Any) -> Any:
+            if isinstance(values, dict):
+                return {name: column[chosen] for name, column in values.items()}
+            return tuple(values[i] for i in chosen) if isinstance(values, tuple) else values[chosen]
+
+        return Pits(*(part(getattr(self, field.name)) for field in fields(self)))
+
+    def of_lift(self, lift: str) -> "Pits":
+        return self.take(np.array([name == lift for name in self.lifts], dtype=bool))
+
+    def lift_numbers(self) -> Ints:
+        """Equal for pits of one lift. A pit that names no lift has a number of its own."""
+        numbers: dict[str | int, int] = {}
+        found = [numbers.setdefault(lift or i, len(numbers)) for i, lift in enumerate(self.lifts)]
+        return np.array(found, dtype=np.int64)
+
+    def usable_inputs(self) -> tuple[str, ...]:
+        """Those that vary and that at least half the pits have."""
+        return tuple(
+            name
+            for name, column in self.inputs.items()
+            if 2 * np.isfinite(column).sum() >= len(self) > 0
+            and np.nanmax(column) - np.nanmin(column) > 1e-9
+        )
+
+
+def filled(x: Floats, fill: Floats | None = None) -> Floats:
+    """`x` with its gaps filled, by default with each column's median."""
+    return np.where(np.isfinite(x), x, np.nanmedian(x, axis=0) if fill is None else fill)

@@ -1,0 +1,1 @@
+"""From a roller's log to pass counts on a grid."""

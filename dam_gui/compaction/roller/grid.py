@@ -1,0 +1,95 @@
+"""Square cells over a lift, and which of them belong to it."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
+
+MOST_CELLS = 4_000_000
+_WIDEST_SKIP = 16.0
+"""Metres. A wider strip that is open at an end is taken to lie between two areas."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cell number `row * columns + column`, counted from the south-west corner."""
+
+    west: float
+    south: float
+    size: float
+    columns: int
+    rows: int
+
+    @classmethod
+    def covering(cls, points: Floats, size: float, corner: tuple[float, float] = (0, 0)) -> "Grid":
+        """Over (n, 2) points, in step with a cell that has the given corner."""
+        first = np.floor((points.min(axis=0) - corner) / size + 1e-6)
+        counts = np.maximum(np.ceil((points.max(axis=0) - corner) / size - 1e-6) - first, 1)
+        if counts.prod() > MOST_CELLS:
+            raise InputError(
+                tr(
+                    "The lift would be {width:.0f} m by {height:.0f} m, which is more than {most} "
+                    "cells of {size:g} m. Look for a stray position in the boundary or the log, "
+                    "or use larger cells.",
+                    width=counts[0] * size,
+                    height=counts[1] * size,
+                    most=MOST_CELLS,
+                    size=size,
+                )
+            )
+        west, south = (float(edge) for edge in first * size + corner)
+        return cls(west, south, size, int(counts[0]), int(counts[1]))
+
+    @classmethod
+    def at(cls, x: float, y: float) -> "Grid":
+        """One cell, centred on a point."""
+        return cls(x - 0.25, y - 0.25, 0.5, 1, 1)
+
+    def __len__(self) -> int:
+        return self.rows * self.columns
+
+    def centres(self, cells: Ints) -> Floats:
+        """(n, 2) eastings and northings."""
+        row, column = np.divmod(cells, self.columns)
+        return np.asarray(
+            (np.column_stack([column, row]) + 0.5) * self.size + (self.west, self.south)
+        )
+
+    def locate(self, points: Floats) -> Ints:
+        """The cell under each point, or -1."""
+        column, row = np.floor((points - (self.west, self.south)) / self.size).T
+        inside = (column >= 0) & (column < self.columns) & (row >= 0) & (row < self.rows)
+        return np.where(inside, row * self.columns + column, -1).astype(np.int64)
+
+    def image(self, cells: Ints, values: NDArray[Any], outside: float = np.nan) -> Floats:
+        """(rows, columns), with `values` at `cells`."""
+        image = np.full(len(self), outside, dtype=float)
+        image[cells] = values
+        return image.reshape(self.rows, self.columns)
+
+    def within(self, polygon: Floats) -> Mask:
+        """The cells whose centre the polygon encloses, by the even-odd rule along each row."""
+        corners = (polygon - (self.west, self.south)) / self.size - 0.5
+        crossings = np.zeros((self.rows, self.columns + 1), np.int32)
+        for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, -1, axis=0), strict=True):
+            rows = np.arange(max(math.ceil(min(y0, y1)), 0), min(math.ceil(max(y0, y1)), self.rows))
+            at = np.ceil(x0 + (rows - y0) * (x1 - x0) / (y1 - y0 or 1))
+            crossings[rows, at.clip(0, self.columns).astype(int)] += 1
+        return np.asarray(crossings.cumsum(axis=1)[:, :-1].ravel() % 2 == 1)
+
+    def outline(self, rolled: Mask) -> Mask:
+        """The rolled cells, with the holes and skipped lanes between them."""
+        reach = _WIDEST_SKIP / 2 / self.size
+        margin = math.ceil(reach) + 2
+        image = np.pad(rolled.reshape(self.rows, self.columns), margin)
+        grown = ndimage.distance_transform_edt(~image) <= reach
+        closed = ndimage.distance_transform_edt(grown) > reach
+        whole = ndimage.binary_fill_holes((closed | image)[margin:-margin, margin:-margin])
+        return np.asarray(whole).ravel()

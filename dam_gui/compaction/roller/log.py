@@ -1,0 +1,89 @@
+"""A lift's roller log, and the positions in it that cannot be right."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial import KDTree
+
+from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import Phrase, phrase, tr
+
+_BLOCK, _LINKED_BLOCKS = 100.0, 3
+_STRAY_SHARE, _ANOTHER_SITE = 0.05, 2000.0
+
+
+@dataclass(frozen=True)
+class Log:
+    """One entry a fix, or a pass over a cell. What is not recorded is NaN."""
+
+    time: Floats
+    """Seconds since 1970, in site time, ascending."""
+    x: Floats
+    y: Floats
+    z: Floats
+    vibration: Floats
+    speed: Floats
+    force: Floats
+    machine: Floats
+    count: Floats
+    """A cell export's pass number or pass count."""
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def take(self, rows: Ints | Mask) -> "Log":
+        return Log(*(getattr(self, field.name)[rows] for field in fields(self)))
+
+
+def without_strays(log: Log) -> tuple[Log, tuple[Phrase, ...]]:
+    """Leaves out the few positions that lie hundreds of metres from all the rest."""
+    if max(np.ptp(log.x), np.ptp(log.y)) < _BLOCK * _LINKED_BLOCKS:
+        return log, ()
+    part = _parts(log)
+    sizes = np.bincount(part)
+    main = part == sizes.argmax()
+    centre = np.array([np.median(log.x[main]), np.median(log.y[main])])
+    distance = np.hypot(log.x - centre[0], log.y - centre[1])
+    stray = ~main & (sizes[part] <= max(_STRAY_SHARE * len(log), 3))
+    if len(apart := np.flatnonzero(~main & ~stray & (distance > _ANOTHER_SITE))):
+        raise InputError(
+            tr(
+                "{count} of the log's {total} positions lie {distance:.1f} km from the rest, as at "
+                "({x:.1f}, {y:.1f}). Are easting and northing swapped in one of its files, or "
+                "does one belong to another site?",
+                count=len(apart),
+                total=len(log),
+                distance=distance[apart[0]] / 1000,
+                x=log.x[apart[0]],
+                y=log.y[apart[0]],
+            )
+        )
+    if not stray.any():
+        return log, ()
+    first = int(stray.argmax())
+    remark = phrase(
+        "Stray fixes left out: {count}. The first, at {time}, is at ({x:.1f}, {y:.1f}), "
+        "{distance:.1f} km away from the lift.",
+        count=int(stray.sum()),
+        time=time_text(log.time[first]),
+        x=float(log.x[first]),
+        y=float(log.y[first]),
+        distance=float(distance[first] / 1000),
+    )
+    return log.take(~stray), (remark,)
+
+
+def time_text(seconds: float) -> str:
+    return str(np.datetime64(int(seconds), "s")).replace("T", " ") if np.isfinite(seconds) else ""
+
+
+def _parts(log: Log) -> Ints:
+    """Numbers the groups of positions that no chain of nearby blocks joins."""
+    block = np.floor(log.x / _BLOCK) + 1j * np.floor(log.y / _BLOCK)
+    entered = np.r_[True, block[1:] != block[:-1]]
+    blocks, which = np.unique(block[entered], return_inverse=True)
+    tree = KDTree(np.column_stack([blocks.real, blocks.imag]))
+    part: Ints = connected_components(tree.sparse_distance_matrix(tree, _LINKED_BLOCKS, np.inf))[1]
+    return np.asarray(part[which][entered.cumsum() - 1])

@@ -1,0 +1,1 @@
+"""Results as labels, sentences, tables and plots, for the screen and for paper."""

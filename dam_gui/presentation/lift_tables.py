@@ -1,0 +1,216 @@
+"""An assessment in words and tables, for the window, the PDF and the command line."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.compaction.acceptance.material import FAMILIES
+from dam_gui.compaction.acceptance.specification import CRITERIA, LIMITS, RULES, Specification
+from dam_gui.compaction.acceptance.verdicts import Cause, Verdict, cause_text, verdicts_of
+from dam_gui.compaction.pits.table import input_label
+from dam_gui.presentation.table import Column, Status, Table
+from dam_gui.project.compaction import Entry
+from dam_gui.support.language import mark, tr
+
+ACTIONS = {
+    "assessed": mark("Assessed"),
+    "re-rolled": mark("Re-rolled"),
+    "retested": mark("Retested"),
+    "released": mark("Released"),
+}
+
+
+def summary_lines(result: Assessment) -> list[str]:
+    """The map and the pits, a sentence or two each."""
+    shares, acceptance = result.shares, result.acceptance
+    lines = [
+        tr(
+            "{share:.1f} % of {area:.0f} m² passes, and {needed:g} % must.",
+            share=np.floor(shares[Verdict.PASS] * 10 + 1e-9) / 10,
+            area=result.cells.area,
+            needed=result.specification.area_share,
+        )
+    ]
+    if causes := _cause_counts(result):
+        failing = shares[Verdict.FAIL] > 100 - result.specification.area_share
+        code, count = max(causes, key=lambda c: (failing and c[0] <= Cause.LOW_DENSITY, c[1]))
+        area = count * result.cells.grid.size**2
+        lines.append(tr("Main cause: {cause} ({area:.0f} m²).", cause=cause_text(code), area=area))
+    if not acceptance.blockers:
+        lines.append(
+            tr("Its {count} pits meet the specification.", count=int(acceptance.counted.sum()))
+        )
+    return lines
+
+
+def cause_table(result: Assessment) -> Table:
+    cell, total = result.cells.grid.size**2, len(result.cells)
+    counts = [*_cause_counts(result), (Cause.NONE, int((result.causes == Cause.NONE).sum()))]
+    return Table.of_rows(
+        [tr("Verdict"), tr("Cause"), (tr("Area (m²)"), 1), (tr("Share (%)"), 1)],
+        [
+            (
+                _status(Verdict(int(verdicts_of(np.array([code]))[0]))),
+                cause_text(code),
+                n * cell,
+                100 * n / total,
+            )
+            for code, n in counts
+        ],
+    )
+
+
+def patch_table(result: Assessment, most: int | None = None, extents: bool = False) -> Table:
+    heads: list[str | tuple[str, int]] = [
+        tr("No."),
+        tr("Verdict"),
+        (tr("Area (m²)"), 1),
+        tr("Cause"),
+        tr("What to do"),
+    ]
+    heads += [(tr("Easting (m)"), 1), (tr("Northing (m)"), 1)]
+    return Table.of_rows(
+        [*heads, tr("Extent (m)")] if extents else heads,
+        [
+            (
+                number,
+                _status(patch.verdict),
+                patch.area,
+                cause_text(patch.cause),
+                patch.advice,
+                patch.x,
+                patch.y,
+                f"{patch.box[1] - patch.box[0]:.1f} × {patch.box[3] - patch.box[2]:.1f}",
+            )
+            for number, patch in enumerate(result.patches[:most], 1)
+        ],
+    )
+
+
+def lift_pit_table(result: Assessment) -> Table:
+    acceptance, pits = result.acceptance, result.acceptance.pits
+    return Table(
+        [
+            Column(tr("Pit"), pits.names),
+            Column(
+                tr("Result"), [Status(state.label, state.severity) for state in acceptance.states]
+            ),
+            Column(input_label("dry_density"), pits.density, 3),
+            Column(tr("Limit (g/cm³)"), acceptance.limits, 3),
+            Column(input_label("moisture"), pits.column("moisture"), 1),
+            Column(input_label("passes"), pits.column("passes"), 0),
+            Column(tr("Easting (m)"), pits.x, 1),
+            Column(tr("Northing (m)"), pits.y, 1),
+        ]
+    )
+
+
+def next_pit_table(result: Assessment) -> Table:
+    places = result.cells.find(result.next_pits)
+    return Table(
+        [
+            Column(tr("Place"), [chr(ord("A") + i) for i in range(len(places))]),
+            Column(tr("Easting (m)"), result.next_pits[:, 0], 1),
+            Column(tr("Northing (m)"), result.next_pits[:, 1], 1),
+            Column(tr("Probability"), result.probability[places], 3),
+            Column(tr("The map there"), [cause_text(code) for code in result.causes[places]]),
+        ]
+    )
+
+
+def register_table(entries: Sequence[Entry]) -> Table:
+    def note(entry: Entry) -> str:
+        pair = tr("{pit} by {retest}.", pit=entry.pit, retest=entry.retest) if entry.pit else ""
+        return f"{pair} {entry.comment}".strip()
+
+    return Table.of_rows(
+        [tr("When"), tr("What"), tr("By"), tr("Comment")],
+        [(entry.time, tr(ACTIONS[entry.action]), entry.person, note(entry)) for entry in entries],
+    )
+
+
+def material_table(result: Assessment) -> Table:
+    return Table.of_rows(
+        [
+            tr("Input"),
+            tr("Distribution"),
+            tr("Number of pits"),
+            (tr("Mean"), 2),
+            (tr("Standard deviation"), 2),
+        ],
+        [
+            (
+                input_label(d.name),
+                tr(FAMILIES[d.family]),
+                len(d.values),
+                d.values.mean(),
+                d.values.std(),
+            )
+            for d in result.model.distributions
+        ],
+    )
+
+
+def specification_facts(rule: Specification) -> list[tuple[str, str]]:
+    facts = [(tr(CRITERIA[rule.criterion]), f"{rule.target:g}")]
+    if rule.criterion == "porosity":
+        facts.append((tr("Specific gravity"), f"{rule.specific_gravity:g}"))
+    for reference in rule.references if rule.criterion in ("compaction", "relative") else ():
+        loosest = f"{reference.loosest:g} – " if rule.criterion == "relative" else ""
+        name = tr("Reference at P5 {p5:g} % (g/cm³)", p5=reference.p5)
+        name = name if len(rule.references) > 1 else tr("Reference density (g/cm³)")
+        facts.append((name, f"{loosest}{reference.densest:g}"))
+    limits = {tr(title): getattr(rule, name) for name, title in (LIMITS | RULES).items()}
+    return facts + [(title, f"{value:g}") for title, value in limits.items() if value is not None]
+
+
+def cell_columns(result: Assessment) -> dict[str, NDArray[Any]]:
+    """One row a cell, under the names that `dam-cli assess` prints."""
+    values, (x, y) = result.cells.values, result.cells.centres().round(4).T
+    codes, which = np.unique(result.causes, return_inverse=True)
+    return {
+        "x": x,
+        "y": y,
+        "passes": values["passes"].astype(int),
+        "static_passes": values["static_passes"].astype(int),
+        "density": result.density.round(4),
+        # Downwards, so that no doubtful cell shows 0.95.
+        "probability": np.floor(result.probability * 1e4) / 1e4,
+        "verdict": np.array([verdict.name.lower() for verdict in Verdict], object)[result.verdicts],
+        "vibrating_passes": values["vibrating"].astype(int),
+        "speed": values["speed"].round(2),
+        "thickness": values["thickness"].round(3),
+        "patch": result.patch_numbers,
+        "cause": np.array([cause_text(code) for code in codes], object)[which],
+    }
+
+
+def cell_table(result: Assessment) -> Table:
+    cells = cell_columns(result)
+    statuses = np.array([_status(verdict) for verdict in Verdict], object)
+    return Table(
+        [
+            Column(tr("Easting (m)"), cells["x"], 2),
+            Column(tr("Northing (m)"), cells["y"], 2),
+            Column(tr("Verdict"), statuses[result.verdicts]),
+            Column(input_label("dry_density"), cells["density"], 3),
+            Column(tr("Probability"), cells["probability"], 4),
+            *(
+                Column(input_label(name), cells[name])
+                for name in ("passes", "static_passes", "speed", "thickness")
+            ),
+            Column(tr("Cause"), cells["cause"]),
+        ]
+    )
+
+
+def _status(verdict: Verdict) -> Status:
+    return Status(verdict.label, verdict.severity)
+
+
+def _cause_counts(result: Assessment) -> list[tuple[int, int]]:
+    counts = np.bincount(result.causes)[: Cause.NONE]
+    return [(int(code), int(counts[code])) for code in np.flatnonzero(counts)]

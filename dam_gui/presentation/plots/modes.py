@@ -1,0 +1,123 @@
+"""Inside HHO-VMD-LSTM-SVR: its modes and factors, and the live plots of its training."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from dam_gui.presentation.plots.axes import date_text, position
+from dam_gui.presentation.plots.canvas import Canvas
+from dam_gui.presentation.plots.plot import Plot
+from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Modes
+from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import (
+    BestModes,
+    BuildUp,
+    Convergence,
+    Losses,
+)
+from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import Decomposition
+from dam_gui.settlement.records.series import YEAR, dates_of
+from dam_gui.support.arrays import Floats
+from dam_gui.support.language import tr
+
+
+def mode_names(count: int) -> list[str]:
+    """For `count` modes and the remainder."""
+    return [*(f"IMF{number}" for number in range(1, count + 1)), tr("Rest")]
+
+
+def draw_modes(modes: Modes, unit: str, canvas: Canvas) -> None:
+    found = modes.decomposition
+    title = tr("Modes: K = {k}, α = {alpha:.0f}", k=len(found.modes), alpha=found.alpha)
+    _stack_modes(canvas.plot(0, 0, title=title, dates=True), modes.days, found, unit)
+    components = _components(found)
+    cycles = np.fft.rfftfreq(len(modes.days), (modes.days[1] - modes.days[0]) / YEAR)
+    amplitudes = np.abs(np.fft.rfft(components)) * 2 / len(modes.days)
+    spectra = canvas.plot(0, 1, title=tr("Amplitude spectra"), x=tr("Frequency (cycles a year)"))
+    peaks = amplitudes.max(axis=1)
+    _stack(spectra, cycles, amplitudes, [f"{peak:.2g} {unit}" for peak in peaks], 0.85)
+    canvas.share_width(3, 2)
+
+
+def draw_mining(modes: Modes, unit: str, canvas: Canvas) -> None:
+    plot = canvas.plot(
+        title=tr("Choosing the number of factors"),
+        x=tr("Factors, in the order of their PLS importance"),
+        y=tr("Held-out MAE ({unit})", unit=unit),
+    )
+    names = mode_names(len(modes.modes) - 1)
+    for number, (name, mode) in enumerate(zip(names, modes.modes, strict=True)):
+        errors = mode.mined.errors
+        colour, dashed = canvas.theme.colour(number), number >= len(canvas.theme.series)
+        plot.line(np.arange(len(errors)) + 1, np.maximum(errors, 1e-9), colour, name, dashed=dashed)
+    counts = [mode.mined.count for mode in modes.modes]
+    least = [max(mode.mined.errors[mode.mined.count - 1], 1e-9) for mode in modes.modes]
+    plot.dots(counts, least, canvas.theme.ink, tr("Chosen"), 8, "d")
+    plot.setLogMode(y=True)
+
+
+def draw_training(latest: Mapping[type, Any], unit: str, canvas: Canvas) -> None:
+    """`latest` holds the newest piece of each kind of news."""
+    theme = canvas.theme
+    search: Convergence | None = latest.get(Convergence)
+    title, measure = (str(search.title), str(search.measure)) if search else (tr("Hawks"), "")
+    plot = canvas.plot(0, 0, title=title, x=tr("Iteration"), y=measure)
+    if search:
+        plot.line(np.arange(len(search.history)), search.history, theme.colour(0))
+        plot.dots(np.arange(len(search.history)), search.history, theme.colour(0), size=6)
+    best: BestModes | None = latest.get(BestModes)
+    plot = canvas.plot(0, 1, title=tr("The best decomposition so far"), dates=True)
+    if best:
+        _stack_modes(plot, best.days, best.decomposition, "")
+    losses: Losses | None = latest.get(Losses)
+    plot = canvas.plot(1, 0, title=tr("LSTM loss"), x=tr("Epoch"), y=tr("Squared error (relative)"))
+    if losses:
+        plot.line(losses.epochs, losses.training, theme.colour(0), tr("Training"))
+        plot.line(losses.epochs, losses.held_out, theme.colour(1), tr("Held out"), dashed=True)
+    built: BuildUp | None = latest.get(BuildUp)
+    title = (
+        tr("Modes learned: {done} of {total}", done=built.done, total=built.total)
+        if built
+        else tr("Modes learned")
+    )
+    plot = canvas.plot(1, 1, title=title, y=unit, dates=True)
+    if built:
+        days = dates_of(built.target.days)
+        plot.line(days, built.target.values, theme.faint, tr("Left by the regression"), 1)
+        plot.line(days, built.predicted, theme.colour(1), tr("Predicted from the loads"), 1)
+    for plot in canvas.plots.values():
+        for side in ("left", "bottom"):
+            plot.getAxis(side).setStyle(showValues=bool(plot.listDataItems()))
+    canvas.share_width(2, 3)
+
+
+def _components(found: Decomposition) -> Floats:
+    return np.vstack([found.modes, found.remainder])
+
+
+def _stack_modes(plot: Plot, days: Floats, found: Decomposition, unit: str) -> None:
+    components, names = _components(found), mode_names(len(found.modes))
+    if unit:
+        peaks = np.abs(components).max(axis=1)
+        names = [f"{name} ±{peak:.2g} {unit}" for name, peak in zip(names, peaks, strict=True)]
+    _stack(plot, dates_of(days), components, names, 0.48)
+
+
+def _stack(plot: Plot, x: Any, rows: Floats, names: list[str], height: float) -> None:
+    """Each row on a lane of its own and to its own scale, which its name gives."""
+    scales = np.maximum(np.abs(rows).max(axis=1), 1e-300) / height
+    for number, values in enumerate(rows):
+        plot.line(
+            x, len(rows) - 1 - number + values / scales[number], plot.theme.colour(number), width=1
+        )
+    plot.categories(names[::-1], "left")
+    plot.setYRange(-0.6, len(rows) - 0.1, padding=0)
+    places = position(x)
+
+    def readout(at: float, height: float) -> str:
+        row = int(np.clip(len(rows) - 1 - round(height), 0, len(rows) - 1))
+        sample = np.abs(places - at).argmin()
+        where = date_text(places[sample]) if plot.dates else f"{places[sample]:.3g}"
+        return f"{mode_names(len(rows) - 1)[row]}  {where}:  {rows[row, sample]:.3g}"
+
+    plot.readout = readout

@@ -1,0 +1,70 @@
+"""Figures of the test pits themselves."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dam_gui.compaction.density.pit_survey import PitSurvey
+from dam_gui.compaction.pits.gradation import Grading
+from dam_gui.compaction.pits.statistics import Summary, zero_air_voids
+from dam_gui.compaction.pits.table import input_label
+from dam_gui.presentation.plots.canvas import Canvas
+from dam_gui.presentation.plots.plot import Plot
+from dam_gui.support.language import tr
+from dam_gui.support.severity import Severity
+
+_MOST_CURVES = 150
+
+
+def draw_pits(review: PitSurvey, name: str, canvas: Canvas) -> None:
+    """Density against one input; against moisture, with the zero-air-voids line."""
+    pits, theme = review.pits, canvas.theme
+    plot = canvas.plot(x=input_label(name), y=input_label("dry_density"))
+    x = pits.column(name)
+    left_out = np.isin(pits.names, review.settings.left_out)
+    flagged = np.isin(pits.names, [flag.pit for flag in review.flags]) & ~left_out
+    for chosen, colour, title, symbol in (
+        (~flagged & ~left_out, theme.colour(0), tr("Pit"), "o"),
+        (flagged, Severity.WATCH.colour, tr("Flagged"), "t1"),
+        (left_out, theme.faint, tr("Left out of the model"), "x"),
+    ):
+        if (shown := chosen & np.isfinite(x)).any():
+            plot.dots(
+                x[shown], pits.density[shown], colour, title, 5 if symbol == "o" else 9, symbol
+            )
+    if name == "moisture" and np.isfinite(x).any():
+        moisture = np.linspace(np.nanmin(x), np.nanmax(x), 60)
+        line = zero_air_voids(moisture, review.specific_gravity)
+        line[line > pits.density.max() + np.ptp(pits.density) / 2] = np.nan
+        title = tr("Zero air voids (Gs {gravity:g})", gravity=review.specific_gravity)
+        plot.line(moisture, line, theme.ink, title, dashed=True)
+
+
+def draw_histogram(summary: Summary, canvas: Canvas) -> None:
+    title = tr("Entropy {entropy:.4f}", entropy=summary.entropy)
+    plot = canvas.plot(title=title, x=input_label(summary.name), y=tr("Number of pits"))
+    width = (summary.most - summary.least or 1) / len(summary.bins)
+    middles = summary.least + width * (np.arange(len(summary.bins)) + 0.5)
+    plot.bars(middles, summary.bins, canvas.theme.colour(0), width=0.95 * width)
+
+
+def draw_gradings(gradings: Sequence[Grading], chosen: int | None, canvas: Canvas) -> None:
+    plot = canvas.plot(x=tr("Sieve size (mm)"), y=tr("Passing (% by mass)"))
+    if not gradings:
+        return
+    # One broken line, because an item for each of hundreds of curves would be slow.
+    some = gradings[:: len(gradings) // _MOST_CURVES + 1]
+    sizes = np.log10(np.concatenate([np.r_[g.sizes, np.nan] for g in some]))
+    passing = np.concatenate([np.r_[g.passing, np.nan] for g in some])
+    plot.line(sizes, passing, canvas.theme.faint, tr("Sieve curves"), width=1)
+    plot.rule(np.log10(5), canvas.theme.ink, tr("5 mm"), vertical=True)
+    if chosen is not None:
+        grading, colour = gradings[chosen], canvas.theme.colour(1)
+        plot.line(np.log10(grading.sizes), grading.passing, colour, grading.sample, width=2.5)
+        plot.dots(np.log10(grading.sizes), grading.passing, colour, size=6)
+    _decades(plot)
+    plot.readout = lambda x, y: tr("{size:.3g} mm, {share:.0f} %", size=10 ** min(x, 9), share=y)
+
+
+def _decades(plot: Plot) -> None:
+    plot.getAxis("bottom").setTicks([[(power, f"{10.0**power:g}") for power in range(-4, 4)]])

@@ -1,0 +1,204 @@
+"""One pair of axes, and the marks that figures put on it. All text given to it is plain."""
+
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
+
+from dam_gui.presentation.plots.axes import DateAxis, Legend, NumberAxis, date_text, position
+from dam_gui.presentation.plots.theme import Theme
+from dam_gui.support.arrays import Floats
+
+# Past this many samples a curve is thinned to its peaks and drawn one pixel wide.
+_MANY, _HAIRLINE = 4000, 0
+
+
+class Plot(pg.PlotItem):
+    def __init__(self, theme: Theme, dates: bool) -> None:
+        axes = {"left": NumberAxis("left"), "bottom": DateAxis() if dates else NumberAxis("bottom")}
+        super().__init__(axisItems=axes, enableMenu=False)
+        self.theme, self.dates = theme, dates
+        self.key = Legend(theme.ink)
+        self.layout.addItem(self.key, 4, 1)
+        self.readout: Callable[[float, float], str] = self._nearest
+        """The hover text for a position; a map replaces it."""
+        self.pick: Callable[[float, float], str] | None = None
+        """The name of what a click at a position chooses, where a figure offers a choice."""
+        self._series: list[tuple[str, Floats, Floats]] = []
+        self._categories: Sequence[str] = ()
+        for axis in axes.values():
+            axis.setPen(theme.faint)
+            axis.setTextPen(theme.ink)
+            axis.enableAutoSIPrefix(False)
+            axis.setStyle(
+                maxTickLevel=1, hideOverlappingLabels=False if axis is axes["left"] else 40
+            )
+            axis.setZValue(-1000)
+        self.showGrid(x=True, y=True, alpha=0.25)
+
+    def reset(self, title: str, x_label: str, y_label: str) -> None:
+        """As new, which is far quicker than making a new plot."""
+        self.clear()
+        self.key.clear()
+        self._series, self._categories, self.readout = [], (), self._nearest
+        self.setTitle(escape(title) or None, color=self.theme.ink, bold=True, justify="left")
+        self.titleLabel.setMinimumWidth(0)
+        for side, label in (("bottom", x_label), ("left", y_label)):
+            axis = self.getAxis(side)
+            axis.setLabel(escape(label), color=self.theme.ink)
+            axis.showLabel(bool(label))
+            axis.setTicks(None)
+            axis.setStyle(showValues=True)
+        self.pick = None
+        self.getAxis("left").setWidth(None)
+        self.setXLink(None)
+        self.setLogMode(False, False)
+        self.invertY(False)
+        self.setAspectLocked(False)
+        self.enableAutoRange()
+
+    def line(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        name: str = "",
+        width: float = 1.5,
+        dashed: bool = False,
+    ) -> Any:
+        """A curve, broken where `y` is NaN."""
+        xs, ys = self._note(name, x, y)
+        many = len(xs) > _MANY
+        pen = self._pen(colour, _HAIRLINE if many else width, dashed)
+        self.key.add(name, pen)
+        curve = self.plot(xs, ys, pen=pen, connect="finite", antialias=not many)
+        if many and np.all(np.diff(xs) >= 0):
+            curve.setDownsampling(auto=True, method="peak")
+            curve.setClipToView(True)
+        return curve
+
+    def dots(
+        self,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str,
+        name: str = "",
+        size: float = 4,
+        symbol: str = "o",
+    ) -> Any:
+        """Markers; a time series too dense for them becomes a line."""
+        if self.dates and np.size(x) > _MANY:
+            return self.line(x, y, colour, name)
+        xs, ys = self._note(name, x, y)
+        self.key.add(name, self._pen(colour), symbol)
+        style = {"symbolSize": size, "symbolPen": None, "symbolBrush": QColor(colour)}
+        return self.plot(xs, ys, pen=None, symbol=symbol, antialias=True, **style)
+
+    def band(
+        self, x: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str, name: str = ""
+    ) -> None:
+        xs, low, high = position(x), position(lower), position(upper)
+        known = np.isfinite(low + high)
+        fill = _faded(colour)
+        self.key.add(name, self._pen(fill, 9))
+        if known.any():
+            outline = np.r_[xs[known], xs[known][::-1]], np.r_[low[known], high[known][::-1]]
+            area = pg.PlotCurveItem(*outline, pen=None, brush=fill, fillLevel="enclosed")
+            area.setZValue(-10)
+            self.addItem(area)
+
+    def bars(
+        self, x: ArrayLike, heights: ArrayLike, colour: str, name: str = "", width: float = 0.7
+    ) -> None:
+        xs, ys = self._note(name, x, heights)
+        self.key.add(name, self._pen(colour, 9))
+        self.addItem(
+            pg.BarGraphItem(x=xs, height=ys, width=width, brush=colour, pen=self._pen(colour, 0.5))
+        )
+
+    def box(self, x: float, values: Floats, colour: str, name: str = "") -> None:
+        """Quartiles, whiskers to 1.5 times their distance, and the values beyond."""
+        low, middle, high = np.percentile(values, [25, 50, 75])
+        inside = np.abs(values - (low + high) / 2) <= 2 * (high - low)
+        least, most = values[inside].min(initial=low), values[inside].max(initial=high)
+        self.addItem(
+            pg.BarGraphItem(x=[x], y0=[low], y1=[high], width=0.5, brush=_faded(colour), pen=colour)
+        )
+        self.line([x] * 5, [least, low, np.nan, high, most], colour)
+        self.line([x - 0.25, x + 0.25], [middle, middle], colour, width=2.5)
+        beyond = np.sort(values[~inside])
+        shown = beyond[
+            np.unique(np.linspace(0, len(beyond) - 1, min(len(beyond), 200)).astype(int))
+        ]
+        self.dots(np.full(len(shown), x), shown, colour, size=3)
+
+    def rule(self, at: ArrayLike, colour: str, name: str = "", vertical: bool = False) -> None:
+        """A dashed line right across the plot."""
+        pen = self._pen(colour, 1, dashed=True)
+        self.key.add(name, pen)
+        self.addItem(pg.InfiniteLine(float(position(at)), 90 if vertical else 0, pen))
+
+    def shade(self, start: ArrayLike, end: ArrayLike, colour: str, name: str = "") -> None:
+        """Tints a stretch of the x axis."""
+        fill = _faded(colour, 35)
+        self.key.add(name, self._pen(fill, 9))
+        edges = float(position(start)), float(position(end))
+        region = pg.LinearRegionItem(edges, brush=fill, pen=pg.mkPen(None), movable=False)
+        region.setZValue(-20)
+        self.addItem(region, ignoreBounds=True)
+
+    def text(
+        self, x: ArrayLike, y: float, text: str, anchor: tuple[float, float] = (0.5, 1)
+    ) -> None:
+        item = pg.TextItem(text, self.theme.ink, anchor=anchor)
+        item.setPos(float(position(x)), y)
+        self.addItem(item, ignoreBounds=True)
+
+    def categories(self, names: Sequence[str], side: str = "bottom") -> None:
+        """Names the positions 0, 1, 2... of an axis."""
+        self.getAxis(side).setTicks([list(enumerate(names))])
+        if side == "bottom":
+            self._categories = names
+            self.setXRange(-0.6, len(names) - 0.4, padding=0)
+
+    def _note(self, name: str, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
+        xs, ys = position(x), position(y)
+        self._series.append((name, xs, ys))
+        return xs, ys
+
+    def _nearest(self, x: float, y: float) -> str:
+        """The sample closest to a position, as the eye judges it."""
+        per_x, per_y = self.vb.viewPixelSize()
+        closest, text = np.inf, ""
+        for name, xs, ys in self._series:
+            distance = ((self._scaled("bottom", xs) - x) / per_x) ** 2
+            distance += ((self._scaled("left", ys) - y) / per_y) ** 2
+            if np.isfinite(distance).any() and distance[i := np.nanargmin(distance)] < closest:
+                closest, text = distance[i], f"{name}  {self._x_text(xs[i])}:  {ys[i]:.5g}".strip()
+        return text
+
+    def _scaled(self, side: str, values: Floats) -> Floats:
+        return np.log10(np.maximum(values, 1e-300)) if self.getAxis(side).logMode else values
+
+    def _x_text(self, x: float) -> str:
+        if self._categories:
+            return self._categories[int(np.clip(round(x), 0, len(self._categories) - 1))]
+        return date_text(x) if self.dates else f"{x:.8g}"
+
+    def _pen(self, colour: str | QColor, width: float = 1, dashed: bool = False) -> QPen:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        # Qt draws lines one pixel wide many times faster, so those for dense curves stay so.
+        pen: QPen = pg.mkPen(colour, width=width * self.theme.pixel or 1, style=style)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        return pen
+
+
+def _faded(colour: str, alpha: int = 55) -> QColor:
+    faded = QColor(colour)
+    faded.setAlpha(alpha)
+    return faded

@@ -1,0 +1,86 @@
+"""Figures as SVG and PNG, always in the colours of paper."""
+
+import functools
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QBuffer, QEvent, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication
+
+from dam_gui.presentation.plots.canvas import Canvas, Figure
+from dam_gui.presentation.plots.flatten import Flattener
+from dam_gui.presentation.plots.fonts import report_font
+from dam_gui.presentation.plots.theme import LIGHT
+
+
+def start_without_window() -> None:
+    """Starts Qt in a process that only draws."""
+    if QApplication.instance() is None:
+        if sys.platform != "win32":  # there, the offscreen platform has no fonts
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        QApplication([]).setFont(report_font())
+
+
+def to_svg(figure: Figure, width: int, height: int) -> bytes:
+    buffer = QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setSize(QSize(width, height))
+    generator.setViewBox(QRect(0, 0, width, height))
+    generator.setResolution(_paper().logicalDpiX())
+    with QPainter(generator) as page:
+        _paint(figure, width, height, Flattener(page, generator), 1)
+    return bytes(buffer.data().data())
+
+
+def to_png(figure: Figure, width: int, height: int, scale: int = 2) -> bytes:
+    image = QImage(width * scale, height * scale, QImage.Format.Format_RGB32)
+    _paint(figure, width, height, image, scale)
+    return png_of(image)
+
+
+def png_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())
+
+
+@functools.cache
+def _paper() -> Canvas:
+    canvas = Canvas(LIGHT)
+    canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    canvas.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    canvas.show()
+    return canvas
+
+
+def _paint(figure: Figure, width: int, height: int, device: QPaintDevice, scale: int) -> None:
+    canvas = _paper()
+    canvas.resize(width, height)
+    canvas.draw(figure)
+    # Axes learn their width only by being painted, and the layout follows a step later.
+    for _ in range(2):
+        canvas.grab()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    with _exporting(canvas), QPainter(device) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        area = QRectF(0, 0, width * scale, height * scale)
+        painter.fillRect(area, LIGHT.background)
+        canvas.scene().render(painter, area, QRectF(0, 0, width, height))
+
+
+@contextmanager
+def _exporting(canvas: Canvas) -> Iterator[None]:
+    """Makes markers vector shapes rather than the bitmaps that the screen gets."""
+    items = [item for item in canvas.scene().items() if hasattr(item, "setExportMode")]
+    for item in items:
+        item.setExportMode(True, {"antialias": True})
+    try:
+        yield
+    finally:
+        for item in items:
+            item.setExportMode(False)

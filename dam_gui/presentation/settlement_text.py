@@ -1,0 +1,176 @@
+"""What a trained point's numbers mean, in plain words: for the window and the report alike."""
+
+import numpy as np
+
+from dam_gui.settlement.forecast.backtest import VOTES
+from dam_gui.settlement.forecast.fitting import Fit
+from dam_gui.settlement.forecast.outlook import FURTHEST_YEARS, Reaching
+from dam_gui.settlement.forecast.study import Point, Study
+from dam_gui.settlement.models.names import LABELS
+from dam_gui.settlement.records.series import YEAR, day_text
+from dam_gui.support.language import tr
+
+
+def decimals(point: Point) -> int:
+    """Enough to show two digits of the forecast's error."""
+    return int(np.clip(1 - np.floor(np.log10(max(point.fit.held_out["default"].rmse, 1e-6))), 0, 6))
+
+
+def amount(point: Point, value: float, extra: int = 0) -> str:
+    return f"{value:z.{decimals(point) + extra}f} {point.unit}"
+
+
+def year_ahead(shown: Study) -> int:
+    """The forecast's sample a year after the newest reading, or its last."""
+    newest = shown.point.readings.days.max(initial=shown.point.fit.last_day)
+    return int(np.abs(shown.ahead.days - newest - YEAR).argmin())
+
+
+def warnings(shown: Study) -> list[str]:
+    """What must be known before any number is relied on."""
+    found = [str(note) for note in shown.point.fit.notes]
+    if shown.point.out_of_date:
+        found.insert(0, tr("The data has changed since this model was trained. Train it again."))
+    if shown.overtaken:
+        found.insert(
+            0,
+            tr(
+                "The latest readings lie outside this forecast's band, so it no longer describes "
+                "the point. Find out why before training again."
+            ),
+        )
+    if shown.ahead.outside.any():
+        found.append(
+            tr(
+                "From {date}, some loads lie outside the range that the model was trained on.",
+                date=day_text(shown.ahead.days[shown.ahead.outside.argmax()]),
+            )
+        )
+    return found
+
+
+def conclusions(shown: Study) -> list[str]:
+    point, ahead, at = shown.point, shown.ahead, year_ahead(shown)
+    found = [
+        *_latest(point),
+        tr(
+            "By {date} it is expected to read {value}; the 95 % band is {low} to {high}.",
+            date=day_text(ahead.days[at]),
+            value=amount(point, ahead.predicted[at]),
+            low=amount(point, ahead.lower[at]),
+            high=amount(point, ahead.upper[at]),
+        ),
+        tr(
+            "Creep alone adds {month} a month, and {year} over the year after {date}.",
+            month=amount(point, shown.outlook.monthly_rate, 1),
+            year=amount(point, shown.outlook.yearly_rate),
+            date=day_text(point.fit.last_day),
+        ),
+        _final(shown),
+    ]
+    if shown.limit and point.limits.value is not None:
+        found.append(limit_sentence(point, point.limits.value, shown.limit))
+    return found
+
+
+def limit_sentence(point: Point, limit: float, reaching: Reaching) -> str:
+    value = f"{limit:g} {point.unit}"
+    if (past := np.flatnonzero(np.abs(point.readings.values) >= limit)).size and past[-1] == len(
+        point.readings
+    ) - 1:
+        return tr("The latest reading is already past {limit}.", limit=value)
+    if reaching.earliest is None:
+        return tr("{limit} is not reached within {years} years.", limit=value, years=FURTHEST_YEARS)
+    if reaching.expected is None:
+        return tr(
+            "{limit} is not expected within {years} years; the 95 % band gets there on {earliest}.",
+            limit=value,
+            years=FURTHEST_YEARS,
+            earliest=day_text(reaching.earliest),
+        )
+    return tr(
+        "{limit} is expected on about {date}; the 95 % band gets there on {earliest}.",
+        limit=value,
+        date=day_text(reaching.expected),
+        earliest=day_text(reaching.earliest),
+    )
+
+
+def rate_sentence(point: Point, rate: float, reaching: Reaching) -> str:
+    value = f"{rate:g} {point.unit}"
+    if reaching.expected is None:
+        return tr(
+            "Creep does not slow to {rate} a month within {years} years.",
+            rate=value,
+            years=FURTHEST_YEARS,
+        )
+    if reaching.expected <= point.fit.last_day + 1:
+        return tr("Creep is already slower than {rate} a month.", rate=value)
+    return tr(
+        "Creep slows to {rate} a month on about {date}.",
+        rate=value,
+        date=day_text(reaching.expected),
+    )
+
+
+def trust(point: Point) -> list[str]:
+    """The two questions, each with its own held-out error."""
+    fit = point.fit
+    months = max(fold.measured.days[-1] - fold.origin for fold in fit.folds) / YEAR * 12
+    return [
+        tr(
+            "Long range, from the loads alone: trained up to {count} earlier dates and tested on "
+            "up to {months:.0f} months after each, the mix missed by {rmse} (RMSE). Repeating the "
+            "last reading missed by {repeat}.",
+            count=len(fit.folds),
+            months=max(months, 1),
+            rmse=amount(point, fit.held_out["default"].rmse),
+            repeat=amount(point, fit.held_out["last-reading"].rmse),
+        ),
+        tr(
+            "The next reading, given all before it: over {count} held-out readings the model "
+            "missed by {rmse}. Repeating the last reading missed by {repeat}.",
+            count=fit.next_reading.count,
+            rmse=amount(point, fit.next_reading.rmse, 1),
+            repeat=amount(point, fit.next_reading.repeating_rmse, 1),
+        ),
+        weights_reason(fit),
+    ]
+
+
+def weights_reason(fit: Fit) -> str:
+    best = max(VOTES, key=lambda name: fit.weights[name])
+    return tr(
+        "The mix weights each member by its backtest: half the error earns sixteen times the "
+        "weight, and recent tests count most. {model} has the most, {share:.0%}.",
+        model=tr(LABELS[best]),
+        share=fit.weights[best],
+    )
+
+
+def _latest(point: Point) -> list[str]:
+    if not len(point.readings):
+        return []
+    value, date = point.readings.values[-1], day_text(point.readings.days[-1])
+    if point.fill_height and point.unit == "mm":
+        return [
+            tr(
+                "On {date} it read {value}, which is {share:.3f} % of its {height:g} m of fill.",
+                date=date,
+                value=amount(point, value),
+                share=abs(value) / point.fill_height / 10,
+                height=point.fill_height,
+            )
+        ]
+    return [tr("On {date} it read {value}.", date=date, value=amount(point, value))]
+
+
+def _final(shown: Study) -> str:
+    if (final := shown.outlook.final) is None:
+        return tr("The record does not show where creep will end, so no final value is given.")
+    return tr(
+        "Creep is expected to end at {value}; the laws that fit the record give {low} to {high}.",
+        value=amount(shown.point, final.expected),
+        low=amount(shown.point, final.least),
+        high=amount(shown.point, final.most),
+    )

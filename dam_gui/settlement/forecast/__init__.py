@@ -1,0 +1,1 @@
+"""The backtest, the ensemble and its band, scenarios and final settlement."""

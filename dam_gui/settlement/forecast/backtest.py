@@ -1,0 +1,120 @@
+"""The rolling-origin backtest: held-out scores, the weights of the mix, and the bands."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import stdtrit
+
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.arrays import Floats
+
+_ORIGINS = (0.5, 0.6, 0.7, 0.8, 0.9)
+HORIZON = 0.2
+"""How far each fold forecasts, as a share of the record's span."""
+FEWEST_AT_ORIGIN = 4
+# The first three all go on from a drifting state-space regression, so they share one vote.
+VOTES = {
+    "vmd-lstm-svr": 1 / 3,
+    "state-space": 1 / 3,
+    "late-creep": 1 / 3,
+    "log-creep": 1.0,
+    "straight-creep": 1.0,
+    "stepwise": 1.0,
+}
+_LATER_COUNTS_MORE = 1.5
+
+
+def origins(readings: Series) -> list[float]:
+    """Days of readings, each with enough before it and at least one after."""
+    days = np.unique(np.floor(readings.days))
+    last = np.searchsorted(days, days[0] + np.array(_ORIGINS) * (days[-1] - days[0]), "right") - 1
+    return [float(day) for day in days[np.unique(last.clip(FEWEST_AT_ORIGIN - 1, len(days) - 2))]]
+
+
+@dataclass(frozen=True)
+class Fold:
+    """What each model, trained up to `origin`, forecast for the readings that followed."""
+
+    origin: float
+    measured: Series
+    predicted: dict[str, Floats]
+
+
+@dataclass(frozen=True)
+class Score:
+    rmse: float
+    mae: float
+    r2: float
+
+    @classmethod
+    def of(cls, measured: Floats, predicted: Floats) -> Self:
+        errors, variance = predicted - measured, measured.var()
+        r2 = 1 - np.mean(errors**2) / variance if variance > 0 else np.nan
+        return cls(float(np.sqrt(np.mean(errors**2))), float(np.abs(errors).mean()), float(r2))
+
+
+def weights(folds: Sequence[Fold], known_by: float = np.inf) -> dict[str, float]:
+    """Each member's votes over its squared mean square error, on readings up to `known_by`."""
+    errors, counts = [], []
+    for number, fold in enumerate(folds):
+        if (seen := fold.measured.days <= known_by).any():
+            misses = np.array([fold.predicted[name] - fold.measured.values for name in VOTES])
+            errors.append(np.log(np.mean(misses[:, seen] ** 2, axis=1) + 1e-30))
+            counts.append(_LATER_COUNTS_MORE**number)
+    typical = np.average(errors, axis=0, weights=counts) if errors else np.zeros(len(VOTES))
+    shares = np.array(list(VOTES.values())) * np.exp(-2 * (typical - typical.min()))
+    return dict(zip(VOTES, (shares / shares.sum()).tolist(), strict=True))
+
+
+def mix(predicted: dict[str, Floats], shares: dict[str, float]) -> Floats:
+    return np.asarray(sum(share * predicted[name] for name, share in shares.items()))
+
+
+def with_default(folds: Sequence[Fold]) -> tuple[Fold, ...]:
+    """Adds the mix to each fold, weighted only by what was known at that fold's origin.
+
+    Nothing is known at the first, so it serves only to weight the others and is not scored.
+    """
+    return tuple(
+        Fold(
+            fold.origin,
+            fold.measured,
+            {"default": mix(fold.predicted, weights(folds, fold.origin)), **fold.predicted},
+        )
+        for fold in folds[len(folds) > 2 :]
+    )
+
+
+def pooled(folds: Sequence[Fold], name: str) -> tuple[Floats, Floats]:
+    """Measured and predicted values of all folds."""
+    return (
+        np.concatenate([fold.measured.values for fold in folds]),
+        np.concatenate([fold.predicted[name] for fold in folds]),
+    )
+
+
+@dataclass(frozen=True)
+class Band:
+    """The 95 % band's half width: `start` at the origin, growing with the days ahead."""
+
+    start: float
+    span: float
+
+    @classmethod
+    def of(cls, folds: Sequence[Fold], name: str, span: float, noise: float) -> Self:
+        """`noise` is the least standard deviation that a forecast of one reading can have."""
+        measured, predicted = pooled(folds, name)
+        ahead = np.concatenate([fold.measured.days - fold.origin for fold in folds])
+        spread = np.sqrt(np.mean(((predicted - measured) / _growth(ahead / span)) ** 2))
+        distinct = len(np.unique(np.concatenate([fold.measured.days for fold in folds])))
+        return cls(float(stdtrit(distinct, 0.975) * max(spread, noise)), span)
+
+    def half_width(self, days_ahead: Floats) -> Floats:
+        return self.start * _growth(days_ahead / self.span)
+
+
+def _growth(ahead: Floats) -> Floats:
+    """Noise, drift and an error in the rate. A few folds can tell only their sum."""
+    return np.asarray(np.sqrt(1 + 8 * ahead + 10 * ahead**2))

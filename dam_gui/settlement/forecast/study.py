@@ -1,0 +1,99 @@
+"""All that the window and the report show of one trained point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.settlement.forecast.fitting import Fit
+from dam_gui.settlement.forecast.outlook import Outlook, Reaching, limit_reached, outlook
+from dam_gui.settlement.forecast.prediction import Forecast, forecast
+from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.series import Series, dates_of, days_of
+from dam_gui.support.arrays import Floats
+from dam_gui.support.language import tr
+
+_MOST_DRAWN = 900
+_LATEST = 4
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a stored fit was made from."""
+
+    trained_until: float
+    fingerprint: str
+    version: str
+    trained_at: str
+
+
+@dataclass(frozen=True)
+class Point:
+    name: str
+    unit: str
+    fill_height: float | None
+    readings: Series
+    limits: Limits
+    fit: Fit
+    origin: Origin
+    out_of_date: bool
+    environment: Environment
+
+
+@dataclass(frozen=True)
+class Study:
+    point: Point
+    model: str
+    fitted: Forecast
+    ahead: Forecast
+    outlook: Outlook
+    limit: Reaching | None
+    """When the point's limit on the value would be reached, if it has one."""
+    overtaken: bool
+    """Whether the latest readings since training have left the band."""
+
+    def every(self, months: int) -> Forecast:
+        """The forecast on the first of every so many months, from the newest reading on."""
+        newest = self.point.readings.days.max(initial=self.point.fit.last_day)
+        first, last = dates_of([newest, self.ahead.days[-1]]).astype("datetime64[M]")
+        days = days_of(np.arange(first + 1, last + 1, months))
+        return forecast(self.point.fit, self.point.environment, days, self.model)
+
+
+@dataclass(frozen=True)
+class Compared:
+    """A point's forecast under one scenario; `name` is empty for the typical year."""
+
+    name: str
+    level: Series
+    forecast: Forecast
+
+    @property
+    def label(self) -> str:
+        return self.name or tr("Typical year")
+
+
+def study(point: Point, model: str, last_day: float) -> Study:
+    fit, environment, limit = point.fit, point.environment, point.limits.value
+    past = _drawn_days(fit.readings.days[0], fit.last_day)
+    return Study(
+        point,
+        model,
+        forecast(fit, environment, past, model),
+        forecast(fit, environment, _drawn_days(fit.last_day + 1, last_day), model),
+        outlook(fit, environment),
+        None if limit is None else limit_reached(fit, environment, limit),
+        _overtaken(point, model),
+    )
+
+
+def _overtaken(point: Point, model: str) -> bool:
+    latest = point.readings.after(point.fit.last_day).daily()[-_LATEST:]
+    told = forecast(point.fit, point.environment, latest.days, model)
+    return bool(
+        2 * np.sum((latest.values < told.lower) | (latest.values > told.upper)) > len(latest)
+    )
+
+
+def _drawn_days(first: float, last: float) -> Floats:
+    return np.unique(np.linspace(first, max(first, last), _MOST_DRAWN).round())

@@ -1,0 +1,1 @@
+"""The forecasters, and the factors and training set that they share."""

@@ -1,0 +1,1 @@
+"""The settlement paper's pipeline, and its single-learner baselines."""

@@ -1,0 +1,118 @@
+"""The trained HHO-VMD-LSTM-SVR model and its two single-learner baselines."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from dam_gui.settlement.models.factors import Basis, Group, Part, matrix, paper_factors
+from dam_gui.settlement.models.hho_vmd_lstm_svr.learners import STEPS, Lstm, Svr
+from dam_gui.settlement.models.hho_vmd_lstm_svr.mining import Mined
+from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import Decomposition
+from dam_gui.settlement.models.state_space.regression import StateSpace
+from dam_gui.settlement.models.stepwise import Regression
+from dam_gui.settlement.records.loads import Loads
+from dam_gui.support.arrays import Floats, Ints
+
+_CHUNK = 4096
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """How windows of the paper's factors are made for the learners.
+
+    Time is no input, and the rest are held within what training saw: neither learner extrapolates.
+    """
+
+    basis: Basis
+    step: float
+    names: tuple[str, ...]
+    least: Floats
+    most: Floats
+    centre: Floats
+    spread: Floats
+
+    def windows(self, loads: Loads, days: Floats) -> Floats:
+        """(days, steps, factors), each window ending on its day."""
+        earlier = (days[:, None] - self.step * np.arange(STEPS)[::-1]).ravel()
+        values = np.clip(matrix(load_factors(self.basis, loads, earlier)), self.least, self.most)
+        return ((values - self.centre) / self.spread).reshape(len(days), STEPS, len(self.names))
+
+
+def load_factors(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
+    return [group for group in paper_factors(basis, loads, days) if group.part is not Part.CREEP]
+
+
+@dataclass(frozen=True)
+class Learned:
+    """A prediction from some of the inputs: `centre + spread * (weighted sum of the learners)`."""
+
+    columns: Ints
+    centre: float
+    spread: float
+    learners: tuple[Lstm | Svr, ...]
+    weights: tuple[float, ...]
+
+    def predict(self, windows: Floats) -> Floats:
+        total = np.zeros(len(windows))
+        for learner, weight in zip(self.learners, self.weights, strict=True):
+            for start in range(0, len(windows) if weight else 0, _CHUNK):
+                chunk = windows[start : start + _CHUNK, :, self.columns]
+                total[start : start + _CHUNK] += weight * learner.predict(chunk)
+        return self.centre + self.spread * total
+
+
+@dataclass(frozen=True)
+class Mode:
+    """What became of one mode, or of the remainder."""
+
+    mined: Mined
+    tuned: bool
+    lstm_share: float
+    """ξ of eq. 19."""
+    gain: float
+    """How much of the blend is used, from 0 to 1: as much as proved true on held-out readings."""
+    skill: float
+    """The share of the mode's held-out variance that this explains."""
+    learned: Learned
+
+
+@dataclass(frozen=True)
+class Modes:
+    days: Floats
+    decomposition: Decomposition
+    search: Floats
+    """The least envelope entropy after each iteration of the hawks; empty if K and α were given."""
+    modes: tuple[Mode, ...]
+    """One for each mode, then one for the remainder."""
+
+
+@dataclass(frozen=True)
+class Hybrid:
+    """Where the record was too short for the learners, `inputs` and `modes` are None."""
+
+    backbone: StateSpace
+    inputs: Inputs | None
+    modes: Modes | None
+
+    def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
+        parts = self.backbone.parts(loads, days)
+        if self.inputs and self.modes:
+            windows = self.inputs.windows(loads, days)
+            parts[Part.LEARNED] += sum(mode.learned.predict(windows) for mode in self.modes.modes)
+        return parts
+
+
+@dataclass(frozen=True)
+class SingleLearner:
+    """HHO-LSTM or HHO-SVR: the creep law of a regression, and one learner for all the rest."""
+
+    trend: Regression
+    inputs: Inputs | None
+    learned: Learned | None
+
+    def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
+        parts = self.trend.parts(loads, days)
+        if self.inputs and self.learned:
+            parts[Part.WATER][:] = parts[Part.SEASON][:] = 0
+            parts[Part.LEARNED] += self.learned.predict(self.inputs.windows(loads, days))
+        return parts

@@ -1,0 +1,40 @@
+"""What training sends to the live plots, as the `detail` of its progress steps."""
+
+from dataclasses import dataclass
+
+from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import Decomposition
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.arrays import Floats
+from dam_gui.support.language import Phrase
+
+
+@dataclass(frozen=True)
+class Convergence:
+    title: Phrase
+    measure: Phrase
+    history: Floats
+
+
+@dataclass(frozen=True)
+class BestModes:
+    days: Floats
+    decomposition: Decomposition
+
+
+@dataclass(frozen=True)
+class Losses:
+    """An LSTM's mean squared errors on its standardised target, at some of the epochs."""
+
+    epochs: Floats
+    training: Floats
+    held_out: Floats
+
+
+@dataclass(frozen=True)
+class BuildUp:
+    """What the backbone left, and the sum of the modes learned so far."""
+
+    target: Series
+    predicted: Floats
+    done: int
+    total: int

@@ -1,0 +1,97 @@
+"""Variational mode decomposition (Dragomiretskiy and Zosso), and its tuning by envelope entropy.
+
+Mirroring a signal and taking its FFT equals a DCT-II, so the iteration runs on n real numbers.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import fft
+
+from dam_gui.support.arrays import Floats
+from dam_gui.support.compiling import compiled
+
+_BLOCK, _BINS = 64, 8
+
+
+@dataclass(frozen=True)
+class Decomposition:
+    modes: Floats
+    """(k, len(signal)), by rising centre frequency."""
+    frequencies: Floats
+    """The modes' centres, in cycles a sample."""
+    remainder: Floats
+    """The signal less the sum of the modes."""
+    alpha: float
+
+
+def decompose(
+    signal: ArrayLike, k: int, alpha: float, tolerance: float = 1e-7, iterations: int = 498
+) -> Decomposition:
+    """`k` modes under the bandwidth penalty `alpha`. The defaults are those of vmdpy."""
+    values = np.asarray(signal, float)
+    if values.ndim != 1 or len(values) < 2 or not np.isfinite(values).all():
+        raise ValueError("the signal must be two or more finite numbers in a row")
+    if k < 1 or not alpha > 0:
+        raise ValueError("k and alpha must be positive")
+    spectra, centres = _iterate(fft.dct(values), int(k), float(alpha), tolerance, iterations)
+    modes = fft.idct(spectra)
+    _add_nyquist(modes, spectra)
+    return Decomposition(modes, centres, values - modes.sum(axis=0), float(alpha))
+
+
+def envelope_entropy(modes: Floats) -> float:
+    """Eq. 17, in bits a block, each mode weighted by its share of the variance."""
+    count, length = modes.shape
+    spectrum = fft.rfft(modes)
+    envelopes = np.hypot(modes, fft.irfft(-1j * spectrum, length))
+    ceiling = np.maximum(envelopes.max(axis=1, keepdims=True), 1e-300)
+    bins = np.minimum(envelopes / ceiling * _BINS, _BINS - 1).astype(int)
+    blocks = max(1, length // _BLOCK)
+    block = np.arange(count)[:, None] * blocks + np.arange(length) * blocks // length
+    counts = np.bincount((block * _BINS + bins).ravel(), minlength=count * blocks * _BINS)
+    shares = (
+        counts.reshape(count, blocks, _BINS)
+        / counts.reshape(count, blocks, _BINS).sum(2)[..., None]
+    )
+    entropy = -(shares * np.log2(np.maximum(shares, 1e-300))).sum(axis=2).mean(axis=1)
+    variances = modes.var(axis=1)
+    return float(entropy @ variances / max(variances.sum(), 1e-300))
+
+
+@compiled
+def _iterate(
+    spectrum: Floats, k: int, alpha: float, tolerance: float, iterations: int
+) -> tuple[Floats, Floats]:
+    length = len(spectrum)
+    frequency, centres = np.arange(length) / (2 * length), np.arange(k) / (2 * k)
+    modes, residual = np.zeros((k, length)), spectrum.copy()
+    for _ in range(iterations):
+        change = 0.0
+        for row in range(k):
+            mode, centre, power, moment = modes[row], centres[row], 0.0, 0.0
+            for i in range(length):
+                free = residual[i] + mode[i]
+                value = free / (1 + alpha * (frequency[i] - centre) ** 2)
+                change += (value - mode[i]) ** 2
+                mode[i], residual[i] = value, free - value
+                power += value * value
+                moment += frequency[i] * value * value
+            if power > 0:
+                centres[row] = moment / power
+        if change / (2 * length) <= tolerance:
+            break
+    order = np.argsort(centres)
+    return modes[order], centres[order]
+
+
+@compiled
+def _add_nyquist(modes: Floats, spectra: Floats) -> None:
+    """The authors' code, and so vmdpy, repeats the highest frequency in the Nyquist bin."""
+    length = modes.shape[1]
+    pad = length // 2
+    phase = np.cos(np.pi * (length - 1) * (0.5 - pad) / length) * (1 - 2 * (pad % 2))
+    for row in range(len(modes)):
+        for i in range(length):
+            modes[row, i] += (1 - 2 * (i % 2)) * spectra[row, -1] * phase / (2 * length)

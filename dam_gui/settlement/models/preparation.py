@@ -1,0 +1,162 @@
+"""From a record to what every model trains on: usable loads, and readings without wild values."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.ndimage import maximum_filter1d, median_filter
+
+from dam_gui.settlement.models.factors import Basis
+from dam_gui.settlement.models.state_space.evidence import Posterior, Problem, regress
+from dam_gui.settlement.models.state_space.kalman import UNKNOWN, ObservationVariances, look_back
+from dam_gui.settlement.models.state_space.regression import NOISES, RECIPES
+from dam_gui.settlement.records.loads import Loads
+from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.series import YEAR, Series, robust_spread
+from dam_gui.support.arrays import Floats, Mask
+from dam_gui.support.language import Phrase, phrase
+
+_FEWEST_FOR_LOADS = 12
+_FEWEST_FOR_CLEANING = 20
+# In robust standard deviations: where a reading starts to lose weight, where it is left out, and
+# where a step is no longer put down to the factors.
+_DOUBTFUL, _OUTLYING, _STEP = 5, 8, 7
+
+
+@dataclass(frozen=True)
+class PreparedRecord:
+    """`readings` are daily, and all on the datum of the last one."""
+
+    readings: Series
+    loads: Loads
+    basis: Basis
+    reliability: ObservationVariances
+    outliers: Floats
+    """The days whose readings were left out."""
+    offsets: Series
+    """The steps found at known events, which `readings` no longer hold."""
+    notes: tuple[Phrase, ...]
+
+
+def prepare(record: Record) -> PreparedRecord:
+    """`record` must already end at the forecast's origin."""
+    daily = record.readings.daily()
+    loads = record.environment.loads(daily.days[0], daily.days[-1])
+    names, covered, notes = _usable_loads(daily, loads)
+    sound = daily[covered][~_far_off(daily[covered])]
+    basis = Basis.of(float(daily.days[0]), sound, loads, names, record.fillings)
+    events = _first_readings_after(record, sound)
+    reliability, outliers, steps = _weigh(sound, loads, basis, events)
+    on_last_datum = sound.values + steps.sum() - np.cumsum(steps)
+    kept = ~outliers
+    # A step beside a wild reading moves on to the next one that is kept.
+    jump = np.diff(np.cumsum(reliability.jump)[kept], prepend=0)
+    return PreparedRecord(
+        Series(sound.days[kept], on_last_datum[kept]),
+        loads,
+        basis,
+        ObservationVariances(reliability.unrest[kept], reliability.doubt[kept], jump),
+        np.setdiff1d(daily.days[covered], sound.days[kept]),
+        Series(sound.days[events], steps[events]),
+        notes,
+    )
+
+
+def _usable_loads(readings: Series, loads: Loads) -> tuple[list[str], Mask, tuple[Phrase, ...]]:
+    """The loads that the record supports, and the readings for which the level is known."""
+    names, notes, covered = [], [], np.ones(len(readings), bool)
+    if loads.values and len(readings) < _FEWEST_FOR_LOADS:
+        return (
+            [],
+            covered,
+            (phrase("Too few readings to learn from the loads: creep alone is fitted."),),
+        )
+    for name, values in loads.values.items():
+        known = ~loads.assumed(readings.days, (name,))
+        met = readings[known]
+        # Readings after the last known level are kept, on a typical year: they anchor the forecast.
+        since = readings.days > met.days.max(initial=-np.inf)
+        enough = known.mean() >= 0.5 or (name == "level" and met.span >= 2 * YEAR)
+        if not enough or len(met) < max(_FEWEST_FOR_LOADS, since.sum()):
+            notes.append(_NOT_COVERED[name])
+        elif np.ptp(values[loads.index(met.days)]) > 0:
+            names.append(name)
+            covered &= (known | since) if name == "level" else True
+    if not covered.all():
+        count = int((~covered).sum())
+        notes.append(
+            phrase("Readings left out for want of a reservoir level: {count}.", count=count)
+        )
+    return names, covered, tuple(notes)
+
+
+_NOT_COVERED = {
+    "level": phrase("The reservoir level covers too little of this record, and is not used."),
+    "temperature": phrase("The temperature covers too little of this record, and is not used."),
+    "rain": phrase("The rain covers too little of this record, and is not used."),
+}
+
+
+def _far_off(readings: Series) -> Mask:
+    """Readings so far from their neighbours that they would bend even a first fit."""
+    if len(readings) < _FEWEST_FOR_CLEANING:
+        return np.zeros(len(readings), bool)
+    smooth = median_filter(readings.values, 7, mode="mirror")
+    usual = np.subtract(*np.percentile(smooth, [95, 5])) + 6 * robust_spread(
+        np.diff(readings.values)
+    )
+    return np.asarray((np.abs(readings.values - smooth) > usual) & (usual > 0))
+
+
+def _first_readings_after(record: Record, readings: Series) -> Mask:
+    events = np.zeros(len(readings) + 1, bool)
+    events[np.searchsorted(readings.days, np.floor(np.r_[record.resets, record.shocks]))] = True
+    events[0] = False
+    return events[:-1]
+
+
+def _weigh(
+    readings: Series, loads: Loads, basis: Basis, events: Mask
+) -> tuple[ObservationVariances, Mask, Floats]:
+    """How far each reading is trusted, which are wild, and the step at each event."""
+    age = basis.age(readings.days) / basis.span
+    # Old readings say less about the dam as it is now, and those of its first years least.
+    unrest = np.exp(0.5 * (1 - age)) * (1 + np.exp(-10 * age))
+    reliability = ObservationVariances(unrest, np.zeros(len(age)), np.where(events, UNKNOWN, 0.0))
+    groups = RECIPES["state-space"].factors(basis, loads, readings.days)
+    problem = Problem.of(readings.days, groups, readings.values)
+    outliers, noise = np.zeros(len(age), bool), NOISES[0]
+    for attempt in range(4 if len(readings) >= _FEWEST_FOR_CLEANING else 1):
+        choice = [noise] if attempt % 2 else NOISES[1::3]
+        fit = max(
+            (regress(problem, noise, reliability) for noise in choice), key=lambda fit: fit.evidence
+        )
+        noise, residual = fit.noise, problem.columns @ fit.residual_weights
+        if len(readings) >= _FEWEST_FOR_CLEANING:
+            reliability, found = _downweight(readings.days, residual, fit, reliability)
+            outliers |= found
+    steps = np.where(events, look_back(readings.days, residual, noise, reliability).step, 0)
+    return reliability, outliers, steps
+
+
+def _downweight(
+    days: Floats, residual: Floats, fit: Posterior, reliability: ObservationVariances
+) -> tuple[ObservationVariances, Mask]:
+    seen = look_back(days, residual, fit.noise, reliability)
+    errors = np.abs(seen.error) / np.sqrt(seen.error_variance)
+    steps = np.nan_to_num(np.abs(seen.step) / np.sqrt(seen.step_variance))
+    steps[0] = 0
+    # One fault disturbs its neighbours too, so only the strongest sign nearby is believed.
+    strongest = maximum_filter1d(np.maximum(errors, steps), 3) * (1 - 1e-9)
+    error_size, step_size = (
+        sizes / max(robust_spread(sizes), 0.2 * np.sqrt(fit.variance)) for sizes in (errors, steps)
+    )
+    doubtful = (error_size > _DOUBTFUL) & (errors >= strongest)
+    stepped = (step_size > _STEP) & (steps >= strongest) & ~doubtful
+    doubt = np.where(doubtful, (error_size**2 - _DOUBTFUL**2) * seen.error_variance, 0)
+    jump = np.where(stepped, step_size**2 * seen.step_variance, 0)
+    outliers = doubtful & (error_size > _OUTLYING)
+    return replace(
+        reliability,
+        doubt=reliability.doubt + doubt + UNKNOWN * outliers,
+        jump=reliability.jump + jump,
+    ), outliers

@@ -1,0 +1,1 @@
+"""Bayesian regression whose errors drift, by a Kalman filter."""

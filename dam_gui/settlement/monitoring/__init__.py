@@ -1,0 +1,1 @@
+"""Judging new readings: one-step prediction, limits, neighbours and alarms."""

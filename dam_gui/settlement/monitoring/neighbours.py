@@ -1,0 +1,144 @@
+"""What other points add: a better expected reading, and whether the dam or an instrument moved."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from dam_gui.settlement.monitoring.monitor import WATCH, Judged
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.arrays import Floats
+from dam_gui.support.language import Phrase, phrase
+
+_MOST = 4
+_FEWEST_SHARED = 12
+_ALIKE = 0.3
+_MOVED = 2.0
+# Readings this many days apart may belong to one round of the dam.
+_SAME_ROUND = 3
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    names: tuple[str, ...]
+    covariance: Floats
+    """Of the next-reading errors: the point itself, then its neighbours."""
+
+
+def neighbourhoods(
+    innovations: Mapping[str, Series], places: Mapping[str, Floats]
+) -> dict[str, Neighbourhood]:
+    """For each point, the two nearest, then those whose backtest errors went with its own."""
+    names = list(innovations)
+    days = np.unique(np.concatenate([np.empty(0), *(s.days for s in innovations.values())]))
+    errors, read = np.zeros((2, len(names), len(days)))
+    for row, series in enumerate(innovations.values()):
+        columns = np.searchsorted(days, series.days)
+        errors[row, columns], read[row, columns] = np.clip(series.values, -4, 4), 1
+    found = {}
+    for row, name in enumerate(names):
+        # Only days on which this point was read count, so none lies after its own training.
+        own = np.flatnonzero(read[row])
+        others, shared = errors[:, own], read[:, own]
+        sizes = np.sqrt((shared @ others[row] ** 2) * (others**2).sum(axis=1)) + 1e-12
+        likeness = np.abs(others @ others[row]) / sizes * (shared.sum(axis=1) >= _FEWEST_SHARED)
+        # Among hundreds of points, some agree by chance.
+        chance = np.sqrt(2 * np.log(len(names) + 1) / np.maximum(shared.sum(axis=1), 1))
+        alike = [
+            i for i in np.argsort(-likeness)[: _MOST + 1] if likeness[i] > max(_ALIKE, chance[i])
+        ]
+        near = [
+            names.index(other) for other in nearest(name, places, _MOST) if other in innovations
+        ]
+        rows = list(dict.fromkeys([row, *near[:2], *alike, *near]))[: _MOST + 1]
+        covariance = (
+            others[rows] @ others[rows].T / (shared[rows] @ shared[rows].T + _FEWEST_SHARED)
+        )
+        np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), 0.25) * 1.25)
+        found[name] = Neighbourhood(tuple(names[i] for i in rows[1:]), covariance)
+    return found
+
+
+def nearest(name: str, places: Mapping[str, Floats], count: int) -> list[str]:
+    """By the register's chainage, offset and elevation; none for a point with no position."""
+    if name not in places:
+        return []
+    others = [other for other in places if other != name]
+    offsets = np.array([places[other] for other in others]).reshape(-1, 3) - places[name]
+    return [others[i] for i in np.argsort(np.nansum(offsets**2, axis=1), kind="stable")[:count]]
+
+
+def expected_with_neighbours(
+    own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]
+) -> Floats:
+    """The expected reading once the neighbours' readings of the same day are known too."""
+    if not around.names:
+        return own.expected
+    theirs = np.clip(_beside(own, around, judged, lambda other: other.innovations, 0), -4, 4)
+    shift = np.zeros(len(theirs))
+    patterns, which = np.unique(np.isfinite(theirs), axis=0, return_inverse=True)
+    for number, read in enumerate(patterns):
+        block = around.covariance[1:, 1:][np.ix_(read, read)]
+        slopes = np.linalg.lstsq(block, around.covariance[0, 1:][read])[0]
+        shift[which == number] = theirs[which == number][:, read] @ slopes
+    return np.asarray(own.expected + shift * own.spread)
+
+
+def departures_beside(own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]) -> Floats:
+    """(readings, neighbours): how far each neighbour departed in the way that the point did.
+
+    A sudden departure is compared with their jolt when it began, a slow one with their runs.
+    """
+    began = np.searchsorted(own.readings.days, own.onset)
+    at_once = _beside(own, around, judged, _jolts, _SAME_ROUND)[began]
+    slowly = _beside(own, around, judged, lambda other: other.departure, _SAME_ROUND)
+    direction = np.where(around.covariance[0, 1:] < -_ALIKE, -1, 1)
+    along = np.where(own.sudden[:, None], at_once, slowly)
+    return np.asarray(along * direction * np.sign(own.departure)[:, None])
+
+
+def diagnosis(around: Neighbourhood, along: Floats) -> Phrase:
+    """`along` is one reading's row of `departures_beside`."""
+    if not np.isfinite(along).any():
+        return phrase("No neighbouring point was judged at that time.")
+    moved = [name for name, size in zip(around.names, along, strict=True) if size >= _MOVED]
+    if np.nanmax(along) >= WATCH or 2 * len(moved) >= np.isfinite(along).sum():
+        return phrase(
+            "Its neighbours moved with it ({names}): this looks like movement of the dam, or a "
+            "fault that they share.",
+            names=", ".join(moved),
+        )
+    quiet = [name for name, size in zip(around.names, along, strict=True) if size < _MOVED]
+    return phrase(
+        "Its neighbours did not move ({names}): check the instrument and the reading first, then "
+        "look for local movement.",
+        names=", ".join(quiet),
+    )
+
+
+def _jolts(judged: Judged) -> Floats:
+    """Each surprise less the median of the three before it, so that a drift is no jolt."""
+    before = sliding_window_view(np.r_[0, 0, 0, judged.innovations[:-1]], 3)
+    return np.asarray(judged.innovations - np.median(before, axis=1))
+
+
+def _beside(
+    own: Judged,
+    around: Neighbourhood,
+    judged: Mapping[str, Judged],
+    measure: Callable[[Judged], Floats],
+    within_days: int,
+) -> Floats:
+    """(readings, neighbours): the measure at each neighbour's closest judged reading, else NaN."""
+    wanted = own.readings.days
+    found = np.full((len(wanted), len(around.names)), np.nan)
+    for column, name in enumerate(around.names):
+        if other := judged.get(name):
+            days = other.readings.days
+            closest = np.round(np.interp(wanted, days, np.arange(len(days)))).astype(int)
+            near = np.abs(np.floor(days[closest]) - np.floor(wanted)) <= within_days
+            found[:, column] = np.where(
+                near & other.judged[closest], measure(other)[closest], np.nan
+            )
+    return found

@@ -1,0 +1,114 @@
+"""The safety review of all points: the model's judgement, the site's limits, and the neighbours."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dam_gui.settlement.monitoring import neighbours
+from dam_gui.settlement.monitoring.alarms import Episode, limit_episodes, model_runs
+from dam_gui.settlement.monitoring.limits import Limits, breaches, overdue
+from dam_gui.settlement.monitoring.monitor import Judged, Monitor, Status, judge
+from dam_gui.settlement.monitoring.neighbours import Neighbourhood
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.arrays import Floats
+from dam_gui.support.language import Phrase, phrase
+
+# The first few readings of an alarm date its onset: one alone may take a drift for a jump.
+_DATING = 4
+
+
+@dataclass(frozen=True)
+class Watched:
+    """One point, as the review needs it."""
+
+    unit: str
+    readings: Series
+    resets: Floats
+    limits: Limits
+    monitor: Monitor | None
+    trained_until: float | None
+    place: Floats | None
+    """Chainage, offset and elevation; NaN where one is unknown."""
+
+
+@dataclass(frozen=True)
+class Reviewed:
+    """The readings after the model's last; for a point with none, or no model, its latest."""
+
+    readings: Series
+    statuses: tuple[Status, ...]
+    reasons: tuple[tuple[Phrase, ...], ...]
+    episodes: tuple[Episode, ...]
+    judged: Judged | None
+    with_neighbours: Floats
+
+
+def review(
+    points: Mapping[str, Watched], environment: Environment, today: float
+) -> dict[str, Reviewed]:
+    newest = max((float(point.readings.days[-1]) for point in points.values()), default=today)
+    loads_from = functools.cache(lambda start: environment.loads(start, newest))
+    judged, innovations = {}, {}
+    for name, point in points.items():
+        if (monitor := point.monitor) and point.trained_until is not None:
+            innovations[name] = monitor.innovations
+            if len(new := point.readings.after(point.trained_until)):
+                loads = loads_from(monitor.model.basis.start)
+                judged[name] = judge(monitor, loads, new, point.resets, point.unit)
+    places = {name: point.place for name, point in points.items() if point.place is not None}
+    around = neighbours.neighbourhoods(innovations, places)
+    reviewed = {}
+    for name, point in points.items():
+        own = _by_model(judged[name], around[name], judged) if name in judged else _unjudged(point)
+        nearest = neighbours.nearest(name, places, 1) or (
+            around[name].names if name in around else ()
+        )
+        beside = (nearest[0], points[nearest[0]].readings) if nearest else None
+        reviewed[name] = _with_limits(own, point, beside, today, newest)
+    return reviewed
+
+
+def _by_model(own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]) -> Reviewed:
+    reasons: list[tuple[Phrase, ...]] = [(why,) if why else () for why in own.reasons]
+    departures = neighbours.departures_beside(own, around, judged)
+    for i, status in enumerate(own.statuses):
+        if status in (Status.WATCH, Status.ALARM) and around.names:
+            reasons[i] += (neighbours.diagnosis(around, departures[i]),)
+    episodes = tuple(_episode(own, run, reasons) for run in model_runs(own))
+    helped = neighbours.expected_with_neighbours(own, around, judged)
+    return Reviewed(own.readings, own.statuses, tuple(reasons), episodes, own, helped)
+
+
+def _episode(own: Judged, run: list[int], reasons: list[tuple[Phrase, ...]]) -> Episode:
+    first, last, days = run[0], run[-1], own.readings.days
+    # Neighbours show a step at once, but a slow departure perhaps only weeks after this point did.
+    beside = reasons[first if own.sudden[first] else last][1:]
+    onset = own.onset[run[:_DATING]].min()
+    return Episode("model", onset, days[first], days[last], (reasons[first][0], *beside))
+
+
+def _unjudged(point: Watched) -> Reviewed:
+    if point.monitor:
+        why = phrase("There is no reading since the model was trained.")
+    elif point.trained_until is None:
+        why = phrase("This point has no model yet.")
+    else:
+        why = phrase("The model was trained with loads that the project no longer holds.")
+    return Reviewed(point.readings[-1:], (Status.UNJUDGED,), ((why,),), (), None, np.empty(0))
+
+
+def _with_limits(
+    own: Reviewed, point: Watched, beside: tuple[str, Series] | None, today: float, newest: float
+) -> Reviewed:
+    statuses, reasons, episodes = list(own.statuses), list(own.reasons), list(own.episodes)
+    for kind, passed in breaches(point.readings, len(statuses), point.limits, beside).items():
+        episodes += limit_episodes(kind, own.readings.days, passed)
+        for i, reason in passed.items():
+            statuses[i], reasons[i] = Status.ALARM, (reason, *reasons[i])
+    if late := overdue(point.readings, point.limits, today, newest):
+        last = float(point.readings.days[-1])
+        episodes.append(Episode("overdue", last, last, last, (late,)))
+    return replace(own, statuses=tuple(statuses), reasons=tuple(reasons), episodes=tuple(episodes))

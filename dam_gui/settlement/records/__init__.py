@@ -1,0 +1,1 @@
+"""Readings and loads, and what may be wrong with them."""

@@ -1,0 +1,48 @@
+"""All that a model may know of one point."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.arrays import Floats
+
+
+def _no_days() -> Floats:
+    return np.empty(0)
+
+
+@dataclass(frozen=True)
+class Record:
+    readings: Series
+    environment: Environment = field(default_factory=Environment)
+    resets: Floats = field(default_factory=_no_days)
+    """Days on which the instrument was replaced or re-zeroed, so that its datum may have moved."""
+    shocks: Floats = field(default_factory=_no_days)
+    """Days of earthquakes, on which the dam itself may have moved at once."""
+    fillings: Floats = field(default_factory=_no_days)
+    """Days on which a first filling began, and with it new creep."""
+
+    def until(self, day: float) -> Self:
+        """The record as it stood at its last reading up to `day`. All training starts here."""
+        readings = self.readings.until(day)
+        last = np.floor(readings.days[-1]) if len(readings) else day
+        return replace(
+            self,
+            readings=readings,
+            environment=self.environment.until(last),
+            resets=self.resets[self.resets < last + 1],
+            shocks=self.shocks[self.shocks < last + 1],
+            fillings=self.fillings[self.fillings < last + 1],
+        )
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        for name, series in sorted({"": self.readings, **self.environment.series}.items()):
+            digest.update(name.encode() + series.days.tobytes() + series.values.tobytes())
+        for days in (self.resets, self.shocks, self.fillings):
+            digest.update(b"|" + days.tobytes())
+        return digest.hexdigest()

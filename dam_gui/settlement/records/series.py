@@ -1,0 +1,76 @@
+"""Dated values. Time is counted in days since 1970, on the site's clock, with no zone."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from dam_gui.support.arrays import Floats, Mask
+
+YEAR = 365.25
+MONTH = YEAR / 12
+
+
+def days_of(dates: ArrayLike | date | Sequence[date]) -> Floats:
+    return np.asarray(np.asarray(dates, "datetime64[s]").astype(float) / 86400)
+
+
+def dates_of(days: ArrayLike) -> NDArray[Any]:
+    seconds = np.asarray(np.round(np.asarray(days, float) * 86400), np.int64)
+    return seconds.astype("datetime64[s]")
+
+
+def day_text(day: float) -> str:
+    return str(np.datetime64(int(np.floor(day)), "D"))
+
+
+def robust_spread(values: Floats) -> float:
+    """The standard deviation of normal errors around zero, judged from their median size."""
+    return 1.4826 * float(np.median(np.abs(values))) if len(values) else 0.0
+
+
+@dataclass(frozen=True)
+class Series:
+    """`days` rise, and no value is missing."""
+
+    days: Floats
+    values: Floats
+
+    @classmethod
+    def of(cls, dates: ArrayLike = (), values: ArrayLike = ()) -> Self:
+        """From sorted dates; missing values are left out."""
+        numbers = np.asarray(values, float)
+        known = np.isfinite(numbers)
+        return cls(days_of(dates)[known], numbers[known])
+
+    def __len__(self) -> int:
+        return len(self.days)
+
+    def __getitem__(self, chosen: Mask | slice) -> Self:
+        return type(self)(self.days[chosen], self.values[chosen])
+
+    def until(self, day: float) -> Self:
+        """Up to the end of that day."""
+        return self[: np.searchsorted(self.days, np.floor(day) + 1)]
+
+    def after(self, day: float) -> Self:
+        return self[len(self.until(day)) :]
+
+    def daily(self, total: bool = False) -> Self:
+        """One value a day: the mean of that day's, or their total."""
+        days, starts, counts = np.unique(np.floor(self.days), return_index=True, return_counts=True)
+        sums = np.add.reduceat(self.values, starts) if len(days) else self.values
+        return type(self)(days, sums if total else sums / counts)
+
+    @property
+    def span(self) -> float:
+        return float(self.days[-1] - self.days[0]) if len(self) else 0.0
+
+    @property
+    def spacing(self) -> float:
+        """The usual number of days between values: half the time passes in shorter steps."""
+        steps = np.sort(np.diff(self.days))
+        return float(steps[np.searchsorted(np.cumsum(steps), self.span / 2)]) if len(steps) else 1.0

@@ -1,0 +1,1 @@
+"""What every layer stands on: errors, progress, language, compiling and files."""

@@ -1,0 +1,49 @@
+"""The one way in which hot loops are compiled."""
+
+import functools
+import sys
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+from numba.core.caching import UserWideCacheLocator
+
+from dam_gui.support.folders import cache_folder
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+# Sums may be reordered, which lets loops vectorise, but NaN and infinity keep their meaning.
+_FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+
+
+def compiled(function: Callable[P, R]) -> Callable[P, R]:
+    """Compiles on first use, caches on disk, and lets go of the GIL while it runs."""
+    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
+    return cast(Callable[P, R], jit(function))
+
+
+class BundleCache(UserWideCacheLocator):
+    """An installed bundle's machine code: in the user's cache folder, a folder for each build.
+
+    Frozen, numba would stamp the code with the running program's file. The window and the
+    command line would then undo each other's work, and an upgrade could go unnoticed.
+    """
+
+    def get_source_stamp(self) -> str:
+        return _build()
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / _build() / Path(self._py_file).parent.name)
+
+
+@functools.cache
+def _build() -> str:
+    """A digest of the bundle's source and libraries."""
+    return (files("dam_gui.resources") / "build.txt").read_text()
+
+
+if getattr(sys, "frozen", False):
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{BundleCache.__name__}"

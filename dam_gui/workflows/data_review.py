@@ -1,0 +1,232 @@
+"""Reviewing the stored data: proposed corrections, the register, events and the history."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from dam_gui.project import Database, Project, history, records, register, series
+from dam_gui.project.history import Action
+from dam_gui.project.register import EVENT_KINDS, Event, Instrument
+from dam_gui.project.reviewed import Channel, Proposal, Record
+from dam_gui.project.series import Decision
+from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE, screen
+from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import mark, tr
+from dam_gui.support.progress import Progress, Step, silent
+from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.spellings import DAY
+
+_ACTIONS = {
+    "import": mark("Import of {kind} from {subject} ({count:,})"),
+    "follow": mark("Followed the log {subject} ({count:,})"),
+    "register": mark("Register entry of {subject} ({count:,})"),
+    "event": mark("Event on {subject} added ({count:,})"),
+    "remove_event": mark("Event on {subject} removed ({count:,})"),
+    "accept": mark("Corrections to {subject} accepted ({count:,})"),
+    "reject": mark("Corrections to {subject} rejected ({count:,})"),
+}
+# A reservoir really does jump, and rain is nothing but spikes and flat lines.
+_SOUGHT = {"level": (SPIKE, FLAT, GAP), "rain": (GAP,)}
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One line of the list of records."""
+
+    channel: Channel
+    readings: int
+    last: np.datetime64 | None
+    queries: int
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """All that the Data page lists."""
+
+    counts: dict[str, int]
+    lifts: list[str]
+    listings: list[Listing]
+    instruments: list[Instrument]
+    events: list[Event]
+    actions: list[Action]
+
+
+def holdings(project: Project) -> Holdings:
+    with project.read() as db:
+        counts, lifts, actions = records.counts(db), records.lifts(db), history.actions(db)
+        instruments, events = records.instruments(db), records.events(db)
+    listings = [
+        Listing(
+            record.channel,
+            len(record.stamps),
+            np.datetime64(int(record.stamps[-1]), "us") if len(record.stamps) else None,
+            sum(proposal.accepted is None for proposal in record.proposals),
+        )
+        for record in _all_records(project, silent)
+    ]
+    return Holdings(counts, lifts, listings, instruments, events, actions)
+
+
+def open_findings(project: Project, progress: Progress = silent) -> dict[Channel, list[Proposal]]:
+    """What is proposed and not yet accepted or rejected."""
+    return {
+        record.channel: [proposal for proposal in record.proposals if proposal.accepted is None]
+        for record in _all_records(project, progress)
+    }
+
+
+def load_record(project: Project, channel: Channel) -> Record:
+    with project.read() as db:
+        level = series.corrected(db, "environment", "level")
+    return _record(project, channel, level)
+
+
+def decide(
+    project: Project, channel: Channel, proposals: Sequence[Proposal], accepted: bool
+) -> None:
+    """A proposal may also be the engineer's own, or one that was decided otherwise before."""
+    with project.write() as db:
+        # Offsets are shown with the register's sign, and stored with the file's.
+        sign = register.instrument(db, channel.name).sign if channel.kind == "readings" else 1
+        answers = [
+            Decision(p.fault, p.first, p.last, p.size * (sign if p.signed else 1), accepted)
+            for p in proposals
+        ]
+        verb = "accept" if accepted else "reject"
+        action = history.begin(db, verb, channel.kind, channel.name, len(answers))
+        series.write_decisions(db, action, channel.kind, channel.name, answers)
+
+
+def save_instruments(project: Project, entries: Sequence[Instrument]) -> None:
+    """Stores the fields that differ from the register's."""
+    for entry in entries:
+        _check(entry)
+    with project.write() as db:
+        changes = {entry.name: _changes(db, entry) for entry in entries}
+        changes = {name: values for name, values in changes.items() if values}
+        if changes:
+            action = history.begin(db, "register", "readings", _some(list(changes)), len(changes))
+            for name, values in changes.items():
+                register.write_fields(db, action, name, values)
+
+
+def add_events(project: Project, events: Sequence[Event]) -> None:
+    _write_events(project, events, removed=False)
+
+
+def remove_events(project: Project, events: Sequence[Event]) -> None:
+    _write_events(project, events, removed=True)
+
+
+def undo(project: Project, entry: int | None = None, undone: bool = True) -> Action:
+    """Undoes or restores an entry of the history: by default, the latest that can be."""
+    with project.write() as db:
+        fitting = [a for a in history.actions(db) if a.undone != undone and entry in (None, a.id)]
+        if not fitting:
+            raise InputError(
+                tr("There is no such entry to undo.")
+                if undone
+                else tr("There is no such entry to restore.")
+            )
+        history.set_undone(db, fitting[0].id, undone)
+    return fitting[0]
+
+
+def describe(action: Action) -> str:
+    kind = tr(KINDS[action.kind].label) if action.kind in KINDS else action.kind
+    text = _ACTIONS.get(action.verb, "{subject}")
+    return tr(text, kind=kind, subject=action.subject, count=action.count)
+
+
+def _write_events(project: Project, events: Sequence[Event], removed: bool) -> None:
+    if unknown := {event.kind for event in events} - EVENT_KINDS.keys():
+        raise InputError(tr("“{kind}” is not a kind of event.", kind=unknown.pop()))
+    if events:
+        dates = _some(list(dict.fromkeys(f"{event.date:%Y-%m-%d}" for event in events)))
+        with project.write() as db:
+            verb = "remove_event" if removed else "event"
+            action = history.begin(db, verb, "readings", dates, len(events))
+            register.write_events(db, action, events, removed)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
+
+
+def _check(entry: Instrument) -> None:
+    lengths = (entry.chainage, entry.offset, entry.elevation, entry.fill_height)
+    if not all(math.isfinite(length or 0) for length in lengths) or entry.sign not in (1, -1):
+        raise InputError(
+            tr("The entry of {point} holds a value that is no number.", point=entry.name)
+        )
+    if entry.fill_height is not None and entry.fill_height <= 0:
+        raise InputError(tr("The fill height of {point} must be above zero.", point=entry.name))
+
+
+def _changes(db: Database, entry: Instrument) -> dict[str, object]:
+    old = register.instrument(db, entry.name)
+    return {f: getattr(entry, f) for f in register.FIELDS if getattr(entry, f) != getattr(old, f)}
+
+
+def _all_records(project: Project, progress: Progress) -> Iterator[Record]:
+    with project.read() as db:
+        level = series.corrected(db, "environment", "level")
+        dated = [kind for kind in KINDS if KINDS[kind].dated]
+        channels = [Channel(kind, name) for kind in dated for name in series.names(db, kind)]
+    for number, channel in enumerate(channels):
+        progress(Step(number / len(channels), channel.name))
+        yield _record(project, channel, level)
+
+
+def _record(project: Project, channel: Channel, level: tuple[Ints, Floats]) -> Record:
+    kind, name = channel.kind, channel.name
+    with project.read() as db:
+        raw_stamps, raw = series.raw(db, kind, name)
+        stamps, values = series.cleaned(db, kind, name)
+        sign, zero = series.datum(db, kind, name, stamps, values)
+        decisions = series.decisions(db, kind, name)
+        is_point = kind == "readings"
+        unit = register.instrument(db, name).unit if is_point else KINDS[kind].roles[name].measure
+        events = register.events(db, name) if is_point else []
+    values = sign * (values - zero)
+    proposals = [Proposal(d.fault, d.first, d.last, d.size, d.accepted) for d in decisions]
+    proposals = [replace(p, size=p.size * sign) if p.signed else p for p in proposals]
+    proposals += _proposed(channel, stamps, values, level, decisions)
+    proposals.sort(key=lambda proposal: proposal.first)
+    return Record(
+        channel, unit, raw_stamps, raw, sign * (raw - zero), stamps, values, proposals, events
+    )
+
+
+def _proposed(
+    channel: Channel,
+    stamps: Ints,
+    values: Floats,
+    level: tuple[Ints, Floats],
+    decisions: list[Decision],
+) -> list[Proposal]:
+    is_point = channel.kind == "readings"
+    loads = None
+    if is_point and len(level[0]) > 1 and len(stamps) and np.ptp(level[1]) > 0:
+        head = (np.interp(stamps, *level) - level[1].min()) / np.ptp(level[1])
+        loads = np.column_stack([head, head**2, head**3])
+    sought = (
+        (SPIKE, OFFSET, FLAT, GAP) if is_point else _SOUGHT.get(channel.name, (SPIKE, FLAT, GAP))
+    )
+    decided = {(decision.fault, decision.first) for decision in decisions}
+    cleared = np.sort([d.first for d in decisions if d.accepted and d.fault not in (OFFSET, GAP)])
+    proposals = [
+        Proposal(found.fault, int(stamps[found.first]), int(stamps[found.last]), found.size)
+        for found in screen(stamps / DAY, values, loads)
+        if found.fault in sought
+    ]
+    # A gap that the engineer has made by leaving readings out is no news.
+    return [
+        p
+        for p in proposals
+        if (p.fault, p.first) not in decided
+        and not (p.fault == GAP and np.diff(np.searchsorted(cleared, [p.first, p.last]))[0])
+    ]

@@ -1,0 +1,35 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+# A bundle's first and later starts, from either program, as far as numba can tell.
+START = """
+import sys
+sys.frozen, sys.executable = True, sys.argv[1]
+from dam_gui.support import compiling
+compiling._build = lambda: sys.argv[2]
+from loops import outer
+print(outer(1), "cached" if outer.stats.cache_hits else "compiled")
+"""
+OUTER = "from helper import *\n@compiled\ndef outer(x):\n    return inner(x)\n"
+INNER = (
+    "from dam_gui.support.compiling import compiled\n@compiled\ndef inner(x):\n    return x + {}\n"
+)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="moves the cache with XDG_CACHE_HOME")
+def test_a_bundles_machine_code_is_shared_by_its_programs_until_an_upgrade(tmp_path):
+    def start(program, build):
+        variables = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+        command = [sys.executable, "-B", "-c", START, shutil.which(program), build]
+        return subprocess.check_output(command, cwd=tmp_path, env=variables, text=True).strip()
+
+    (tmp_path / "loops.py").write_text(OUTER)
+    (tmp_path / "helper.py").write_text(INNER.format(1))
+    assert [start("sh", "one"), start("ls", "one")] == ["2 compiled", "2 cached"]
+    (tmp_path / "helper.py").write_text(INNER.format(5))
+    assert start("sh", "two") == "6 compiled"
+    assert not (tmp_path / "__pycache__").exists()
