@@ -11,8 +11,8 @@ from benchmarks.harness import SHARED, has_shared
 from dam_gui.compaction.acceptance.verdicts import Verdict
 from dam_gui.compaction.density.calibration import calibrate, predict
 from dam_gui.compaction.density.folds import make_folds
+from dam_gui.compaction.density.learners import MODELS
 from dam_gui.compaction.density.settings import Settings
-from dam_gui.compaction.pits.table import MODELS
 from dam_gui.workflows.lifts import Overrides, assess_lift
 from tools.simulated_sites import as_pits, material, pit_frame, site, track_frame, truth
 

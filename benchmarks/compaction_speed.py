@@ -21,11 +21,10 @@ from dam_gui.compaction.density.forest import grow_forest
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.density.tuning import tune
 from dam_gui.project import Project
-from dam_gui.project import compaction as store
 from dam_gui.support.arrays import Floats
 from dam_gui.support.progress import Step
 from dam_gui.workflows.compaction_model import calibrate_zones, view_zone
-from dam_gui.workflows.importing import import_frame
+from dam_gui.workflows.importing import import_frame, store
 from dam_gui.workflows.lift_register import latest_lifts
 from dam_gui.workflows.lifts import Overrides, assess_lift
 from tools.simulated_sites import START, as_pits, pit_frame, site, track_frame

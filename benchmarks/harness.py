@@ -11,13 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-import pandas as pd
 import psutil
 
 from dam_gui.project import Project
 from dam_gui.settlement.records.loads import Environment
-from dam_gui.settlement.records.series import Series, dates_of
-from dam_gui.workflows.importing import import_frame
+from dam_gui.settlement.records.series import Series
+from tools.simulated_sites import add_series
 
 # Scratch projects must not fill the user's own folder of backups.
 _BACKUPS = TemporaryDirectory()
@@ -43,15 +42,6 @@ def scratch_project(
         if points:
             add_series(project, "readings", points)
         yield project
-
-
-def add_series(project: Project, kind: str, named: Mapping[str, Series]) -> None:
-    import_frame(project, kind, wide_frame(named), "synthetic")
-
-
-def wide_frame(named: Mapping[str, Series]) -> pd.DataFrame:
-    columns = {name: pd.Series(s.values, dates_of(s.days)) for name, s in named.items()}
-    return pd.DataFrame(columns).rename_axis("date").reset_index()
 
 
 def best_seconds(

@@ -19,17 +19,19 @@ from threadpoolctl import threadpool_limits
 from benchmarks.harness import SHARED, geometric_mean, has_shared, rmse, scratch_project
 from dam_gui.project import Project
 from dam_gui.settlement import simulate
+from dam_gui.settlement.forecast.fitting import hybrid_of
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.study import Point
 from dam_gui.settlement.models.factors import smoothed
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
-from dam_gui.settlement.models.names import FORECASTERS
 from dam_gui.settlement.models.preparation import prepare
+from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.settlement.models.state_space.regression import StateSpace
-from dam_gui.settlement.models.trained import total
+from dam_gui.settlement.models.training import total
 from dam_gui.settlement.monitoring.alarms import model_runs
 from dam_gui.settlement.records.record import Record
-from dam_gui.settlement.records.series import YEAR, Series, dates_of
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.clock import YEAR, dates_of
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points, load_points
@@ -55,7 +57,8 @@ def measure(project: Project, share: float, references: list[float] | None = Non
     for number, point in enumerate(points):
         test, judged = point.readings.after(point.fit.last_day), states[point.name].judged
         told = {
-            name: forecast(point.fit, point.environment, test.days, name) for name in FORECASTERS
+            name: forecast(point.fit, point.environment, test.days, name)
+            for name in (ENSEMBLE, *FORECASTERS)
         }
         predicted = {name: made.predicted for name, made in told.items()}
         predicted |= ablations(point, test) | {"tuned boosted trees": boosted_trees(point, test)}
@@ -83,7 +86,7 @@ def measure(project: Project, share: float, references: list[float] | None = Non
 
 def ablations(point: Point, test: Series) -> dict[str, np.ndarray]:
     """The trained hybrid with its learners' share taken out, or given to one learner."""
-    hybrid = point.fit.models.hybrid
+    hybrid = hybrid_of(point.fit.models)
     loads = point.environment.loads(hybrid.backbone.basis.start, test.days[-1])
     data = prepare(Record(point.readings, point.environment).until(point.fit.last_day))
     alone = StateSpace.fit("backbone", data.basis, data.loads, data.readings, data.reliability)

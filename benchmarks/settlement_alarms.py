@@ -7,7 +7,7 @@ checked, frozen, for four.
 import numpy as np
 import pandas as pd
 
-from benchmarks.harness import SHARED, add_series, has_shared, rmse, scratch_project
+from benchmarks.harness import SHARED, has_shared, rmse, scratch_project
 from dam_gui.project import fits
 from dam_gui.settlement import simulate
 from dam_gui.settlement.forecast.prediction import forecast
@@ -15,11 +15,13 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
 from dam_gui.settlement.monitoring.alarms import model_runs
 from dam_gui.settlement.monitoring.monitor import Monitor, Status, judge
 from dam_gui.settlement.records.loads import Loads
-from dam_gui.settlement.records.series import MONTH, YEAR, Series, dates_of
+from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour
+from dam_gui.support.clock import MONTH, YEAR, dates_of
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points, load_points
 from dam_gui.workflows.importing import import_file
+from tools.simulated_sites import add_series
 
 CHECKED_YEARS = 4
 # The learners play no part in judging readings, so they are trained as briefly as can be.

@@ -11,8 +11,9 @@ from vmdpy import VMD
 from benchmarks.harness import best_seconds, command_cost, scratch_project
 from benchmarks.sites import ENVIRONMENT, WEEKLY, clone_points
 from dam_gui.settlement import decompose
-from dam_gui.settlement.records.series import Series, day_text
+from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_point
+from dam_gui.support.clock import day_text
 from dam_gui.support.errors import CancelledError
 from dam_gui.support.progress import Step
 from dam_gui.workflows.fitting import fit_points

@@ -6,18 +6,19 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.compaction_speed import full_pits, noisy_track, rolled_site
-from benchmarks.harness import add_series, wide_frame
 from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.project import Project, fits
 from dam_gui.project.register import Instrument
-from dam_gui.settlement.records.series import Series, dates_of
+from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.support.clock import dates_of
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lifts import assess_lift
+from tools.simulated_sites import add_series, wide_frame
 
 ENVIRONMENT = simulate_environment(17, seed=11, filling=True)
 WEEKLY = simulate_point(ENVIRONMENT, Behaviour("power", wetting=20, wander=0.4), seed=11)
@@ -67,7 +68,11 @@ def clone_points(project: Project, source: str, count: int) -> list[str]:
     names = [f"{source}-{number}" for number in range(count)]
     add_series(project, "readings", dict.fromkeys(names, readings))
     with project.write() as db:
-        stored = fits.origins(db)[source], fits.load_fit(db, source), fits.load_monitors(db)[source]
+        stored = (
+            fits.ORIGINS.all(db)[source],
+            fits.load_fit(db, source),
+            fits.load_monitors(db)[source],
+        )
         for name in names:
             fits.store_fit(db, name, *stored)
     return names

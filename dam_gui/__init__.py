@@ -1,3 +1,3 @@
 """Dam Workbench: settlement forecasts and compaction verdicts for a dam site office."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -1,4 +1,5 @@
-"""Keeps the catalogues in step with the texts that the source passes to tr, mark and phrase.
+"""Keeps the catalogues in step with the texts that the source passes to tr and mark,
+and with messages.toml.
 
 python packaging/translations.py            adds new texts, empty, and drops obsolete ones
 python packaging/translations.py --check    changes nothing; fails on any fault
@@ -8,22 +9,39 @@ import argparse
 import ast
 import string
 import sys
+import tomllib
 from collections import defaultdict
 from pathlib import Path
 
 import polib
 
 ROOT = Path(__file__).resolve().parents[1]
-MARKERS = {"tr", "mark", "phrase"}
+MESSAGES = "resources/languages/messages.toml"
+MARKERS = {"tr", "mark"}
+CODED = {"message", "words"}
 
 
 def extract(package: Path) -> tuple[dict[str, list[str]], list[str]]:
     """Each text with the files that use it; and the calls whose text no catalogue can hold."""
     texts: dict[str, list[str]] = defaultdict(list)
     faults = []
+    coded = tomllib.loads((package.parent / MESSAGES).read_text("utf-8"))
+    messages = {
+        f"{section}.{key}": coded[section][key] for section in coded for key in coded[section]
+    }
+    for text in messages.values():
+        texts[text] = [MESSAGES]
     for file in sorted(package.rglob("*.py")):
         name = file.relative_to(package.parent).as_posix()
-        for call in _marking_calls(ast.parse(file.read_bytes())):
+        tree = ast.parse(file.read_bytes())
+        for call in _calls(tree, CODED):
+            if isinstance(code := call.args[0], ast.Constant):
+                wanted = {field[0] for field in _fields(messages.get(code.value, "")) or ()}
+                # A limit's message gets its numbers later, and others take theirs from a dict.
+                given = {keyword.arg for keyword in call.keywords} | {"size", "limit"}
+                if code.value not in messages or not (None in given or wanted <= given):
+                    faults.append(f"{name}:{call.lineno}: no such message, or a field is missing")
+        for call in _calls(tree, MARKERS):
             match call.args[0]:
                 case ast.Constant(value=str(text)) if text and name not in texts[text]:
                     texts[text].append(name)
@@ -32,13 +50,13 @@ def extract(package: Path) -> tuple[dict[str, list[str]], list[str]]:
     return dict(texts), faults
 
 
-def _marking_calls(tree: ast.AST) -> list[ast.Call]:
+def _calls(tree: ast.AST, names: set[str]) -> list[ast.Call]:
     calls = [
         node
         for node in ast.walk(tree)
         if isinstance(node, ast.Call)
         and node.args
-        and getattr(node.func, "id", getattr(node.func, "attr", "")) in MARKERS
+        and getattr(node.func, "id", getattr(node.func, "attr", "")) in names
     ]
     return sorted(calls, key=lambda call: (call.lineno, call.col_offset))
 

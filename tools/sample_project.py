@@ -13,29 +13,29 @@ import numpy as np
 import pandas as pd
 from PySide6.QtGui import QImage
 
-from benchmarks.harness import add_series, wide_frame
 from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.compaction.density.settings import Settings as ForestSettings
 from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.presentation.plots.render import png_of
 from dam_gui.project import Project
-from dam_gui.project.file import FORMAT_VERSION
+from dam_gui.project.migrations import FORMAT_VERSION
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import EXCLUSION, Channel, Proposal
 from dam_gui.project.site import Site
 from dam_gui.settlement.forecast.scenarios import move_to
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
 from dam_gui.settlement.monitoring.alarms import Acknowledgement
 from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.workflows import checking, data_review, lift_register, lifts
 from dam_gui.workflows.compaction_model import choose
-from dam_gui.workflows.fitting import fit_points
+from dam_gui.workflows.fitting import choose_training, fit_points
 from dam_gui.workflows.forecasting import save_scenario
 from dam_gui.workflows.importing import import_file, import_frame
 from dam_gui.workflows.publishing import set_site
 from tests.project.formats.printing import FOLDER, printed
-from tools.simulated_sites import START, pit_frame, track_frame
+from tools.simulated_sites import START, add_series, pit_frame, track_frame, wide_frame
 
 _SIGNER = "synthetic"
 
@@ -56,6 +56,7 @@ def add_settlement(project: Project, scratch: Path) -> None:
         project, Channel("readings", "P1"), [Proposal(EXCLUSION, stamp, stamp, 0)], True
     )
     fit_points(project, ["P1"], datetime(2010, 6, 30))
+    choose_training(project, TrainingChoice(seed=5))
     checking.set_limits(project, {"测点2": Limits(value=60)})
     first = checking.check_points(project).alarms[0].number
     checking.acknowledge(project, [first], Acknowledgement(_SIGNER, date(2011, 1, 5), "seen"))

@@ -1,6 +1,6 @@
-"""Simulated sites with known truth, for the compaction benchmarks and tests."""
+"""Simulated sites with known truth, for the benchmarks and the tests."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +9,10 @@ import pandas as pd
 from dam_gui.compaction.pits.table import Pits
 from dam_gui.compaction.synthetic import rolled_lanes
 from dam_gui.project import Project
+from dam_gui.project.fill_tables import pits_of
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
-from dam_gui.workflows.fill_pits import pits_of
+from dam_gui.support.clock import dates_of
 from dam_gui.workflows.importing import import_frame
 
 START = pd.Timestamp("2024-06-01 08:00")
@@ -64,3 +66,12 @@ def site(path: Path, pits: pd.DataFrame, **lifts: pd.DataFrame) -> Project:
     for lift, track in lifts.items():
         import_frame(project, "roller", track, "simulated", lift)
     return project
+
+
+def add_series(project: Project, kind: str, named: Mapping[str, Series]) -> None:
+    import_frame(project, kind, wide_frame(named), "synthetic")
+
+
+def wide_frame(named: Mapping[str, Series]) -> pd.DataFrame:
+    columns = {name: pd.Series(s.values, dates_of(s.days)) for name, s in named.items()}
+    return pd.DataFrame(columns).rename_axis("date").reset_index()

@@ -7,9 +7,10 @@ from datetime import date
 from pathlib import Path
 
 from dam_gui.commands.console import Commands, add_command, console_progress, print_frame, remark
+from dam_gui.commands.opening import open_project
 from dam_gui.commands.settlement import add_points, remark_out_of_date
-from dam_gui.project import Project
-from dam_gui.support.language import LANGUAGES, Phrase, captioned, for_scripts, prose, tr
+from dam_gui.support.language import LANGUAGES, captioned, for_scripts, prose, tr
+from dam_gui.support.messages import Message
 
 _LIMITS = {
     "value": "on the reading, up or down",
@@ -44,7 +45,7 @@ def register(commands: Commands) -> None:
 def _check(options: argparse.Namespace) -> None:
     from dam_gui.workflows.checking import check_table, check_trained
 
-    states = check_trained(Project.open(options.project), options.point)
+    states = check_trained(open_project(options.project, needing="settlement"), options.point)
     for point in states:
         if point.out_of_date:
             remark_out_of_date(point.name)
@@ -60,7 +61,7 @@ def _review(options: argparse.Namespace) -> None:
     files = [
         (kind, path) for kind in ("environment", "readings") for path in getattr(options, kind)
     ]
-    project = Project.open(options.project)
+    project = open_project(options.project, needing="settlement")
     for line in monthly_review(project, files, options.file, options.language, console_progress()):
         remark(line)
 
@@ -69,10 +70,10 @@ def _alarms(options: argparse.Namespace) -> None:
     import pandas as pd
 
     from dam_gui.settlement.monitoring.alarms import Acknowledgement
-    from dam_gui.settlement.records.series import day_text
+    from dam_gui.support.clock import day_text
     from dam_gui.workflows.checking import acknowledge, list_alarms
 
-    project = Project.open(options.project)
+    project = open_project(options.project)
     if options.acknowledge:
         acknowledge(
             project, options.acknowledge, Acknowledgement(options.by, date.today(), options.comment)
@@ -103,7 +104,7 @@ def _alarms(options: argparse.Namespace) -> None:
     print_frame(pd.DataFrame(rows, columns=columns))
 
 
-def _reasons(reasons: Iterable[Phrase]) -> str:
+def _reasons(reasons: Iterable[Message]) -> str:
     with for_scripts():
         return prose(reasons)
 
@@ -115,7 +116,7 @@ def _limits(options: argparse.Namespace) -> None:
     from dam_gui.settlement.monitoring.limits import Limits
     from dam_gui.workflows.checking import entered_limits, set_limits
 
-    project = Project.open(options.project)
+    project = open_project(options.project)
     given = {name: getattr(options, name) for name in _LIMITS}
     if changes := {name: limit or None for name, limit in given.items() if limit is not None}:
         entered, names = entered_limits(project), options.point or [EVERY_POINT]

@@ -11,7 +11,8 @@ from dam_gui.commands.console import (
     remark,
     seed,
 )
-from dam_gui.project import Project
+from dam_gui.commands.opening import open_project
+from dam_gui.presentation.labels import label_of
 from dam_gui.support.language import captioned, for_scripts, tr
 
 _MODELS = ["default", "ifa-rf", "rf", "bpnn", "mlr"]
@@ -51,11 +52,11 @@ def register(commands: Commands) -> None:
 def _calibrate(options: argparse.Namespace) -> None:
     import pandas as pd
 
-    from dam_gui.compaction.pits.table import zone_label
+    from dam_gui.presentation.labels import zone_label
     from dam_gui.presentation.model_tables import flag_lines, model_lines
     from dam_gui.workflows.compaction_model import calibrate_zones, view_zone
 
-    project = Project.open(options.project)
+    project = open_project(options.project)
     done = calibrate_zones(project, options.zone, options.seed, options.input, console_progress())
     for reason in done.refused.values():
         remark(reason)
@@ -75,7 +76,9 @@ def _predict(options: argparse.Namespace) -> None:
     from dam_gui.workflows.compaction_model import predict_file
 
     models = _MODELS if options.model == "all" else [options.model]
-    done = predict_file(Project.open(options.project), options.file, models, options.zone)
+    done = predict_file(
+        open_project(options.project, needing="compaction"), options.file, models, options.zone
+    )
     for line in done.remarks:
         remark(line)
     print_frame(done.table.round(6))
@@ -91,9 +94,9 @@ def _assess(options: argparse.Namespace) -> None:
     overrides = Overrides(
         options.min_density, options.min_passes, options.drum_width, options.cell, options.zone
     )
-    project = Project.open(options.project)
+    project = open_project(options.project)
     result = assess_lift(project, options.lift, overrides, options.by, console_progress())
-    remark(tr("Lift {lift}: {verdict}", lift=result.lift, verdict=result.verdict.label))
+    remark(tr("Lift {lift}: {verdict}", lift=result.lift, verdict=label_of(result.verdict)))
     for line in (*summary_lines(result), *result.acceptance.blockers, *result.remarks):
         remark(line)
     with for_scripts():
@@ -116,12 +119,12 @@ def _lifts(options: argparse.Namespace) -> None:
             lift.name,
             lift.zone,
             lift.rolled.isoformat(),
-            lift.outcome and lift.outcome.verdict.name.lower(),
-            lift.outcome and round(lift.outcome.passing, 2),
+            lift.summary and lift.summary.verdict.name.lower(),
+            lift.summary and round(lift.summary.passing, 2),
             int(lift.out_of_date),
             lift.entries[-1].action if lift.entries else "",
         )
-        for lift in latest_lifts(Project.open(options.project))
+        for lift in latest_lifts(open_project(options.project))
     ]
     columns = ["lift", "zone", "rolled", "verdict", "passing", "out_of_date", "state"]
     print_frame(pd.DataFrame(rows, columns=columns))
@@ -131,4 +134,4 @@ def _sign(options: argparse.Namespace) -> None:
     from dam_gui.workflows.lift_register import record
 
     details = options.by, options.comment, options.pit, options.retest
-    record(Project.open(options.project), options.lift, options.action, *details)
+    record(open_project(options.project), options.lift, options.action, *details)

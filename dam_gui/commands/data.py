@@ -14,6 +14,7 @@ from dam_gui.commands.console import (
     print_frame,
     remark,
 )
+from dam_gui.commands.opening import open_project
 from dam_gui.project import Project
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import captioned, for_scripts, prose, tr
@@ -107,7 +108,7 @@ def _pairs(texts: list[str], form: str) -> dict[str, str]:
 def _import(given: argparse.Namespace) -> None:
     from dam_gui.workflows import importing
 
-    project = Project.open(given.project) if given.project.exists() else None
+    project = open_project(given.project) if given.project.exists() else None
     progress = console_progress()
     try:
         reading = importing.read_file(project, given.kind, given.file, _options(given), progress)
@@ -118,7 +119,7 @@ def _import(given: argparse.Namespace) -> None:
             project = project or Project.create(Path(folder) / "empty.damproj")
             imported, _ = importing.preview(project, reading)
     elif project or given.project.exists():  # another command may have made it meanwhile
-        imported = importing.store(project or Project.open(given.project), reading, progress)
+        imported = importing.store(project or open_project(given.project), reading, progress)
     else:
         with Project.creating(given.project) as project:
             imported = importing.store(project, reading, progress)
@@ -165,7 +166,7 @@ def _summarise(given: argparse.Namespace, imported: "Imported") -> None:
 def _export(given: argparse.Namespace) -> None:
     from dam_gui.workflows.exporting import stored_frame, with_iso_dates
 
-    project = (Project.salvage if given.salvage else Project.open)(given.project)
+    project = open_project(given.project, given.salvage)
     if given.salvage:
         remark(tr("Salvaged rows may be wrong or incomplete. Compare them with their sources."))
     frame = stored_frame(project, given.kind, given.lift, given.raw)
@@ -175,13 +176,13 @@ def _export(given: argparse.Namespace) -> None:
 def _screen(given: argparse.Namespace) -> None:
     from dam_gui.workflows.exporting import findings_frame, with_iso_dates
 
-    print_frame(with_iso_dates(findings_frame(Project.open(given.project), console_progress())))
+    print_frame(with_iso_dates(findings_frame(open_project(given.project), console_progress())))
 
 
 def _history(given: argparse.Namespace) -> None:
     from dam_gui.workflows.exporting import history_frame, with_iso_dates
 
-    project = Project.open(given.project)
+    project = open_project(given.project)
     with for_scripts():
         print_frame(with_iso_dates(history_frame(project)))
 
@@ -189,7 +190,7 @@ def _history(given: argparse.Namespace) -> None:
 def _undo(given: argparse.Namespace) -> None:
     from dam_gui.workflows import data_review
 
-    action = data_review.undo(Project.open(given.project), given.entry, undone=not given.restore)
+    action = data_review.undo(open_project(given.project), given.entry, undone=not given.restore)
     text = data_review.describe(action)
     remark(
         tr("Restored: {entry}", entry=text) if given.restore else tr("Undone: {entry}", entry=text)

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from dam_gui.commands.console import Commands, add_command, console_progress, remark
-from dam_gui.project import Project
+from dam_gui.commands.opening import open_project
 from dam_gui.support.language import LANGUAGES, tr
 
 
@@ -18,7 +18,9 @@ def register(commands: Commands) -> None:
 
 
 def _report(options: argparse.Namespace) -> None:
-    project, progress = Project.open(options.project), console_progress()
+    # A lift's report is of its stored assessment, and needs no model.
+    needing = "" if options.lift else options.subject
+    project, progress = open_project(options.project, needing=needing), console_progress()
     if options.subject == "compaction":
         from dam_gui.workflows.compaction_report import report_compaction
 

@@ -11,9 +11,9 @@ from dam_gui.commands.console import (
     remark,
     seed,
 )
-from dam_gui.project import Project
+from dam_gui.commands.opening import open_project
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS
-from dam_gui.settlement.models.names import COMPARED, FORECASTERS
+from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS, compared
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import captioned, tr
 
@@ -22,12 +22,12 @@ def register(commands: Commands) -> None:
     fit = add_command(commands, "fit", _fit, "Trains the settlement models and backtests them.")
     add_points(fit)
     fit.add_argument("--until", type=iso_date, metavar="DATE", help="the last day to train on")
-    fit.add_argument("--seed", type=seed, default=0, metavar="N")
-    fit.add_argument("--preset", choices=PRESETS, default="standard")
+    fit.add_argument("--seed", type=seed, metavar="N", help="default: the project's")
+    fit.add_argument("--preset", choices=PRESETS, help="default: the project's settings")
 
     forecast = add_command(commands, "forecast", _forecast, "Forecasts each day from the loads.")
     add_points(forecast)
-    forecast.add_argument("--model", choices=[*FORECASTERS, "all"], default="default")
+    forecast.add_argument("--model", choices=[ENSEMBLE, *FORECASTERS, "all"], default=ENSEMBLE)
     forecast.add_argument("--to", type=iso_date, metavar="DATE", help="the last day to forecast")
     forecast.add_argument("--scenario", metavar="NAME", help="a level curve saved in the window")
 
@@ -47,7 +47,7 @@ def _fit(options: argparse.Namespace) -> None:
 
     from dam_gui.workflows.fitting import fit_points
 
-    project, settings = Project.open(options.project), PRESETS[options.preset]
+    project, settings = open_project(options.project), PRESETS.get(options.preset)
     fitted = fit_points(
         project, options.point, options.until, settings, options.seed, console_progress()
     )
@@ -59,7 +59,7 @@ def _fit(options: argparse.Namespace) -> None:
     rows = [
         {"point": point, "model": model, **vars(scores[model])}
         for point, scores in fitted.scores.items()
-        for model in COMPARED
+        for model in compared()
     ]
     print_frame(pd.DataFrame(rows).round(6))
 
@@ -70,11 +70,12 @@ def _forecast(options: argparse.Namespace) -> None:
     from dam_gui.settlement.forecast.fitting import NO_SKILL
     from dam_gui.workflows import forecasting
 
-    project = Project.open(options.project)
-    models = COMPARED if options.model == "all" else [options.model]
+    project = open_project(options.project, needing="settlement")
     scenario = forecasting.find_scenario(project, options.scenario) if options.scenario else None
     tables = []
     for point in forecasting.load_points(project, options.point):
+        trained = [name for name in compared() if name in point.fit.names]
+        models = trained if options.model == "all" else [options.model]
         tables.append(forecasting.forecast_table(point, models, options.to, scenario))
         if point.out_of_date:
             remark_out_of_date(point.name)

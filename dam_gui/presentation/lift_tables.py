@@ -7,20 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dam_gui.compaction.acceptance.assessment import Assessment
-from dam_gui.compaction.acceptance.material import FAMILIES
-from dam_gui.compaction.acceptance.specification import CRITERIA, LIMITS, RULES, Specification
-from dam_gui.compaction.acceptance.verdicts import Cause, Verdict, cause_text, verdicts_of
-from dam_gui.compaction.pits.table import input_label
-from dam_gui.presentation.table import Column, Status, Table
-from dam_gui.project.compaction import Entry
-from dam_gui.support.language import mark, tr
-
-ACTIONS = {
-    "assessed": mark("Assessed"),
-    "re-rolled": mark("Re-rolled"),
-    "retested": mark("Retested"),
-    "released": mark("Released"),
-}
+from dam_gui.compaction.acceptance.release import Entry
+from dam_gui.compaction.acceptance.specification import RULES, Specification
+from dam_gui.compaction.acceptance.verdicts import Cause, Verdict, verdicts_of
+from dam_gui.presentation.labels import (
+    ACTION_LABELS,
+    FAMILIES,
+    advice_text,
+    cause_text,
+    input_label,
+    status_cell,
+)
+from dam_gui.presentation.table import Column, Table
+from dam_gui.support.language import tr
+from dam_gui.support.messages import words
 
 
 def summary_lines(result: Assessment) -> list[str]:
@@ -53,7 +53,7 @@ def cause_table(result: Assessment) -> Table:
         [tr("Verdict"), tr("Cause"), (tr("Area (m²)"), 1), (tr("Share (%)"), 1)],
         [
             (
-                _status(Verdict(int(verdicts_of(np.array([code]))[0]))),
+                status_cell(Verdict(int(verdicts_of(np.array([code]))[0]))),
                 cause_text(code),
                 n * cell,
                 100 * n / total,
@@ -77,10 +77,10 @@ def patch_table(result: Assessment, most: int | None = None, extents: bool = Fal
         [
             (
                 number,
-                _status(patch.verdict),
+                status_cell(patch.verdict),
                 patch.area,
                 cause_text(patch.cause),
-                patch.advice,
+                advice_text(patch),
                 patch.x,
                 patch.y,
                 f"{patch.box[1] - patch.box[0]:.1f} × {patch.box[3] - patch.box[2]:.1f}",
@@ -95,9 +95,7 @@ def lift_pit_table(result: Assessment) -> Table:
     return Table(
         [
             Column(tr("Pit"), pits.names),
-            Column(
-                tr("Result"), [Status(state.label, state.severity) for state in acceptance.states]
-            ),
+            Column(tr("Result"), [status_cell(state) for state in acceptance.states]),
             Column(input_label("dry_density"), pits.density, 3),
             Column(tr("Limit (g/cm³)"), acceptance.limits, 3),
             Column(input_label("moisture"), pits.column("moisture"), 1),
@@ -128,7 +126,10 @@ def register_table(entries: Sequence[Entry]) -> Table:
 
     return Table.of_rows(
         [tr("When"), tr("What"), tr("By"), tr("Comment")],
-        [(entry.time, tr(ACTIONS[entry.action]), entry.person, note(entry)) for entry in entries],
+        [
+            (entry.time, tr(ACTION_LABELS[entry.action]), entry.person, note(entry))
+            for entry in entries
+        ],
     )
 
 
@@ -155,7 +156,7 @@ def material_table(result: Assessment) -> Table:
 
 
 def specification_facts(rule: Specification) -> list[tuple[str, str]]:
-    facts = [(tr(CRITERIA[rule.criterion]), f"{rule.target:g}")]
+    facts = [(words(f"criterion.{rule.criterion}"), f"{rule.target:g}")]
     if rule.criterion == "porosity":
         facts.append((tr("Specific gravity"), f"{rule.specific_gravity:g}"))
     for reference in rule.references if rule.criterion in ("compaction", "relative") else ():
@@ -163,7 +164,7 @@ def specification_facts(rule: Specification) -> list[tuple[str, str]]:
         name = tr("Reference at P5 {p5:g} % (g/cm³)", p5=reference.p5)
         name = name if len(rule.references) > 1 else tr("Reference density (g/cm³)")
         facts.append((name, f"{loosest}{reference.densest:g}"))
-    limits = {tr(title): getattr(rule, name) for name, title in (LIMITS | RULES).items()}
+    limits = {words(f"rule.{name}"): getattr(rule, name) for name in RULES}
     return facts + [(title, f"{value:g}") for title, value in limits.items() if value is not None]
 
 
@@ -190,7 +191,7 @@ def cell_columns(result: Assessment) -> dict[str, NDArray[Any]]:
 
 def cell_table(result: Assessment) -> Table:
     cells = cell_columns(result)
-    statuses = np.array([_status(verdict) for verdict in Verdict], object)
+    statuses = np.array([status_cell(verdict) for verdict in Verdict], object)
     return Table(
         [
             Column(tr("Easting (m)"), cells["x"], 2),
@@ -205,10 +206,6 @@ def cell_table(result: Assessment) -> Table:
             Column(tr("Cause"), cells["cause"]),
         ]
     )
-
-
-def _status(verdict: Verdict) -> Status:
-    return Status(verdict.label, verdict.severity)
 
 
 def _cause_counts(result: Assessment) -> list[tuple[int, int]]:

@@ -9,7 +9,13 @@ from dam_gui.compaction.density.pit_survey import PitSurvey
 from dam_gui.compaction.pits.gradation import Grading
 from dam_gui.compaction.pits.input_selection import DrivingModel
 from dam_gui.compaction.pits.statistics import Summary
-from dam_gui.compaction.pits.table import GROUPS, MODELS, input_label, input_name
+from dam_gui.presentation.labels import (
+    GROUP_LABELS,
+    MODEL_LABELS,
+    flag_text,
+    input_label,
+    input_name,
+)
 from dam_gui.presentation.table import Column, Status, Table
 from dam_gui.support.language import clauses, listed, prose, tr
 from dam_gui.support.severity import Severity
@@ -48,7 +54,9 @@ def model_lines(calibration: Calibration) -> list[str]:
 
 
 def flag_lines(review: PitSurvey) -> list[str]:
-    lines = [tr("Pit {pit}: {flag}", pit=f.pit, flag=f) for f in review.flags[:_LISTED_FLAGS]]
+    lines = [
+        tr("Pit {pit}: {flag}", pit=f.pit, flag=flag_text(f)) for f in review.flags[:_LISTED_FLAGS]
+    ]
     if (more := len(review.flags) - _LISTED_FLAGS) > 0:
         lines.append(tr("There are {count} more such flags.", count=more))
     return lines + ([sieve_line(review)] if review.gradings else [])
@@ -95,7 +103,7 @@ def pit_table(review: PitSurvey, flagged_only: bool = False) -> Table:
     pits, left_out = review.pits, set(review.settings.left_out)
     flags: dict[str, list[str]] = {}
     for flag in review.flags:
-        flags.setdefault(flag.pit, []).append(str(flag))
+        flags.setdefault(flag.pit, []).append(flag_text(flag))
 
     if flagged_only:
         pits = pits.take(np.isin(pits.names, [*flags, *left_out]))
@@ -121,7 +129,7 @@ def flag_table(review: PitSurvey, most: int | None = None) -> Table:
     return Table.of_rows(
         [tr("Pit"), tr("Flag"), tr("In the model")],
         [
-            (f.pit, str(f), tr("No") if f.pit in left_out else tr("Yes"))
+            (f.pit, flag_text(f), tr("No") if f.pit in left_out else tr("Yes"))
             for f in review.flags[:most]
         ],
     )
@@ -133,7 +141,7 @@ def driving_table(models: Sequence[DrivingModel], inputs: Sequence[str]) -> Tabl
         [tr("Group"), tr("Input"), *((title, 3) for title in figures), tr("Used")],
         [
             (
-                tr(GROUPS[model.group]),
+                tr(GROUP_LABELS[model.group]),
                 input_label(term.name),
                 *(term.coefficient, term.p_coefficient, term.r, term.p_r, term.p_joint),
                 Status(tr("Yes"), Severity.GOOD)
@@ -151,7 +159,7 @@ def equations(models: Sequence[DrivingModel]) -> list[str]:
     return [
         tr(
             "{group}: ŷ = {equation} (R = {r:.3f})",
-            group=tr(GROUPS[model.group]),
+            group=tr(GROUP_LABELS[model.group]),
             equation=f"{model.constant:.3f}"
             + "".join(
                 f" {'−' if term.coefficient < 0 else '+'} {abs(term.coefficient):.3f} "
@@ -189,7 +197,9 @@ def score_table(calibration: Calibration) -> Table:
             Column(tr("Held-out statistic"), list(rows)),
             *(
                 Column(
-                    tr(MODELS[name]), [form.format(a=s.agreement, s=s) for form in rows.values()], 0
+                    tr(MODEL_LABELS[name]),
+                    [form.format(a=s.agreement, s=s) for form in rows.values()],
+                    0,
                 )
                 for name, s in scores.items()
             ),

@@ -1,15 +1,16 @@
 """The tables of the safety review."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from dam_gui.presentation.labels import status_cell
 from dam_gui.presentation.table import Column, Heads, Status, Table
 from dam_gui.settlement.monitoring import monitor
 from dam_gui.settlement.monitoring.alarms import Alarm
 from dam_gui.settlement.monitoring.state import DamState, PointState
-from dam_gui.settlement.records.series import dates_of
-from dam_gui.support.language import Phrase, mark, prose, tr
+from dam_gui.support.clock import dates_of
+from dam_gui.support.language import mark, prose, tr
 from dam_gui.support.severity import Severity
 
 _KINDS = {
@@ -19,10 +20,6 @@ _KINDS = {
     "difference": mark("Limit on the difference"),
     "overdue": mark("Overdue"),
 }
-
-
-def sentences(reasons: Iterable[Phrase]) -> str:
-    return prose(reasons)
 
 
 def counts_sentence(state: DamState) -> str:
@@ -50,7 +47,7 @@ def attention_table(points: Sequence[PointState]) -> Table:
     rows = [
         (
             point.name,
-            _cell(point.status),
+            status_cell(point.status),
             dates_of(np.floor(reviewed.readings.days[-1]))[()],
             reviewed.readings.values[-1],
             reviewed.judged.expected[-1] if reviewed.judged else None,
@@ -71,7 +68,7 @@ def alarms_table(alarms: Sequence[Alarm]) -> Table:
             tr(_KINDS.get(alarm.episode.kind, alarm.episode.kind)),
             *dates_of(np.floor([alarm.episode.raised, alarm.episode.last])),
             _state(alarm),
-            sentences(alarm.episode.reasons),
+            prose(alarm.episode.reasons),
         )
         for alarm in alarms
     ]
@@ -83,7 +80,7 @@ def check_table(point: PointState) -> Table:
     reviewed, judged, unit = point.reviewed, point.reviewed.judged, point.unit
     blank = np.full(len(reviewed.statuses), np.nan)
     expected, half = (judged.expected, judged.half_width) if judged else (blank, blank)
-    cells = {status: _cell(status) for status in monitor.Status}
+    cells = {status: status_cell(status) for status in monitor.Status}
     return Table(
         [
             Column(tr("Date"), dates_of(reviewed.readings.days)[::-1]),
@@ -96,13 +93,9 @@ def check_table(point: PointState) -> Table:
                 2,
             ),
             Column(tr("Status"), [cells[status] for status in reviewed.statuses[::-1]]),
-            Column(tr("Why"), [sentences(reasons) for reasons in reviewed.reasons[::-1]]),
+            Column(tr("Why"), [prose(reasons) for reasons in reviewed.reasons[::-1]]),
         ]
     )
-
-
-def _cell(status: monitor.Status) -> Status:
-    return Status(status.label, status.severity)
 
 
 def _state(alarm: Alarm) -> Status:

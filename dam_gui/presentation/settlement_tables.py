@@ -4,16 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dam_gui.presentation.labels import FACTOR_LABELS, FORECASTER_LABELS, scenario_label
 from dam_gui.presentation.plots.modes import mode_names
 from dam_gui.presentation.settlement_text import decimals, year_ahead
 from dam_gui.presentation.table import Column, Heads, Status, Table
 from dam_gui.settlement.forecast.prediction import Forecast
 from dam_gui.settlement.forecast.study import Compared, Point, Study
-from dam_gui.settlement.models import factors
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
-from dam_gui.settlement.models.hho_vmd_lstm_svr.learners import Lstm, Svr
-from dam_gui.settlement.models.names import FORECASTERS, LABELS
-from dam_gui.settlement.records.series import dates_of, day_text
+from dam_gui.support.clock import dates_of, day_text
 from dam_gui.support.language import clauses, tr
 from dam_gui.support.severity import Severity
 
@@ -30,11 +28,11 @@ def comparison_table(point: Point) -> Table:
         (tr("In-sample R²"), 3),
     ]
     rows = []
-    for name in (*FORECASTERS, "last-reading"):
+    for name in (*fit.names, "last-reading"):
         held, seen, weight = fit.held_out[name], fit.in_sample.get(name), fit.weights.get(name)
         weighted = None if weight is None else 100 * weight
         fitted = (seen.rmse, seen.r2) if seen else (None, None)
-        rows.append((tr(LABELS[name]), weighted, held.rmse, held.mae, held.r2, *fitted))
+        rows.append((tr(FORECASTER_LABELS[name]), weighted, held.rmse, held.mae, held.r2, *fitted))
     return Table.of_rows(heads, rows)
 
 
@@ -58,9 +56,9 @@ def modes_table(hybrid: Hybrid) -> Table:
     for name, period, mode in zip(
         mode_names(len(centres)), periods, hybrid.modes.modes, strict=True
     ):
-        lstm, svr = mode.learned.learners
-        assert isinstance(lstm, Lstm) and isinstance(svr, Svr)
-        chosen = clauses(tr(factors.LABELS[hybrid.inputs.names[i]]) for i in mode.mined.chosen)
+        lstm, svr = mode.learned.lstm, mode.learned.svr
+        assert lstm and svr
+        chosen = clauses(tr(FACTOR_LABELS[hybrid.inputs.names[i]]) for i in mode.mined.chosen)
         settings = f"{len(lstm.head)}, {lstm.rate:.2g}", f"{svr.c:.2g}, {svr.gamma:.2g}"
         tuned = tr("Yes") if mode.tuned else tr("No")
         rows.append(
@@ -98,7 +96,7 @@ def scenarios_table(point: Point, compared: Sequence[Compared]) -> Table:
     outside = Status(tr("Outside the trained range"), Severity.WATCH)
     rows = [
         (
-            case.label,
+            scenario_label(case.name),
             *(values[-1] for values in (made.predicted, made.lower, made.upper)),
             made.predicted.min(),
             made.predicted.max(),

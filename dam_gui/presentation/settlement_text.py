@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from dam_gui.settlement.forecast.backtest import VOTES
+from dam_gui.presentation.labels import FORECASTER_LABELS
 from dam_gui.settlement.forecast.fitting import Fit
 from dam_gui.settlement.forecast.outlook import FURTHEST_YEARS, Reaching
 from dam_gui.settlement.forecast.study import Point, Study
-from dam_gui.settlement.models.names import LABELS
-from dam_gui.settlement.records.series import YEAR, day_text
+from dam_gui.support.clock import YEAR, day_text
 from dam_gui.support.language import tr
 
 
@@ -139,11 +138,11 @@ def trust(point: Point) -> list[str]:
 
 
 def weights_reason(fit: Fit) -> str:
-    best = max(VOTES, key=lambda name: fit.weights[name])
+    best = max(fit.weights, key=lambda name: fit.weights[name])
     return tr(
         "The mix weights each member by its backtest: half the error earns sixteen times the "
         "weight, and recent tests count most. {model} has the most, {share:.0%}.",
-        model=tr(LABELS[best]),
+        model=tr(FORECASTER_LABELS[best]),
         share=fit.weights[best],
     )
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -16,12 +17,14 @@ from dam_gui.support.folders import backup_folder
 from dam_gui.support.language import tr
 
 _TIME = "%Y-%m-%d %H%M%S.%f"
-_NAME = re.compile(rf"([\d-]{{10}} [\d.]{{13}}) (\w+)\{SUFFIX}")
+_NAME = re.compile(rf"([\d-]{{10}} [\d.]{{13}}) (\w*) ?(\w*)\{SUFFIX}")
+_PLACE = "place.txt"
 # The latest three, and the last of each of the latest three hours, five days and three months.
 _KEPT = {_TIME: 3, "%Y-%m-%d %H": 3, "%Y-%m-%d": 5, "%Y-%m": 3}
 _MOST_BYTES, _FEWEST = 2_000_000_000, 2
 _SPARE_BYTES = 200_000_000
 _BYTES_A_MINUTE = 10_000_000
+_THINNED_AFTER, _CLEARED_AFTER = timedelta(days=90), timedelta(days=730)
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Backup:
     path: Path
     time: datetime
     stamp: str
+    identity: str
+    """Empty in format 1."""
     size: int
 
 
@@ -39,45 +44,65 @@ def folder_of(project: Path) -> Path:
 
 
 def list_backups(project: Path) -> list[Backup]:
-    """Newest first."""
-    found = []
-    with suppress(OSError):
-        for path in folder_of(project).iterdir():
-            with suppress(OSError, ValueError):
-                if name := _NAME.fullmatch(path.name):
-                    time = datetime.strptime(name[1], _TIME)
-                    found.append(Backup(path, time, name[2], path.stat().st_size))
-    return sorted(found, key=lambda backup: backup.time, reverse=True)
+    """Those made at this place, and those made where the project was before. Newest first."""
+    return _newest_first([*_backups_in(folder_of(project)), *_left_behind(project)])
 
 
 def is_due(project: Project) -> bool:
     """A large project waits a minute for every 10 MB, so that copying stays a small cost."""
     return not any(
         abs(datetime.now() - newest.time) < timedelta(minutes=newest.size // _BYTES_A_MINUTE)
-        for newest in list_backups(project.path)[:1]
+        for newest in _backups_in(folder_of(project.path))[:1]
     )
 
 
 def back_up(project: Project) -> None:
     """Does nothing where the project is empty or unchanged, and refuses a damaged one."""
-    stamp, earlier = project.stamp(), list_backups(project.path)
     with project.read() as db:
-        empty = db.execute("SELECT 1 FROM actions").fetchone() is None
-    if empty or (earlier and earlier[0].stamp == stamp):
-        return
+        if db.execute("SELECT 1 FROM actions").fetchone() is None:
+            return
+    for backup in _left_behind(project.path):
+        with suppress(OSError):
+            backup.path.rename(_own_folder(project.path) / backup.path.name)
+    if project.state().stamp not in [b.stamp for b in _backups_in(folder_of(project.path))[:1]]:
+        make_backup(project)
+
+
+def make_backup(project: Project) -> Path:
+    state, earlier = project.state(), _backups_in(folder_of(project.path))
     # After the clock has been set back, the new backup must still count as the newest.
     time = max([datetime.now(), *(each.time + timedelta(microseconds=1) for each in earlier)])
-    target = folder_of(project.path) / f"{time:{_TIME}} {stamp}{SUFFIX}"
-    with writing(target):
-        target.parent.mkdir(parents=True, exist_ok=True)
-        if shutil.disk_usage(target.parent).free < project.path.stat().st_size + _SPARE_BYTES:
+    name = f"{time:{_TIME}} {state.stamp or 0} {state.identity}".strip() + SUFFIX
+    with writing(target := folder_of(project.path) / name):
+        free = shutil.disk_usage(_own_folder(project.path)).free
+        if free < project.path.stat().st_size + _SPARE_BYTES:
             raise InputError(tr("The disk of {folder} is nearly full.", folder=target.parent))
     with replacing(target) as draft:
         project.copy_into(draft, target)
+    return target
 
 
 def rotate(project: Path) -> None:
-    backups = list_backups(project)
+    """Thins out this project's backups, and clears old ones that no project goes on with."""
+    identity = _identity_at(project)
+    _thin([backup for backup in _backups_in(folder_of(project)) if backup.identity == identity])
+    for folder in _folders():
+        found, place = _backups_in(folder), _place_of(folder)
+        for identity, newest in {backup.identity: backup for backup in reversed(found)}.items():
+            age = datetime.now() - newest.time
+            if age > _THINNED_AFTER and not (place and _identity_at(place) == identity):
+                series = [backup for backup in found if backup.identity == identity]
+                _remove(series if place and age > _CLEARED_AFTER else series[1:])
+        with suppress(OSError):
+            if (
+                [path.name for path in folder.iterdir()] == [_PLACE]
+                and place
+                and not place.exists()
+            ):
+                shutil.rmtree(folder)
+
+
+def _thin(backups: list[Backup]) -> None:
     wanted: set[Backup] = set()
     for period, count in _KEPT.items():
         last_of = {f"{backup.time:{period}}": backup for backup in reversed(backups)}
@@ -86,36 +111,88 @@ def rotate(project: Path) -> None:
     # Over the limit, the oldest outlasts the ones between: a mistake may be noticed late.
     while len(kept) > _FEWEST and sum(backup.size for backup in kept) > _MOST_BYTES:
         del kept[1]
-    for backup in set(backups) - set(kept):
+    _remove(set(backups) - set(kept))
+
+
+def _remove(backups: Iterable[Backup]) -> None:
+    for backup in backups:
         with suppress(OSError):
             backup.path.unlink()
 
 
 def restore(backup: Path, target: Path) -> Path | None:
     """Puts the backup at `target`, and returns the new name of the file that was there."""
-    source = Project.open(backup, read_only=True)
     with writing(target):
         target.parent.mkdir(parents=True, exist_ok=True)
     target = target.resolve()
     kept = _name_for_replaced(target) if target.exists() else None
     with replacing_project(target, kept) as draft:
-        source.copy_into(draft, target)
+        Project(backup).copy_into(draft, target)
     return kept
 
 
 def save_copy(project: Project, target: Path) -> None:
     """A project that the copy replaces lives on as a backup."""
-    if target.resolve() != project.path and (replaced := _project_at(target)):
+    if target.resolve() != project.path and _identity_at(target) is not None:
         with suppress(DamagedError):
-            back_up(replaced)
+            back_up(Project(target.resolve()))
     project.save_copy(target)
     rotate(target)
 
 
-def _project_at(path: Path) -> Project | None:
+def _left_behind(project: Path) -> list[Backup]:
+    """Those of a place where the project no longer is. A copy leaves its original's alone."""
+    identity, found = _identity_at(project), []
+    for folder in set(_folders()) - {folder_of(project)}:
+        there, place = _backups_in(folder), _place_of(folder)
+        if not (there and place):
+            continue
+        # A file too damaged to say which project it is goes by its name.
+        unnamed = identity is None and project.exists() and place.name == project.name
+        sought = there[0].identity if unnamed else identity
+        if sought and sought in {b.identity for b in there} and _identity_at(place) != sought:
+            # Its backups in format 1 go along, unless they may be another project's.
+            alone = {backup.identity for backup in there} <= {sought, ""} and not place.exists()
+            found += [backup for backup in there if alone or backup.identity == sought]
+    return found
+
+
+def _identity_at(path: Path) -> str | None:
     with suppress(InputError):
-        return Project.open(path)
+        return Project(path.resolve()).state().identity
     return None
+
+
+def _folders() -> list[Path]:
+    return list(backup_folder().glob(f"*{'[0-9a-f]' * 12}"))
+
+
+def _own_folder(project: Path) -> Path:
+    (folder := folder_of(project)).mkdir(parents=True, exist_ok=True)
+    (folder / _PLACE).write_bytes(os.fsencode(project.resolve()))
+    return folder
+
+
+def _place_of(folder: Path) -> Path | None:
+    """Where its project was; unknown for a folder that only format 1 has used."""
+    with suppress(OSError, ValueError):
+        place = Path(os.fsdecode((folder / _PLACE).read_bytes()))
+        return place if place.is_absolute() and "\0" not in str(place) else None
+    return None
+
+
+def _backups_in(folder: Path) -> list[Backup]:
+    found = []
+    for path in folder.glob(f"*{SUFFIX}"):
+        with suppress(OSError, ValueError):
+            if name := _NAME.fullmatch(path.name):
+                time = datetime.strptime(name[1], _TIME)
+                found.append(Backup(path, time, name[2], name[3], path.stat().st_size))
+    return _newest_first(found)
+
+
+def _newest_first(backups: list[Backup]) -> list[Backup]:
+    return sorted(backups, key=lambda backup: backup.time, reverse=True)
 
 
 def _name_for_replaced(target: Path) -> Path:

@@ -6,10 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from dam_gui.project import codec
-from dam_gui.project.file import Database
+from dam_gui.project.rows import LIVE, Database, insert
+from dam_gui.project.series import are_possible
+from dam_gui.tables.kinds import KINDS
 
 KEY = "#key"
 """The column that says which rows of different imports are the same row."""
@@ -17,13 +18,14 @@ KEY = "#key"
 BY_LIFT = ("roller", "boundary")
 _ALL_TIME = (-(2**62), 2**62)
 _SMALL_BLOCK = 20_000
+_TYPES = {"time": "M", "text": "i"}
 
 
 @dataclass(frozen=True)
 class _Block:
     """A text column is stored as indices into its labels, -1 for none."""
 
-    columns: dict[str, NDArray[Any]]
+    columns: dict[str, np.ndarray[tuple[int], np.dtype[Any]]]
     labels: dict[str, list[str]]
 
 
@@ -32,15 +34,15 @@ def read(
 ) -> pd.DataFrame:
     """The rows, with `KEY`, of the blocks that reach into the time `during`."""
     rows = db.execute(
-        "SELECT lift, first, last, columns FROM table_blocks JOIN live USING (action) "
-        "WHERE kind = ?1 AND (?2 IS NULL OR lift = ?2) AND last >= ?3 AND first <= ?4 ORDER BY id",
+        f"SELECT name, first, last, columns FROM table_blocks WHERE {LIVE} AND kind = ?1 "
+        "AND (?2 IS NULL OR name = ?2) AND last >= ?3 AND first <= ?4 ORDER BY id",
         (kind, lift, *during),
     ).fetchall()
     if kind == "boundary":
         rows = list({row[0]: row for row in rows}.values())
     if not rows:
         return pd.DataFrame({KEY: np.empty(0, np.uint64)})
-    frame = pd.concat([_decode(row[3]) for row in rows], ignore_index=True)
+    frame = pd.concat([_decode(kind, row[3]) for row in rows], ignore_index=True)
     spans = sorted(row[:3] for row in rows)
     if any(a[0] == b[0] and b[1] <= a[2] for a, b in pairwise(spans)):
         # A changed row keeps the place of the row that it replaces.
@@ -57,18 +59,14 @@ def write(db: Database, action: int, kind: str, lift: str, frame: pd.DataFrame, 
     # A followed log adds a few rows at a time, which join its last block while that is small.
     small = db.execute(
         "SELECT id, added, columns FROM table_blocks "
-        "WHERE kind = 'roller' AND lift = ? AND action = ? AND added < ?",
+        "WHERE kind = 'roller' AND name = ? AND action = ? AND added < ?",
         (lift, action, _SMALL_BLOCK),
     ).fetchone()
     if small and kind == "roller":
         db.execute("DELETE FROM table_blocks WHERE id = ?", small[:1])
-        frame = pd.concat([_decode(small[2]), frame]).drop_duplicates(KEY, keep="last")
+        frame = pd.concat([_decode(kind, small[2]), frame]).drop_duplicates(KEY, keep="last")
         added += small[1]
-    db.execute(
-        "INSERT INTO table_blocks (action, kind, lift, added, first, last, columns) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (action, kind, lift, added, *time_span(kind, frame), _encode(frame)),
-    )
+    insert(db, "table_blocks", action, kind, lift, added, *time_span(kind, frame), _encode(frame))
 
 
 def time_span(kind: str, frame: pd.DataFrame) -> tuple[int, int]:
@@ -89,9 +87,20 @@ def _encode(frame: pd.DataFrame) -> bytes:
     return codec.encode(block)
 
 
-def _decode(blob: bytes) -> pd.DataFrame:
-    block = codec.decode(_Block, blob)
-    columns: dict[str, Any] = dict(block.columns)
-    for name, labels in block.labels.items():
-        columns[name] = pd.array([*labels, None], dtype="str").take(columns[name])
-    return pd.DataFrame(columns, copy=False)
+def _decode(kind: str, blob: bytes) -> pd.DataFrame:
+    block, roles = codec.decode(_Block, blob), KINDS[kind].roles
+    columns: dict[str, Any] = {}
+    with codec.vetting():
+        for name in dict.fromkeys([KEY, *(n for n in roles if roles[n].required), *block.columns]):
+            column: Any = block.columns[name]
+            measure = roles[name].measure if name in roles else ""
+            if column.dtype.kind != ("u" if name == KEY else _TYPES.get(measure, "f")):
+                raise TypeError(name)
+            if measure == "time" and not are_possible(column[~np.isnat(column)].view(np.int64)):
+                raise ValueError(name)
+            if kind in BY_LIFT and name in ("time", "x", "y") and not np.isfinite(column).all():
+                raise ValueError(name)
+            if measure == "text":
+                column = pd.array([*block.labels[name], None], dtype="str").take(column)
+            columns[name] = column
+        return pd.DataFrame(columns, copy=False)

@@ -1,110 +1,105 @@
-"""Frozen dataclasses of plain values and arrays, to and from one blob that can run no code.
+"""Dataclasses of plain values and arrays, to and from one blob that can run no code.
 
-A blob is the length of a JSON text, that text, the arrays' bytes, and a checksum. The reader
-builds only the classes that the expected type's own annotations name, and its arrays together
-are never larger than the blob.
+A blob is a JSON text, a zero byte, the arrays' bytes, and a CRC-32. It holds the names of fields
+but of no class: the reader builds the type that it is asked for, and a field that the blob lacks
+takes its default.
 """
 
 import dataclasses
 import enum
-import functools
 import json
 import math
-import types
-import typing
-from typing import Any, TypeVar, cast
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+from functools import partial
+from typing import Any, TypeVar, get_args
 
-import numpy as np
-from numpy.typing import NDArray
+import msgspec
 
-from dam_gui.project.checksums import checked, damaged_content, with_checksum
+from dam_gui.support.errors import DamagedError, InputError
+from dam_gui.support.language import tr
 
 T = TypeVar("T")
 
-_hints = functools.cache(typing.get_type_hints)
-_WORD = 8
-_ARRAY_KINDS = "biufMU"
+_WORD, _CRC = 8, 4
 _LONGEST_EMPTY_AXIS = 1_000_000
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
-_NUMBER = (int, float)
-_SCALARS: dict[Any, tuple[type, ...]] = {str: (str,), float: _NUMBER, int: _NUMBER, bool: _NUMBER}
+_ARRAY_TYPES = ("<f8", "<i8", "<i4", "<u8", "|b1", "<M8[us]")
 
 
-def encode(value: object) -> bytes:
-    """Takes dataclasses, enums, arrays, tuples, lists, dicts with text keys, and JSON scalars."""
-    parts: list[bytes | memoryview] = []
-
-    def plain(item: object) -> object:
-        if isinstance(item, np.ndarray) and item.dtype.kind in _ARRAY_KINDS:
-            parts.extend([item.ravel().view(np.uint8).data, bytes(-item.nbytes % _WORD)])
-            return {"dtype": item.dtype.str, "shape": item.shape}
-        if isinstance(item, np.generic):
-            return item.item()
-        if isinstance(item, enum.Enum):
-            return item.value
-        if dataclasses.is_dataclass(item):
-            fields = {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
-            return {"class": type(item).__name__, "fields": fields}
-        raise TypeError(f"{type(item)} cannot be stored")
-
-    text = json.dumps(value, default=plain).encode()
-    return with_checksum(len(text).to_bytes(_WORD, "little"), text, *parts)
+def with_checksum(*parts: bytes | memoryview) -> bytes:
+    crc = 0
+    for part in parts:
+        crc = zlib.crc32(part, crc)
+    return b"".join([*parts, crc.to_bytes(_CRC, "little")])
 
 
-def decode(kind: type[T], blob: bytes) -> T:
-    """The value that `encode` stored, read as a `kind`."""
-    content = checked(blob)
-    end = _WORD + int.from_bytes(content[:_WORD], "little")
+def checked(blob: object) -> memoryview:
+    """What `with_checksum` was given."""
+    if isinstance(blob, bytes) and len(blob) >= _CRC:
+        content = memoryview(blob)[:-_CRC]
+        if zlib.crc32(content) == int.from_bytes(blob[-_CRC:], "little"):
+            return content
+    raise damaged_content()
+
+
+def damaged_content() -> DamagedError:
+    return DamagedError(tr("Something stored in the project is damaged. Restore a backup."))
+
+
+@contextmanager
+def vetting() -> Iterator[None]:
+    """Around the reading or trying of what a file holds, where any failure is the file's."""
     try:
-        return cast(T, _build(kind, json.loads(bytes(content[_WORD:end])), _Arrays(content[end:])))
-    except _MALFORMED as error:
+        yield
+    except (
+        *(ValueError, LookupError, TypeError, AttributeError, ArithmeticError),
+        *(RecursionError, InputError),
+    ) as error:
         raise damaged_content() from error
 
 
-class _Arrays:
-    """Hands out the arrays in the order in which the text names them."""
+def encode(value: object) -> bytes:
+    """Takes dataclasses, enums, dates, arrays, tuples, lists, dicts with text keys and scalars."""
+    parts: list[bytes | memoryview] = []
+    size = 0
 
-    def __init__(self, content: memoryview) -> None:
-        self._left = np.frombuffer(content, np.uint8).copy()
+    def plain(item: Any) -> object:
+        nonlocal size
+        if dataclasses.is_dataclass(item):
+            return {field.name: getattr(item, field.name) for field in dataclasses.fields(item)}
+        if isinstance(item, enum.Enum | date | bytes):
+            return item.isoformat() if isinstance(item, date) else msgspec.to_builtins(item)
+        if not item.shape:
+            return item.item()
+        parts.extend([item.ravel().view("u1").data, bytes(-item.nbytes % _WORD)])
+        at, size = size, size + item.nbytes + len(parts[-1])
+        return {"dtype": item.dtype.str, "shape": item.shape, "at": at}
 
-    def take(self, dtype: str, shape: list[int]) -> NDArray[Any]:
-        kind = np.dtype(dtype)
-        size = math.prod(map(int, shape)) * kind.itemsize
-        if kind.kind not in _ARRAY_KINDS or not kind.isnative or min(shape, default=0) < 0:
-            raise ValueError(dtype, shape)
-        if not size and math.prod(filter(None, shape)) > _LONGEST_EMPTY_AXIS:
-            raise ValueError(shape)
-        taken, self._left = self._left[:size], self._left[size + -size % _WORD :]
-        return taken.view(kind).reshape(shape)
-
-
-def _build(kind: Any, stored: Any, arrays: _Arrays) -> Any:
-    if kind in _SCALARS:
-        if not isinstance(stored, _SCALARS[kind]):
-            raise TypeError(kind)
-        return stored
-    origin, arguments = typing.get_origin(kind) or kind, typing.get_args(kind)
-    if origin in (types.UnionType, typing.Union):
-        if stored is None and type(None) in arguments:
-            return None
-        return _build(_meant(arguments, stored), stored, arrays)
-    if origin is np.ndarray:
-        return arrays.take(**stored)
-    if isinstance(origin, type) and dataclasses.is_dataclass(origin):
-        hints = _hints(origin)
-        fields = stored["fields"].items()
-        return origin(**{name: _build(hints[name], item, arrays) for name, item in fields})
-    if origin is dict:
-        return {key: _build(arguments[1], item, arrays) for key, item in stored.items()}
-    if origin is tuple and arguments[-1] is not Ellipsis:
-        return tuple(_build(*pair, arrays) for pair in zip(arguments, stored, strict=True))
-    if origin in (tuple, list):
-        return origin(_build(arguments[0], item, arrays) for item in stored)
-    return origin(stored) if isinstance(origin, enum.EnumMeta) else stored
+    return with_checksum(json.dumps(value, default=plain).encode(), b"\0", *parts)
 
 
-def _meant(union: tuple[Any, ...], stored: Any) -> Any:
-    options = [option for option in union if option is not type(None)]
-    if len(options) > 1 and isinstance(stored, dict):
-        options = [option for option in options if option.__name__ == stored["class"]]
-    return next((o for o in options if isinstance(stored, _SCALARS.get(o, ()))), options[0])
+def decode(kind: type[T], blob: bytes) -> T:
+    """The value that `encode` stored. Its types, bounds and `__post_init__` are all enforced."""
+    content = checked(blob)
+    with vetting():
+        end = blob.index(0)
+        array = partial(_array, bytearray(content[end + 1 :]))
+        return msgspec.convert(json.loads(blob[:end]), kind, dec_hook=array)
+
+
+def _array(content: bytearray, kind: Any, stored: dict[str, Any]) -> Any:
+    import numpy as np  # which opening a project does without
+
+    axes, numbers = (get_args(part) for part in get_args(kind))
+    dtype, shape = np.dtype(stored["dtype"]), stored["shape"]
+    wanted = dtype if numbers[0] is Any else numbers[0]
+    if dtype.str not in _ARRAY_TYPES:
+        raise TypeError(dtype)
+    if len(shape) != len(axes) - (... in axes) or min(shape) < 0 or stored["at"] % _WORD:
+        raise ValueError(shape)
+    if not all(shape) and math.prod(filter(None, shape)) > _LONGEST_EMPTY_AXIS:
+        raise ValueError(shape)
+    array = np.frombuffer(content, dtype, math.prod(shape), stored["at"]).reshape(shape)
+    return array.astype(wanted, casting="safe", copy=False)

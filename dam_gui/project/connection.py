@@ -8,12 +8,12 @@ from pathlib import Path, PurePath
 from urllib.parse import quote
 
 from dam_gui.project import integrity
+from dam_gui.project.migrations import FORMAT_VERSION
 from dam_gui.support.errors import DamagedError, InputError, StorageError
 from dam_gui.support.files import target_of
 from dam_gui.support.language import mark, tr
 
 APPLICATION_ID = int.from_bytes(b"DAMW")
-FORMAT_VERSION = 1
 BUSY_SECONDS = 60
 _CAUSES = {
     sqlite3.SQLITE_BUSY: mark("another program is writing to it"),
@@ -22,30 +22,32 @@ _CAUSES = {
     sqlite3.SQLITE_IOERR: mark("the disk could not be read or written"),
     sqlite3.SQLITE_READONLY: mark("it is read-only"),
 }
-_EXPLAINED = {*_CAUSES, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT}
+# The program's own tables have no constraint that it could break.
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CONSTRAINT)
+_EXPLAINED = {*_CAUSES, *_DAMAGE, sqlite3.SQLITE_NOTADB}
 # The second comes from SQLite's complaint about a garbled schema, which quotes it.
 _FAILURES = (sqlite3.DatabaseError, UnicodeDecodeError)
 
 
 @contextmanager
-def connect(path: Path) -> Iterator[sqlite3.Connection]:
+def connect(path: Path, known_as: Path | None = None) -> Iterator[sqlite3.Connection]:
     # mode=rw never creates a file, and lets a reader roll back what a crash left half done.
-    uri = f"{sqlite_uri(path)}?mode=rw"
+    uri, shown = f"{sqlite_uri(path)}?mode=rw", target_of(known_as or path)
     with (
-        explained(target_of(path)),
+        explained(shown),
         closing(sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, uri=True)) as db,
     ):
         try:
             db.execute("PRAGMA trusted_schema = OFF")
             db.execute("PRAGMA cell_size_check = ON")
-            db.execute("PRAGMA foreign_keys = ON")
+            db.execute("PRAGMA ignore_check_constraints = ON")
             yield db
         except _FAILURES as error:
             # "No such table" is the program's fault, unless the file was spoiled while open.
             if code_of(error) not in _EXPLAINED:
                 db.rollback()
                 db.execute("BEGIN")
-                require_sound(db, path)
+                require_sound(db, shown)
             raise
 
 
@@ -59,13 +61,14 @@ def sqlite_uri(path: PurePath) -> str:
     return f"file://{'' if name.startswith('/') else '/'}{quote(os.fsencode(name), '/:')}"
 
 
-def require_sound(db: sqlite3.Connection, path: Path) -> None:
-    """Within a transaction. It reads no blob, so it is quick."""
+def require_sound(db: sqlite3.Connection, path: Path, quickly: bool = False) -> None:
+    """Within a transaction. `quickly` asks only whether the tables are safe to query."""
     try:
         _require_format(db, path)
+        sound = integrity.has_plain_tables(db) and (quickly or integrity.is_intact(db))
         # SQLite itself does not notice that the last page is cut short.
-        uncut = path.stat().st_size >= _pragma(db, "page_count") * _pragma(db, "page_size")
-        sound = uncut and integrity.has_our_schema(db) and integrity.is_sealed(db)
+        size = Path(db.execute("PRAGMA database_list").fetchone()[2]).stat().st_size
+        sound &= quickly or size >= _pragma(db, "page_count") * _pragma(db, "page_size")
     except (*_FAILURES, OSError) as error:
         if code_of(error) in _EXPLAINED:
             raise
@@ -92,7 +95,7 @@ def explained(path: Path, source: Path | None = None) -> Iterator[None]:
     except sqlite3.DatabaseError as error:
         if code_of(error) == sqlite3.SQLITE_NOTADB:
             raise _not_a_project(path) from error
-        if code_of(error) == sqlite3.SQLITE_CORRUPT:
+        if code_of(error) in _DAMAGE:
             raise damaged(source or path) from error
         if code_of(error) not in _CAUSES:
             raise
@@ -106,7 +109,7 @@ def explained(path: Path, source: Path | None = None) -> Iterator[None]:
 
 
 def _require_format(db: sqlite3.Connection, path: Path) -> None:
-    if _pragma(db, "application_id") != APPLICATION_ID:
+    if _pragma(db, "application_id") != APPLICATION_ID or _pragma(db, "user_version") < 1:
         raise _not_a_project(path)
     if (version := _pragma(db, "user_version")) > FORMAT_VERSION:
         raise InputError(

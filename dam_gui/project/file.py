@@ -1,31 +1,34 @@
 """Creating, opening and copying the SQLite file, and the transactions on it."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self, TypeAlias
+from tempfile import TemporaryDirectory
+from typing import Self
 
 from dam_gui.project import integrity
 from dam_gui.project.connection import (
     APPLICATION_ID,
-    FORMAT_VERSION,
     code_of,
     connect,
     damaged,
     explained,
     require_sound,
 )
+from dam_gui.project.migrations import FORMAT_VERSION, format_of
+from dam_gui.project.rows import SCHEMA, Database
 from dam_gui.support.errors import DamagedError, InputError
 from dam_gui.support.files import journal_of, replacing, writing
 from dam_gui.support.language import tr
 from dam_gui.support.locks import Lock
 
-Database: TypeAlias = sqlite3.Connection
-
 SUFFIX = ".damproj"
+# Each is removed when the program ends.
+_private_folders: list[TemporaryDirectory[str]] = []
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,10 @@ class Project:
 
     path: Path
     read_only: bool = False
+    copy: Path | None = None
+    """Stands in for a file that may not be changed, where it had to be brought up to date."""
+    upgraded_from: Path | None = field(default=None, compare=False)
+    """The backup in the older format, if opening the project upgraded it."""
 
     @classmethod
     def create(cls, path: Path) -> Self:
@@ -53,33 +60,35 @@ class Project:
             with explained(path), closing(sqlite3.connect(draft)) as db:
                 db.executescript(
                     f"BEGIN; PRAGMA application_id = {APPLICATION_ID};"
-                    f"PRAGMA user_version = {FORMAT_VERSION}; {integrity.schema()}"
+                    f"PRAGMA user_version = {FORMAT_VERSION}; {SCHEMA}"
                 )
-                integrity.seal(db)
+                integrity.note_change(db)
                 db.commit()
             yield cls(draft.resolve())
 
     @classmethod
-    def open(cls, path: Path, read_only: bool = False) -> Self:
-        """The project at `path`, or an `InputError` that says why it is none."""
+    def open(cls, path: Path, read_only: bool = False, salvage: bool = False) -> "Project":
+        """The project at `path` in the current format, or an `InputError` that says why not.
+
+        A `salvage` is read-only and despite damage: the last resort, for which nothing vouches.
+        """
         if not os.path.isfile(path):  # noqa: PTH113 (`is_file` raises in a folder that is shut)
             raise DamagedError(tr("There is no project at {file}.", file=path))
         path = path.resolve()
         # The journal is written beside the file.
         writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
-        project = cls(path, read_only or not writable)
+        project = cls(path, read_only or salvage or not writable)
         with project.read() as db:
-            require_sound(db, path)
-        return project
+            require_sound(db, path, quickly=salvage)
+            if format_of(db) == FORMAT_VERSION:
+                return project
+        from dam_gui.project.migrations.upgrading import upgraded
 
-    @classmethod
-    def salvage(cls, path: Path) -> Self:
-        """Read-only and despite a broken seal: the last resort, for which nothing vouches."""
-        project = cls(path.resolve(), read_only=True)
-        with project.read() as db:
-            if not integrity.has_our_schema(db):
-                raise damaged(path)
-        return project
+        return upgraded(project, salvage)
+
+    @property
+    def file(self) -> Path:
+        return self.copy or self.path
 
     @property
     def name(self) -> str:
@@ -88,7 +97,7 @@ class Project:
     @contextmanager
     def read(self) -> Iterator[Database]:
         """One consistent view. Keep it short: a writer waits until it ends."""
-        with connect(self.path) as db:
+        with connect(self.file, self.path) as db:
             db.execute("PRAGMA query_only = ON")
             db.execute("BEGIN")
             yield db
@@ -97,13 +106,16 @@ class Project:
     def write(self) -> Iterator[Database]:
         """One transaction: stored whole when the block ends, or not at all."""
         self.require_writable()
-        with connect(self.path) as db:
+        with connect(self.file, self.path) as db:
             db.execute("BEGIN IMMEDIATE")
-            # Or the new seal would vouch for damage done since the project was opened.
-            require_sound(db, self.path)
+            # The file may have been spoiled or swapped since it was opened.
+            require_sound(db, self.path, quickly=True)
+            if not integrity.has_every_row(db):
+                raise damaged(self.path)
+            integrity.drop_foreign_rules(db)
             yield db
             if db.total_changes:
-                integrity.seal(db)
+                integrity.note_change(db)
             db.execute("COMMIT")
 
     def require_writable(self) -> None:
@@ -113,10 +125,20 @@ class Project:
                 tr("{file} is open read-only. Save a copy and work in that.", file=self.path)
             )
 
-    def stamp(self) -> str:
-        """Changes whenever anything stored does."""
+    def state(self) -> integrity.FileState:
         with self.read() as db:
-            return integrity.stamp(db)
+            require_sound(db, self.path, quickly=True)
+            return integrity.state(db)
+
+    def private_copy(self, checked: bool = True) -> "Project":
+        """A handle that may write, but whose changes end with this program."""
+        if self.copy:
+            return Project(self.path, False, self.copy)
+        with writing(self.path):
+            _private_folders.append(TemporaryDirectory(prefix="dam-", ignore_cleanup_errors=True))
+            copy = Path(_private_folders[-1].name) / f"copy{SUFFIX}"
+            self.copy_into(copy, copy) if checked else shutil.copyfile(self.path, copy)
+        return Project(self.path, False, copy)
 
     def save_copy(self, target: Path) -> None:
         if target.resolve() == self.path:
@@ -131,9 +153,8 @@ class Project:
             with explained(target, self.path), closing(sqlite3.connect(draft)) as copy:
                 copy.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
                 db.backup(copy)
-        with explained(target, self.path), closing(sqlite3.connect(draft)) as copy:
-            if not integrity.is_whole(copy):
-                raise damaged(self.path)
+        with connect(draft, self.path) as copy:
+            integrity.require_whole(copy)
 
 
 @contextmanager
@@ -143,7 +164,9 @@ def replacing_project(target: Path, keep_as: Path | None = None) -> Iterator[Pat
         yield draft
         _settle(target.resolve())
         if keep_as:
-            target.rename(keep_as)
+            # Copied, not moved, so that the path never stands empty.
+            with replacing(keep_as) as kept:
+                shutil.copyfile(target, kept)
         # SQLite would play the old file's journal into the new file.
         journal_of(target).unlink(missing_ok=True)
 

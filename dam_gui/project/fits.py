@@ -1,48 +1,47 @@
-"""Stored settlement models and scenarios."""
+"""Stored settlement models, the settings for the next ones, and scenarios."""
 
-from dataclasses import astuple
+from dataclasses import replace
+from functools import partial
 
-from dam_gui.project.codec import decode, encode
-from dam_gui.project.file import Database
+from dam_gui.project.rows import Database
+from dam_gui.project.stores import ModelCaches, Records
 from dam_gui.settlement.forecast.fitting import Fit
+from dam_gui.settlement.forecast.probes import probe_fit, probe_model, probe_monitor
 from dam_gui.settlement.forecast.scenarios import Scenario
 from dam_gui.settlement.forecast.study import Origin
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
+from dam_gui.settlement.models.registry import FORECASTERS
+from dam_gui.settlement.models.training import Model
 from dam_gui.settlement.monitoring.monitor import Monitor
-from dam_gui.settlement.records.series import Series
+
+ORIGINS = Records("settlement model", Origin)
+SCENARIOS = Records("scenario", Scenario)
+TRAINING_CHOICE = Records("settlement settings", TrainingChoice)
+FITS, MONITORS = ModelCaches("fit", Fit), ModelCaches("monitor", Monitor)
+
+
+def forecaster_caches(name: str) -> ModelCaches[Model]:
+    return ModelCaches(f"forecaster {name}", FORECASTERS[name].model)
 
 
 def store_fit(db: Database, point: str, origin: Origin, fit: Fit, monitor: Monitor) -> None:
-    db.execute(
-        "REPLACE INTO settlement_models VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (point, *astuple(origin), encode(monitor), encode(fit)),
-    )
+    ORIGINS.put(db, point, origin)
+    MONITORS.put(db, point, monitor, probe_monitor)
+    FITS.put(db, point, replace(fit, models=replace(fit.models, by_name={})), probe_fit)
+    for name, model in fit.models.by_name.items():
+        forecaster_caches(name).put(db, point, model, partial(probe_model, fit))
 
 
-def origins(db: Database) -> dict[str, Origin]:
-    rows = db.execute(
-        "SELECT point, trained_until, fingerprint, version, trained_at FROM settlement_models"
-    )
-    return {point: Origin(*origin) for point, *origin in rows}
+def load_fit(db: Database, point: str, origin: Origin) -> Fit | None:
+    """None where it must be trained again, as for `load_monitor`."""
+    if not (fit := origin.is_current and FITS.get(db, point, probe_fit)):
+        return None
+    for name in (name for name in FORECASTERS if name in origin.algorithms):
+        if not (model := forecaster_caches(name).get(db, point, partial(probe_model, fit))):
+            return None
+        fit.models.by_name[name] = model
+    return fit if set(fit.weights) < set(fit.names) == set(fit.bands) else None
 
 
-def load_fit(db: Database, point: str) -> Fit:
-    (blob,) = db.execute("SELECT fit FROM settlement_models WHERE point = ?", (point,)).fetchone()
-    return decode(Fit, blob)
-
-
-def load_monitors(db: Database) -> dict[str, Monitor]:
-    rows = db.execute("SELECT point, monitor FROM settlement_models")
-    return {point: decode(Monitor, blob) for point, blob in rows}
-
-
-def load_scenarios(db: Database) -> list[Scenario]:
-    rows = db.execute("SELECT name, levels FROM scenarios ORDER BY rowid")
-    return [Scenario(name, decode(Series, levels)) for name, levels in rows]
-
-
-def store_scenario(db: Database, scenario: Scenario) -> None:
-    db.execute("REPLACE INTO scenarios VALUES (?, ?)", (scenario.name, encode(scenario.levels)))
-
-
-def remove_scenario(db: Database, name: str) -> None:
-    db.execute("DELETE FROM scenarios WHERE name = ?", (name,))
+def load_monitor(db: Database, point: str, origin: Origin) -> Monitor | None:
+    return MONITORS.get(db, point, probe_monitor) if origin.is_current else None

@@ -1,9 +1,11 @@
 """The list of what the user has done to the data, any entry of which can be undone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from dam_gui.project.file import Database
+from dam_gui.project import rows
+from dam_gui.project.codec import vetting
+from dam_gui.project.rows import Database
 
 
 @dataclass(frozen=True)
@@ -21,36 +23,36 @@ class Action:
 
 def begin(db: Database, verb: str, kind: str, subject: str, count: int) -> int:
     """A new entry, whose id the rows that it writes carry."""
-    cursor = db.execute(
-        "INSERT INTO actions (time, verb, kind, subject, count) VALUES (?, ?, ?, ?, ?)",
-        (datetime.now().isoformat(timespec="seconds"), verb, kind, subject, count),
-    )
-    return cursor.lastrowid or 0
+    time = datetime.now().isoformat(timespec="seconds")
+    return rows.insert(db, "actions", time, verb, kind, subject, count, 0)
 
 
 def resume(db: Database, verb: str, kind: str, subject: str, count: int) -> int:
     """Adds to the latest entry of this description, so that a followed log is one entry."""
-    found = db.execute(
-        "SELECT max(id) FROM actions WHERE NOT undone AND verb = ? AND kind = ? AND subject = ?",
-        (verb, kind, subject),
-    ).fetchone()[0]
-    if found is None:
-        return begin(db, verb, kind, subject, count)
-    db.execute("UPDATE actions SET count = count + ? WHERE id = ?", (count, found))
-    return int(found)
+    for found in actions(db):
+        if (found.verb, found.kind, found.subject, found.undone) == (verb, kind, subject, False):
+            return update(db, replace(found, count=found.count + count))
+    return begin(db, verb, kind, subject, count)
 
 
 def actions(db: Database) -> list[Action]:
     """Newest first."""
-    rows = db.execute(
-        "SELECT id, time, verb, kind, subject, count, undone FROM actions ORDER BY id DESC"
-    )
-    return [
-        Action(number, datetime.fromisoformat(time), verb, kind, subject, count, bool(undone))
-        for number, time, verb, kind, subject, count, undone in rows
-    ]
+    query = "SELECT id, time, verb, kind, subject, count, undone FROM actions ORDER BY id DESC"
+    with vetting():
+        return [
+            Action(
+                number,
+                datetime.fromisoformat(time).replace(tzinfo=None),
+                verb,
+                kind,
+                subject,
+                count,
+                bool(undone),
+            )
+            for number, time, verb, kind, subject, count, undone in db.execute(query)
+        ]
 
 
-def set_undone(db: Database, action: int, undone: bool) -> bool:
-    """False if there is no such entry."""
-    return db.execute("UPDATE actions SET undone = ? WHERE id = ?", (undone, action)).rowcount > 0
+def update(db: Database, action: Action) -> int:
+    cells = action.time.isoformat(), action.verb, action.kind, action.subject, action.count
+    return rows.insert(db, "actions", *cells, int(action.undone), row=action.id)

@@ -1,55 +1,50 @@
-"""Telling a sound project file from a damaged or a crafted one.
+"""Telling a sound project file from a damaged or a crafted one, and one state from the next."""
 
-SQLite keeps no checksums, so on its own a flipped bit would become a wrong reading.
-"""
-
-import functools
-import hashlib
-import json
 import os
-import re
-import sqlite3
-from contextlib import closing
 from dataclasses import dataclass
-from importlib.resources import files
+from typing import Annotated
 
-from dam_gui.project.checksums import checked
-from dam_gui.support.errors import DamagedError
+from msgspec import Meta
 
-_OBJECTS = "SELECT type, name, tbl_name, sql FROM sqlite_schema ORDER BY name"
+from dam_gui.project import migrations, rows
+from dam_gui.project.codec import checked, damaged_content
+from dam_gui.project.rows import Database
+from dam_gui.project.stores import Records
+
 _THIS_PROGRAM = os.urandom(4).hex()
 _changes = 0
+_Token = Annotated[str, Meta(pattern=r"\A[0-9a-f]{0,16}\Z")]
 
 
 @dataclass(frozen=True)
-class _Layout:
-    objects: list[tuple[object, ...]]
-    scans: list[str]
-    """Queries that read every cell but the blobs, from each table and through each index."""
-    blobs: list[str]
+class FileState:
+    identity: _Token
+    """Stays with the project wherever it is moved."""
+    stamp: _Token
+    """Changes whenever anything stored does."""
+    rows: dict[str, int]
+    """By table, since a lost row leaves no checksum to fail."""
 
 
-@functools.cache
-def schema() -> str:
-    """Without comments or layout, because a file's schema is compared with it to the letter."""
-    scripts = sorted(files("dam_gui.project.schema").iterdir(), key=lambda file: file.name)
-    text = "".join(file.read_text("utf-8") for file in scripts if file.name.endswith(".sql"))
-    return " ".join(re.sub("--.*", "", text).split())
+_STATE = Records("file", FileState)
 
 
-def seal(db: sqlite3.Connection) -> None:
+def state(db: Database) -> FileState:
+    """An older format's is empty."""
+    if migrations.format_of(db) < migrations.FORMAT_VERSION:
+        return FileState("", "", {})
+    if (found := _STATE.get(db)) is None:
+        raise damaged_content()
+    return found
+
+
+def note_change(db: Database) -> None:
     global _changes
     _changes += 1
-    db.execute("DELETE FROM seal")
-    db.execute("INSERT INTO seal VALUES (?, ?)", (_digest(db), _THIS_PROGRAM + os.urandom(4).hex()))
-
-
-def stamp(db: sqlite3.Connection) -> str:
-    """Changes whenever anything stored does."""
-    found = re.fullmatch(
-        "[0-9a-f]{16}", str(db.execute("SELECT max(stamp) FROM seal").fetchone()[0])
-    )
-    return found[0] if found else "0"
+    last, counts = _STATE.get(db), rows.counts(db)
+    counts["records"] += last is None
+    identity = last.identity if last else os.urandom(8).hex()
+    _STATE.put(db, "", FileState(identity, _THIS_PROGRAM + os.urandom(4).hex(), counts))
 
 
 def changes_made() -> int:
@@ -62,56 +57,52 @@ def is_own(stamp: str) -> bool:
     return stamp.startswith(_THIS_PROGRAM)
 
 
-def has_our_schema(db: sqlite3.Connection) -> bool:
-    """Ask before any other query, so that no foreign view, trigger or virtual table runs."""
-    return db.execute(_OBJECTS).fetchall() == _layout().objects
+def has_plain_tables(db: Database) -> bool:
+    """Ask before any other query, so that no foreign view, trigger or expression runs.
 
-
-def is_sealed(db: sqlite3.Connection) -> bool:
-    return db.execute("SELECT digest FROM seal").fetchall() == [(_digest(db),)]
-
-
-def is_whole(db: sqlite3.Connection) -> bool:
-    """Reads every byte of a file that `is_sealed`."""
-    if db.execute("PRAGMA integrity_check(1)").fetchone() != ("ok",):
-        return False
-    try:
-        for query in _layout().blobs:
-            for (blob,) in db.execute(query):
-                checked(blob)
-    except DamagedError:
-        return False
+    Whatever else another program has added is never read, and may stay.
+    """
+    objects = db.execute("SELECT lower(type), lower(tbl_name), sql FROM sqlite_schema").fetchall()
+    plain = {name for _, name, sql in objects if str(sql).startswith("CREATE TABLE ")}
+    plain -= {name for kind, name, _ in objects if kind in ("trigger", "view")}
+    for table, wanted in migrations.tables(db).items():
+        found = db.execute(f"PRAGMA table_xinfo({table})").fetchall() if table in plain else []
+        computed = any(hidden or "(" in str(default) for *_, default, _, hidden in found)
+        if computed or not wanted.items() <= {(column[1], column[2]) for column in found}:
+            return False
     return True
 
 
-def _digest(db: sqlite3.Connection) -> str:
-    digest = hashlib.sha256()
-    for query in _layout().scans:
-        rows = db.execute(query)
-        # In portions, each of which holds the GIL for a few milliseconds.
-        while portion := rows.fetchmany(1000):
-            digest.update(json.dumps(portion, default=bytes.hex).encode())
-        digest.update(b";")
-    return digest.hexdigest()
+def drop_foreign_rules(db: Database) -> None:
+    """Before writing: indexes that would work out an expression, or refuse or replace a row."""
+    for table in migrations.tables(db):
+        for _, name, unique, origin, partial in db.execute(
+            f"PRAGMA index_list({table})"
+        ).fetchall():
+            quoted = '"' + name.replace('"', '""') + '"'
+            keys = db.execute(f"PRAGMA index_xinfo({quoted})").fetchall()
+            odd = any(key[1] == -2 or key[4] != "BINARY" for key in keys)
+            if origin == "c" and (unique or partial or odd):
+                db.execute(f"DROP INDEX {quoted}")
 
 
-@functools.cache
-def _layout() -> _Layout:
-    with closing(sqlite3.connect(":memory:")) as db:
-        db.executescript(schema())
-        layout = _Layout(db.execute(_OBJECTS).fetchall(), [], [])
-        for kind, name, table, _ in layout.objects:
-            if kind == "view" or table == "seal":
-                continue
-            columns = db.execute("SELECT name, type FROM pragma_table_info(?)", (table,)).fetchall()
-            cells = ", ".join(f"length({c})" if held == "BLOB" else c for c, held in columns)
-            if kind == "table":
-                layout.scans.append(f"SELECT {cells} FROM {table} NOT INDEXED")
-                layout.blobs.extend(f"SELECT {c} FROM {table}" for c, t in columns if t == "BLOB")
-            else:
-                keys = db.execute("SELECT name FROM pragma_index_info(?)", (name,))
-                order = ", ".join(key for (key,) in keys)
-                layout.scans.append(
-                    f"SELECT {cells} FROM {table} INDEXED BY {name} ORDER BY {order}"
-                )
-    return layout
+def has_every_row(db: Database) -> bool:
+    return state(db).rows == rows.counts(db)
+
+
+def is_intact(db: Database) -> bool:
+    """Reads no blob, so it is quick."""
+    if (version := migrations.format_of(db)) < migrations.FORMAT_VERSION:
+        return migrations.step_from(version).is_intact(db)
+    return rows.are_intact(db) and has_every_row(db)
+
+
+def require_whole(db: Database) -> None:
+    """Reads every byte of a copy that `is_intact`."""
+    drop_foreign_rules(db)
+    for table, columns in {"sqlite_schema": {}, **migrations.tables(db)}.items():
+        if db.execute(f"PRAGMA integrity_check({table})").fetchone() != ("ok",):
+            raise damaged_content()
+        for column in (name for name, held in columns.items() if held == "BLOB"):
+            for (blob,) in db.execute(f"SELECT {column} FROM {table}"):
+                checked(blob)

@@ -1,10 +1,9 @@
 """How earlier files were read, so that next month's needs no questions."""
 
-import json
 from dataclasses import dataclass
 
-from dam_gui.project import codec
-from dam_gui.project.file import Database
+from dam_gui.project.rows import Database
+from dam_gui.project.stores import Entries
 from dam_gui.tables.options import Options
 
 
@@ -18,30 +17,16 @@ class Mapping:
     options: Options
 
 
+_MAPPINGS = Entries("mapping", Mapping)
+
+
 def remembered(db: Database, kind: str) -> list[Mapping]:
     """Newest first."""
-    rows = db.execute(
-        "SELECT signature, file, sheet, options, max(id) AS latest FROM mappings "
-        "JOIN live USING (action) WHERE kind = ? GROUP BY signature, file, sheet "
-        "ORDER BY latest DESC LIMIT 500",
-        (kind,),
-    )
-    return [
-        Mapping(json.loads(signature), file, sheet, codec.decode(Options, options))
-        for signature, file, sheet, options, _ in rows
-    ]
+    latest: dict[tuple[str, ...], Mapping] = {}
+    for _, mapping in reversed(_MAPPINGS.read(db, kind)):
+        latest.setdefault((mapping.file, mapping.sheet, *mapping.signature), mapping)
+    return list(latest.values())[:500]
 
 
 def remember(db: Database, action: int, kind: str, mapping: Mapping) -> None:
-    db.execute(
-        "INSERT INTO mappings (action, kind, signature, file, sheet, options) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
-        (
-            action,
-            kind,
-            json.dumps(mapping.signature),
-            mapping.file,
-            mapping.sheet,
-            codec.encode(mapping.options),
-        ),
-    )
+    _MAPPINGS.add(db, action, kind, mapping)

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from dam_gui.project import blocks, series
-from dam_gui.project.file import Database
+from dam_gui.project.rows import Database
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.tables.kinds import KINDS
 

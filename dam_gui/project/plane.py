@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.project.file import Database
+from dam_gui.project.rows import Database
+from dam_gui.project.stores import Records
 from dam_gui.support.arrays import Floats
 
 # WGS 84
@@ -30,14 +31,16 @@ class Plane:
         return np.round(out * np.sin(turn), 4), np.round(north, 4)
 
 
+_PLANE = Records("plane", Plane)
+
+
 def stored(db: Database) -> Plane | None:
-    row = db.execute("SELECT latitude, longitude FROM plane").fetchone()
-    return Plane(*row) if row else None
+    return _PLANE.get(db)
 
 
 def fix(db: Database, plane: Plane) -> None:
     if stored(db) is None:
-        db.execute("INSERT INTO plane VALUES (?, ?)", (plane.latitude, plane.longitude))
+        _PLANE.put(db, "", plane)
 
 
 def _in_meridian(latitude: Floats) -> tuple[Floats, Floats]:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import blocks, series
-from dam_gui.project.file import Database
 from dam_gui.project.register import Event, Instrument, events, instrument
+from dam_gui.project.rows import LIVE, Database
 from dam_gui.tables.kinds import KINDS
 
 __all__ = [
@@ -19,7 +19,6 @@ __all__ = [
     "load",
     "load_point",
     "points",
-    "revision",
 ]
 
 _EMPTY = {"time": series.STAMP, "text": "str"}
@@ -63,8 +62,8 @@ def instruments(db: Database) -> list[Instrument]:
 def lifts(db: Database) -> list[str]:
     """The lifts that have a roller log, by the time of their first fix."""
     rows = db.execute(
-        "SELECT lift FROM table_blocks JOIN live USING (action) WHERE kind = 'roller' "
-        "GROUP BY lift ORDER BY min(first), min(id)"
+        f"SELECT name FROM table_blocks WHERE kind = 'roller' AND {LIVE} "
+        "GROUP BY name ORDER BY min(first), min(id)"
     )
     return [lift for (lift,) in rows]
 
@@ -73,21 +72,13 @@ def counts(db: Database) -> dict[str, int]:
     """Rows imported of each kind, without loading them. Loads and weather count their longest
     column."""
     found = dict.fromkeys(KINDS, 0)
-    for kind, rows in db.execute(
-        "SELECT kind, sum(added) FROM series_blocks JOIN live USING (action) GROUP BY kind, name"
-    ):
-        found[kind] = found[kind] + rows if kind == "readings" else max(found[kind], rows)
-    found.update(
-        db.execute(
-            "SELECT kind, sum(added) FROM table_blocks JOIN live USING (action) GROUP BY kind"
-        )
-    )
+    for table in ("series_blocks", "table_blocks"):
+        query = f"SELECT kind, total(added) FROM {table} WHERE {LIVE} GROUP BY kind, name"
+        for kind, rows in db.execute(query):
+            if kind in KINDS:
+                longest = KINDS[kind].dated and kind != "readings"
+                found[kind] = int(max(found[kind], rows) if longest else found[kind] + rows)
     return found
-
-
-def revision(db: Database) -> int:
-    """A number that changes whenever stored data, a correction or an event does."""
-    return hash(tuple(db.execute("SELECT id, count FROM actions WHERE NOT undone")))
 
 
 def _joined(db: Database, kind: str) -> pd.DataFrame:

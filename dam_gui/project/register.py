@@ -2,18 +2,18 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
-from datetime import datetime
+from typing import Any
 
-from dam_gui.project.file import Database
-from dam_gui.support.language import mark
+import msgspec
 
-EVENT_KINDS = {
-    "replacement": mark("Replacement"),
-    "rezeroing": mark("Re-zeroing"),
-    "first_filling": mark("First filling"),
-    "earthquake": mark("Earthquake"),
-    "other": mark("Other"),
-}
+from dam_gui.project.codec import vetting
+from dam_gui.project.rows import Database
+from dam_gui.project.stores import Entries
+from dam_gui.support.bounds import Moment
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
+
+EVENT_KINDS = ("replacement", "rezeroing", "first_filling", "earthquake", "other")
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,13 @@ class Instrument:
 
     name: str
     type: str = ""
-    chainage: float | None = None
-    offset: float | None = None
-    elevation: float | None = None
-    fill_height: float | None = None
+    chainage: int | float | None = None
+    offset: int | float | None = None
+    elevation: int | float | None = None
+    fill_height: int | float | None = None
     unit: str = "mm"
     sign: int = 1
-    zero_date: datetime | None = None
+    zero_date: Moment | None = None
 
 
 FIELDS = [field.name for field in fields(Instrument)][1:]
@@ -42,49 +42,43 @@ FIELDS = [field.name for field in fields(Instrument)][1:]
 class Event:
     """`kind` is a key of `EVENT_KINDS`; `point` is None where it concerns every point."""
 
-    date: datetime
+    date: Moment
     kind: str
     point: str | None = None
     note: str = ""
 
+    def __post_init__(self) -> None:
+        if self.kind not in EVENT_KINDS:
+            raise InputError(tr("“{kind}” is not a kind of event.", kind=self.kind))
+
+
+_INSTRUMENTS = Entries("instrument", dict[str, Any])
+"""The fields that each action set."""
+_EVENTS = Entries("event", tuple[Event, bool])
+"""With whether it was removed."""
+
 
 def instrument(db: Database, name: str) -> Instrument:
     """The point's entry, or the defaults where it has none."""
-    rows = db.execute(
-        "SELECT field, value FROM instruments JOIN live USING (action) WHERE name = ? ORDER BY id",
-        (name,),
-    )
-    given = {field: value for field, value in rows if field in FIELDS}
-    if given.get("zero_date"):
-        given["zero_date"] = datetime.fromisoformat(given["zero_date"])
-    return Instrument(name, **given)
+    given = {key: v for _, values in _INSTRUMENTS.read(db, name) for key, v in values.items()}
+    with vetting():
+        return msgspec.convert(given | {"name": name}, Instrument)
 
 
 def write_fields(db: Database, action: int, name: str, values: Mapping[str, object]) -> None:
-    db.executemany(
-        "INSERT INTO instruments (action, name, field, value) VALUES (?, ?, ?, ?)",
-        [
-            (action, name, field, value.isoformat() if isinstance(value, datetime) else value)
-            for field, value in values.items()
-        ],
-    )
+    if values:
+        _INSTRUMENTS.add(db, action, name, dict(values))
 
 
 def events(db: Database, point: str | None = None) -> list[Event]:
     """By date: all of them, or those that concern `point`."""
-    rows = db.execute(
-        "SELECT date, kind, point, note, removed FROM events JOIN live USING (action) ORDER BY id"
+    removed = dict(entry for _, entry in _EVENTS.read(db))
+    kept = (
+        e for e, gone in removed.items() if not gone and (not point or e.point in (None, point))
     )
-    removed = {
-        Event(datetime.fromisoformat(date), kind, name, note): gone
-        for date, kind, name, note, gone in rows
-        if point is None or name in (None, point)
-    }
-    return sorted((event for event, gone in removed.items() if not gone), key=lambda e: e.date)
+    return sorted(kept, key=lambda event: event.date)
 
 
 def write_events(db: Database, action: int, entries: Iterable[Event], removed: bool) -> None:
-    db.executemany(
-        "INSERT INTO events (action, date, kind, point, note, removed) VALUES (?, ?, ?, ?, ?, ?)",
-        [(action, e.date.isoformat(), e.kind, e.point, e.note, removed) for e in entries],
-    )
+    for event in entries:
+        _EVENTS.add(db, action, "", (event, removed))

@@ -3,19 +3,12 @@
 from dataclasses import dataclass
 
 from dam_gui.project.register import Event
-from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
+from dam_gui.settlement.records.screening import OFFSET, SPIKE
 from dam_gui.support.arrays import Floats, Ints
-from dam_gui.support.language import mark, tr
+from dam_gui.support.language import tr
 from dam_gui.tables.kinds import KINDS
 
 EXCLUSION = "exclusion"
-FAULTS = {
-    SPIKE: mark("Spike"),
-    OFFSET: mark("Offset"),
-    FLAT: mark("Flat line"),
-    GAP: mark("Gap"),
-    EXCLUSION: mark("Left out by hand"),
-}
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,24 @@
 """Dated numbers under a name (a point, a load, a weather quantity), and decisions on them."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from dam_gui.project import register
-from dam_gui.project.checksums import checked, damaged_content, with_checksum
-from dam_gui.project.file import Database
+from dam_gui.project.codec import checked, damaged_content, with_checksum
+from dam_gui.project.rows import LIVE, Database, insert
+from dam_gui.project.stores import Entries
 from dam_gui.settlement.records.screening import GAP, OFFSET
 from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.clock import DAY_SECONDS, FIRST_DAY, LAST_DAY
+from dam_gui.tables.kinds import KINDS
 
 STAMP = "datetime64[us]"
-_EARLIEST, _LATEST = np.array(["0001", "10000"], STAMP).view(np.int64)
+_EARLIEST, _LATEST = (day * DAY_SECONDS * 10**6 for day in (FIRST_DAY, LAST_DAY + 1))
+Stamp = Annotated[int, Meta(ge=_EARLIEST, lt=_LATEST)]
 
 
 @dataclass(frozen=True)
@@ -24,19 +30,21 @@ class Decision:
     """
 
     fault: str
-    first: int
-    last: int
-    size: float
+    first: Stamp
+    last: Stamp
+    size: Annotated[float, Meta(ge=-1e300, le=1e300)]
     accepted: bool
+
+
+_DECISIONS = Entries("decision", Decision)
 
 
 def names(db: Database, kind: str) -> list[str]:
     rows = db.execute(
-        "SELECT name FROM series_blocks JOIN live USING (action) WHERE kind = ? "
-        "GROUP BY name ORDER BY min(id)",
+        f"SELECT name FROM series_blocks WHERE kind = ? AND {LIVE} GROUP BY name ORDER BY min(id)",
         (kind,),
     )
-    return [name for (name,) in rows]
+    return [name for (name,) in rows if kind == "readings" or name in KINDS[kind].roles]
 
 
 def raw(db: Database, kind: str, name: str) -> tuple[Ints, Floats]:
@@ -79,11 +87,7 @@ def write(
 ) -> None:
     """`added` counts the times that were not there before."""
     blobs = np.ascontiguousarray(stamps, "<i8").data, np.ascontiguousarray(values, "<f8").data
-    db.execute(
-        "INSERT INTO series_blocks (action, kind, name, added, stamps, numbers) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
-        (action, kind, name, added, *map(with_checksum, blobs)),
-    )
+    insert(db, "series_blocks", action, kind, name, added, *map(with_checksum, blobs))
 
 
 def decisions(db: Database, kind: str, name: str) -> list[Decision]:
@@ -101,18 +105,19 @@ def decisions(db: Database, kind: str, name: str) -> list[Decision]:
 def write_decisions(
     db: Database, action: int, kind: str, name: str, answers: Iterable[Decision]
 ) -> None:
-    db.executemany(
-        "INSERT INTO decisions (action, kind, name, fault, first, last, size, accepted) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [(action, kind, name, *astuple(answer)) for answer in answers],
-    )
+    for answer in answers:
+        _DECISIONS.add(db, action, f"{kind} {name}", answer)
+
+
+def are_possible(stamps: Ints) -> bool:
+    return bool(stamps.min(initial=0) >= _EARLIEST and stamps.max(initial=0) < _LATEST)
 
 
 def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
     """With the action that imported each value."""
     rows = db.execute(
-        "SELECT stamps, numbers, action FROM series_blocks JOIN live USING (action) "
-        "WHERE kind = ? AND name = ? ORDER BY id",
+        "SELECT stamps, numbers, action FROM series_blocks "
+        f"WHERE kind = ? AND name = ? AND {LIVE} ORDER BY id",
         (kind, name),
     )
     blocks = [(checked(stamps), checked(numbers), action) for stamps, numbers, action in rows]
@@ -122,7 +127,7 @@ def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
     values = np.frombuffer(b"".join(block[1] for block in blocks), "<f8").astype(np.float64)
     sizes = np.array([len(block[0]) // 8 for block in blocks], np.int64)
     imports = np.array([block[2] for block in blocks], np.int64).repeat(sizes)
-    if stamps.min(initial=0) < _EARLIEST or stamps.max(initial=0) >= _LATEST:
+    if not (are_possible(stamps) and np.isfinite(values).all()):
         raise damaged_content()
     if np.all(stamps[1:] > stamps[:-1]):
         return stamps, values, imports
@@ -131,16 +136,10 @@ def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
 
 
 def _decisions(db: Database, kind: str, name: str) -> list[tuple[int, Decision]]:
-    rows = db.execute(
-        "SELECT action, fault, first, last, size, accepted FROM decisions JOIN live USING (action) "
-        "WHERE kind = ? AND name = ? ORDER BY id",
-        (kind, name),
+    found = _DECISIONS.read(db, f"{kind} {name}")
+    return list(
+        {(answer.fault, answer.first): (action, answer) for action, answer in found}.values()
     )
-    latest = {
-        (fault, first): (action, Decision(fault, first, last, size, bool(accepted)))
-        for action, fault, first, last, size, accepted in rows
-    }
-    return list(latest.values())
 
 
 def _rows(stamps: Ints, decision: Decision) -> slice:

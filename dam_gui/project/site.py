@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dam_gui.project.file import Database
+from dam_gui.project.stores import Records
 
 
 @dataclass(frozen=True)
@@ -12,12 +12,4 @@ class Site:
     """A PNG image."""
 
 
-def load_site(db: Database) -> Site:
-    stored = dict(db.execute("SELECT name, value FROM setting"))
-    return Site(stored.get("site_name", ""), stored.get("site_logo", b""))
-
-
-def store_site(db: Database, site: Site) -> None:
-    db.executemany(
-        "REPLACE INTO setting VALUES (?, ?)", [("site_name", site.name), ("site_logo", site.logo)]
-    )
+SITE = Records("site", Site)

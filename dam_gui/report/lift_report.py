@@ -5,14 +5,13 @@ from functools import partial
 
 import numpy as np
 
-from dam_gui import __version__
 from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.compaction.acceptance.release import Entry
 from dam_gui.compaction.acceptance.remedial_work import MOST_PATCHES, SMALLEST_PATCH
-from dam_gui.compaction.pits.table import input_label, zone_label
-from dam_gui.compaction.roller.log import time_text
 from dam_gui.presentation import lift_tables as tables
+from dam_gui.presentation.labels import input_label, label_of, zone_label
 from dam_gui.presentation.plots.lift_map import LAYERS, draw_lift, layer_values
-from dam_gui.project.compaction import Entry, LiftSummary
+from dam_gui.project.lifts import LiftSummary
 from dam_gui.report.document import (
     Block,
     Bullets,
@@ -24,6 +23,7 @@ from dam_gui.report.document import (
     Paragraph,
     Picture,
 )
+from dam_gui.support.clock import time_text
 from dam_gui.support.language import clauses, listed, prose, tr
 from dam_gui.support.severity import Severity
 
@@ -32,30 +32,31 @@ _COVER_BLOCKERS, _COVER_MAP_MM = 3, 88
 
 def lift_document(
     result: Assessment,
-    outcome: LiftSummary,
+    summary: LiftSummary,
     entries: Sequence[Entry],
     blockers: Sequence[str],
     stale: bool,
 ) -> Document:
     """`blockers` are why the lift cannot be released."""
-    verdict, times = result.verdict, result.cells.values["time"]
-    summary = prose(tables.summary_lines(result))
-    callout = Callout(tr("Verdict: {verdict}", verdict=verdict.label), summary, verdict.severity)
+    verdict, times = result.verdict, result.cells.values["day"]
+    said = prose(tables.summary_lines(result))
+    callout = Callout(tr("Verdict: {verdict}", verdict=label_of(verdict)), said, verdict.severity)
     if stale:
         title = tr(
-            "Out of date: the data has changed since the verdict {verdict}", verdict=verdict.label
+            "Out of date: the data has changed since the verdict {verdict}",
+            verdict=label_of(verdict),
         )
-        callout = Callout(title, summary, Severity.WATCH)
+        callout = Callout(title, said, Severity.WATCH)
     rolled = f"{time_text(np.nanmin(times))[:16]} – {time_text(np.nanmax(times))[:16]}"
     facts = [
         (tr("Zone"), zone_label(result.zone)),
         tables.specification_facts(result.specification)[0],
         (tr("Rolled"), rolled),
-        (tr("Assessed at"), outcome.time.isoformat(" ", "minutes")),
+        (tr("Assessed at"), summary.time.isoformat(" ", "minutes")),
         (tr("Release"), _release(result, entries, blockers)),
     ]
     cover: list[Block] = [callout, Facts(facts), _map(result, "verdict", _COVER_MAP_MM)]
-    body = [*_findings(result, blockers), *_maps(result), *_basis(result, outcome, entries)]
+    body = [*_findings(result, blockers), *_maps(result), *_basis(result, summary, entries)]
     return Document(tr("Compaction of lift {lift}", lift=result.lift), cover, body)
 
 
@@ -116,7 +117,7 @@ def _maps(result: Assessment) -> list[Block]:
     return blocks
 
 
-def _basis(result: Assessment, outcome: LiftSummary, entries: Sequence[Entry]) -> list[Block]:
+def _basis(result: Assessment, summary: LiftSummary, entries: Sequence[Entry]) -> list[Block]:
     model, setup = result.model, result.setup
     stated = [f"{input_label(name)} = {value:g}" for name, value in setup.stated.items()]
     stated += [tr("Passes with no record of vibration were vibrating")] * setup.unrecorded_vibrate
@@ -128,8 +129,8 @@ def _basis(result: Assessment, outcome: LiftSummary, entries: Sequence[Entry]) -
         (tr("Drum width (m)"), f"{setup.drum_width:g}"),
         (tr("Stated, not logged"), clauses(stated) or tr("Nothing")),
         (tr("Seed"), str(model.seed)),
-        (tr("Version"), __version__),
-        (tr("Data hash"), outcome.digest),
+        (tr("Version"), summary.version),
+        (tr("Data hash"), summary.data_hash),
     ]
     method = tr(
         "A cell fails if its rolling breaks the specification, or its density is more likely below "

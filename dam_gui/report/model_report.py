@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from dam_gui import __version__
 from dam_gui.compaction.density.calibration import Calibration
 from dam_gui.compaction.density.pit_survey import PitSurvey
 from dam_gui.compaction.pits.statistics import summarise
-from dam_gui.compaction.pits.table import MODELS, zone_label
 from dam_gui.presentation import model_tables as tables
+from dam_gui.presentation.labels import MODEL_LABELS, zone_label
 from dam_gui.presentation.plots import density_model as figures
 from dam_gui.presentation.plots.pits import draw_gradings, draw_pits
-from dam_gui.project.compaction import StoredModel
+from dam_gui.project.density_models import DensityModel
 from dam_gui.report.document import (
     Block,
     Bullets,
@@ -35,7 +34,7 @@ _LISTED_FLAGS, _CURVES_A_FIGURE = 25, 9
 class ZoneModel:
     zone: str
     review: PitSurvey
-    model: StoredModel
+    model: DensityModel
     out_of_date: bool
 
 
@@ -116,7 +115,7 @@ def _training(calibration: Calibration, level: int) -> list[Block]:
         Listing(tr("The five models on held-out pits."), tables.score_table(calibration)),
         Picture(
             tr("Measured and predicted."),
-            partial(figures.draw_agreement, calibration, tuple(MODELS)),
+            partial(figures.draw_agreement, calibration, tuple(MODEL_LABELS)),
             105,
         ),
         _pit_by_pit(calibration, "ifa-rf"),
@@ -148,11 +147,11 @@ def _effects(calibration: Calibration, level: int) -> list[Block]:
     return blocks
 
 
-def _settings(model: StoredModel) -> Facts:
+def _settings(model: DensityModel) -> Facts:
     settings = model.calibration.settings
     return Facts(
         [
-            (tr("Calibrated"), model.time.isoformat(" ", "minutes")),
+            (tr("Calibrated"), model.origin.time.isoformat(" ", "minutes")),
             (
                 tr("Inputs chosen by"),
                 tr("The engineer") if settings.inputs else tr("The driving models"),
@@ -162,7 +161,7 @@ def _settings(model: StoredModel) -> Facts:
             (tr("Iterations"), str(settings.iterations)),
             (tr("Most trees"), str(settings.most_trees)),
             (tr("Seed"), str(settings.seed)),
-            (tr("Version"), __version__),
-            (tr("Data hash"), model.digest),
+            (tr("Version"), model.origin.version),
+            (tr("Data hash"), model.origin.data_hash),
         ]
     )

@@ -20,8 +20,8 @@ from dam_gui.report.settlement_report import period
 from dam_gui.settlement.monitoring.alarms import Alarm
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH, Status
 from dam_gui.settlement.monitoring.state import DamState
-from dam_gui.settlement.records.series import MONTH, dates_of, days_of
-from dam_gui.support.language import captioned, tr
+from dam_gui.support.clock import MONTH, dates_of, days_of
+from dam_gui.support.language import captioned, prose, tr
 
 _MOST_ON_COVER = 6
 
@@ -40,7 +40,7 @@ def monthly_document(project: str, state: DamState) -> Document:
         Callout(
             _verdict(points[0].status), tables.counts_sentence(state), points[0].status.severity
         ),
-        Bullets([captioned(p.name, tables.sentences(p.reasons)) for p in urgent[:_MOST_ON_COVER]]),
+        Bullets([captioned(p.name, prose(p.reasons)) for p in urgent[:_MOST_ON_COVER]]),
     ]
     body: list[Block] = [
         Heading(tr("The state of each point")),

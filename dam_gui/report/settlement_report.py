@@ -6,6 +6,7 @@ from functools import partial
 
 from dam_gui.presentation import settlement_tables as tables
 from dam_gui.presentation import settlement_text as text
+from dam_gui.presentation.labels import PRESET_LABELS, SETTING_LABELS
 from dam_gui.presentation.plots import modes as mode_plots
 from dam_gui.presentation.plots import settlement as plots
 from dam_gui.presentation.table import Table
@@ -20,23 +21,14 @@ from dam_gui.report.document import (
     Paragraph,
     Picture,
 )
+from dam_gui.settlement.forecast.fitting import hybrid_of
 from dam_gui.settlement.forecast.prediction import Forecast
 from dam_gui.settlement.forecast.study import Compared, Point, Study
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import (
-    PRESET_LABELS,
-    PRESETS,
-    SETTING_LABELS,
-    Settings,
-)
-from dam_gui.settlement.records.series import day_text
-from dam_gui.support.language import listed, mark, prose, tr
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
+from dam_gui.support.clock import day_text
+from dam_gui.support.language import listed, prose, tr
+from dam_gui.support.messages import words
 from dam_gui.support.severity import Severity
-
-_LOAD_LABELS = {
-    "level": mark("reservoir level"),
-    "temperature": mark("temperature"),
-    "rain": mark("rain"),
-}
 
 
 @dataclass(frozen=True)
@@ -122,7 +114,11 @@ def _headlines(studies: Sequence[Study]) -> list[Block]:
 
 
 def _chapter(chapter: Chapter) -> list[Block]:
-    shown, point, hybrid = chapter.study, chapter.study.point, chapter.study.point.fit.models.hybrid
+    shown, point, hybrid = (
+        chapter.study,
+        chapter.study.point,
+        hybrid_of(chapter.study.point.fit.models),
+    )
     blocks: list[Block] = [
         Heading(point.name, new_page=True),
         _data(point),
@@ -159,7 +155,7 @@ def _chapter(chapter: Chapter) -> list[Block]:
 
 def _data(point: Point) -> Facts:
     fit = point.fit
-    loads = listed(tr(_LOAD_LABELS[name]) for name in fit.models.basis.scales)
+    loads = listed(words(f"load.{name}") for name in fit.models.basis.scales)
     trained = tr(
         "{count} days with readings, {period}",
         count=len(fit.readings),
@@ -175,13 +171,13 @@ def _data(point: Point) -> Facts:
 
 
 def _provenance(points: Sequence[Point]) -> list[Block]:
-    used = list(dict.fromkeys(point.fit.settings for point in points))
+    used = list(dict.fromkeys(point.origin.settings for point in points))
     names = {settings: _settings_name(settings, used) for settings in used}
     made = [
         (
             p.name,
-            names[p.fit.settings],
-            p.fit.seed,
+            names[p.origin.settings],
+            p.origin.seed,
             p.origin.version,
             p.origin.trained_at,
             p.origin.fingerprint[:16],

@@ -7,8 +7,9 @@ import numpy as np
 
 from dam_gui.settlement.models.factors import smoothed
 from dam_gui.settlement.records.loads import Environment
-from dam_gui.settlement.records.series import YEAR, Series, days_of
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import YEAR, days_of
 
 CREEP_LAWS: dict[str, Callable[[Floats], Floats]] = {
     "logarithmic": lambda years: np.log1p(years / 0.6),

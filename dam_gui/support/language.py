@@ -5,18 +5,14 @@ numeric packages and the command line, which load no Qt.
 """
 
 import functools
-import re
-import string
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
 from importlib.resources import files
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 
 _CHINESE_MARKS = {", ": "、", "; ": "；", ": ": "：", " ": ""}
-_LONGEST_PHRASE = 2000
 _program_language = "en"
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
 
@@ -76,41 +72,6 @@ def captioned(subject: object, text: object) -> str:
 def _joined(separator: str, parts: Iterable[object]) -> str:
     chinese = current_language() == "zh"
     return (_CHINESE_MARKS[separator] if chinese else separator).join(map(str, parts))
-
-
-@dataclass(frozen=True)
-class Phrase:
-    """A sentence that is stored now and translated when it is shown, by `str`.
-
-    A value named `label` is a marked text, and is translated with it.
-    """
-
-    text: str
-    values: dict[str, str | int | float] = field(default_factory=dict)
-
-    def __str__(self) -> str:
-        values = {k: tr(str(v)) if k == "label" else v for k, v in self.values.items()}
-        # The text comes from a project file, so it may name fields but not reach into them.
-        try:
-            return _PlainFormatter().vformat(tr(self.text)[:_LONGEST_PHRASE], (), values)
-        except (ValueError, OverflowError):
-            return self.text
-
-
-def phrase(text: str, /, **values: str | int | float) -> Phrase:
-    return Phrase(text, values)
-
-
-class _PlainFormatter(string.Formatter):
-    def get_field(
-        self, field_name: str, args: Sequence[object], kwargs: Mapping[str, object]
-    ) -> tuple[object, str]:
-        return kwargs.get(field_name, 0), field_name
-
-    def format_field(self, value: object, format_spec: str) -> str:
-        if re.search(r"\d{3}", format_spec):  # a width that would fill the memory
-            raise ValueError(format_spec)
-        return format(value, format_spec)[:_LONGEST_PHRASE]
 
 
 @functools.cache

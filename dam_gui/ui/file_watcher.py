@@ -22,7 +22,7 @@ class Claim:
 
     def __init__(self, project: Project) -> None:
         self.project, self._lock = project, None
-        self.stamp = project.stamp()
+        self.stamp = project.state().stamp
         try:
             self._lock = None if project.read_only else Lock(project.path)
         except (BlockingIOError, PermissionError):
@@ -68,7 +68,7 @@ class FileWatcher(QObject):
 
     def _look(self) -> None:
         try:
-            stamp = self._project.stamp()
+            stamp = self._project.state().stamp
         except InputError as error:
             if not self._trouble:
                 self.said.emit(self._trouble_with_file(error), Severity.BAD)

@@ -39,7 +39,7 @@ class _Available:
 
 
 def _available(project: Project) -> _Available:
-    lifts = [lift.name for lift in latest_lifts(project) if lift.outcome]
+    lifts = [lift.name for lift in latest_lifts(project) if lift.summary]
     return _Available(site_of(project), list_points(project), lifts, bool(modelled_zones(project)))
 
 

@@ -18,12 +18,13 @@ from dam_gui.ui.file_watcher import Claim
 from dam_gui.ui.help_menu import HelpMenu
 from dam_gui.ui.jobs import Job
 from dam_gui.ui.languages import choose_language, language_menu
+from dam_gui.ui.renewal import renew_models
 from dam_gui.ui.restore import RestoreDialog
 from dam_gui.ui.session import Session, Workers, claim, wait_for_closing
 from dam_gui.ui.start_page import StartPage, recent_projects, remember_project
 from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, column, confirm, panel
 from dam_gui.ui.workspace import PAGES, Workspace
-from dam_gui.workflows.restoring import Described, describe_backups, restore_backup
+from dam_gui.workflows.restoring import Described, describe_backups, restore_backup, upgrade_notice
 
 _Keys = QKeySequence.StandardKey
 _GOOD_NEWS_MILLISECONDS = 8000
@@ -230,6 +231,9 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self.workspace)
         remember_project(project.path)
         self._name_window()
+        if project.upgraded_from:
+            self.say(upgrade_notice(project), Severity.NEUTRAL)
+        renew_models(session, self.job_bar)
 
     def _may_stop(self) -> bool:
         running = self.workspace and self.workspace.session.long_jobs

@@ -13,8 +13,8 @@ from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, merged
 from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.monitoring.safety_review import Watched, review
 from dam_gui.settlement.monitoring.state import DamState, PointState
-from dam_gui.settlement.records.series import dates_of, days_of
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import dates_of, days_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.workflows import points
@@ -38,16 +38,16 @@ def check_points(project: Project) -> DamState:
         environment = points.load_environment(db)
         found = points.load_records(db, records.points(db), environment)
         instruments = {instrument.name: instrument for instrument in records.instruments(db)}
-        origins, monitors, limits = fits.origins(db), fits.load_monitors(db), alarms.load_limits(db)
+        origins, limits = fits.ORIGINS.all(db), alarms.LIMITS.all(db)
+        monitors = {name: fits.load_monitor(db, name, origin) for name, origin in origins.items()}
         known = alarms.load_alarms(db)
-    usable = {n: m for n, m in monitors.items() if environment.holds(m.model.basis.scales)}
     watched = {
         name: Watched(
             instruments[name].unit,
             record.readings,
             record.resets,
             alarms.limits_of(limits, name),
-            usable.get(name),
+            monitors.get(name),
             origins[name].trained_until if name in origins else None,
             _place(instruments[name]),
         )
@@ -125,7 +125,7 @@ def acknowledge(project: Project, numbers: Sequence[int], signed: Acknowledgemen
 def entered_limits(project: Project) -> dict[str, Limits]:
     """The limits for every point, then each point's own."""
     with project.read() as db:
-        stored = alarms.load_limits(db)
+        stored = alarms.LIMITS.all(db)
         return {
             name: stored.get(name, Limits()) for name in (alarms.EVERY_POINT, *records.points(db))
         }
@@ -138,7 +138,8 @@ def set_limits(project: Project, limits: Mapping[str, Limits]) -> None:
         raise InputError(tr("A limit must be a number above zero."))
     with project.write() as db:
         points.chosen_points(db, [name for name in limits if name != alarms.EVERY_POINT])
-        alarms.store_limits(db, limits)
+        for name, own in limits.items():
+            alarms.LIMITS.put(db, name, own)
 
 
 def _place(instrument: Instrument) -> Floats | None:

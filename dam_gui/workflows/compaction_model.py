@@ -12,19 +12,19 @@ from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.compaction.density.calibration import Calibration, calibrate, check_densities, predict
 from dam_gui.compaction.density.pit_survey import PitSurvey
 from dam_gui.compaction.density.settings import Settings
-from dam_gui.compaction.density.training import Trained
 from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.compaction.pits.input_selection import choose_inputs, driving_models
 from dam_gui.compaction.pits.statistics import flag_pits, summarise
-from dam_gui.compaction.pits.table import Pits, input_label
-from dam_gui.project import Project
-from dam_gui.project import compaction as store
+from dam_gui.presentation.labels import input_label
+from dam_gui.project import Project, density_models, lifts
+from dam_gui.project.density_models import DensityModel
+from dam_gui.project.fill_tables import numbers, texts
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import clauses, for_scripts, listed, tr
+from dam_gui.support.messages import words
 from dam_gui.support.progress import Progress, silent, span
 from dam_gui.tables.reader import read_inputs
 from dam_gui.workflows.fill import Fill
-from dam_gui.workflows.fill_pits import numbers, texts
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class ZoneView:
     zone: str
     review: PitSurvey
     specification: Specification
-    model: store.StoredModel | None
+    model: DensityModel | None
     out_of_date: bool
     stated_sample_names: str
     """Empty while the names themselves decide whether samples are pits or lifts."""
@@ -61,10 +61,7 @@ def view_zone(project: Project, zone: str | None = None) -> ZoneView | None:
     zone = zone if zone is not None and zone in fill.zones else fill.zones[0]
     pits, settings, specification = fill.pits(zone), fill.settings(zone), fill.specification(zone)
     with project.read() as db:
-        model = store.load_model(db, zone)
-    if fill.has_news and not project.read_only:
-        with project.write() as db:
-            fill.keep(db)
+        model = density_models.load_model(db, zone)
     kept = settings.training_pits(pits)
     review = PitSurvey(
         pits,
@@ -77,23 +74,33 @@ def view_zone(project: Project, zone: str | None = None) -> ZoneView | None:
         fill.gradings,
         replace(fill.convention, names=fill.sample_key),
     )
-    stale = model is not None and model.digest != model_digest(pits, settings)
+    stale = model is not None and not model.calibration.is_of(pits, settings)
     return ZoneView(
-        tuple(fill.zones), zone, review, specification, model, stale, fill.convention.names
+        tuple(fill.zones),
+        zone,
+        review,
+        specification,
+        model,
+        stale,
+        fill.convention.names,
     )
 
 
 def modelled_zones(project: Project) -> list[str]:
     with project.read() as db:
-        return store.modelled_zones(db)
+        return sorted(density_models.ORIGINS.all(db))
 
 
 def choose(project: Project, zone: str, choice: Settings | Specification | SieveConvention) -> None:
     """Stores a zone's settings or specification, or the site's way of reading sieve curves."""
-    if isinstance(choice, Specification):
-        choice.check()
     with project.write() as db:
-        store.store_choice(db, "" if isinstance(choice, SieveConvention) else zone, choice)
+        if isinstance(choice, Specification):
+            choice.check()
+            lifts.SPECIFICATIONS.put(db, zone, choice)
+        elif isinstance(choice, Settings):
+            density_models.SETTINGS.put(db, zone, choice)
+        else:
+            lifts.SIEVE_CONVENTION.put(db, "", choice)
 
 
 def calibrate_zones(
@@ -107,7 +114,7 @@ def calibrate_zones(
     project.require_writable()
     fill = Fill(project, span(progress, 0, 0))
     zones = fill.zones if zone is None and fill.zones else [fill.require_zone(zone)]
-    made: dict[str, tuple[store.StoredModel, Trained]] = {}
+    made: dict[str, DensityModel] = {}
     refused = {}
     joined = {name: fill.pits(name) for name in zones}
     for pits in joined.values():
@@ -120,9 +127,8 @@ def calibrate_zones(
             inputs=settings.inputs if inputs is None else tuple(inputs),
         )
         try:
-            made[name] = make_model(
-                pits, settings, span(progress, done / len(zones), (done + 1) / len(zones))
-            )
+            part = span(progress, done / len(zones), (done + 1) / len(zones))
+            made[name] = DensityModel.of(*calibrate(pits, settings, part))
         except InputError as error:
             refused[name] = (
                 tr("Zone {zone}: {cause}", zone=name, cause=error) if name else str(error)
@@ -131,22 +137,11 @@ def calibrate_zones(
         raise InputError("\n".join(refused.values()))
     with project.write() as db:
         fill.keep(db)
-        for name, (model, trained) in made.items():
-            store.store_model(db, name, model, trained)
+        for name, model in made.items():
+            density_models.store_model(db, name, model)
             if model.calibration.settings != fill.settings(name):
-                store.store_choice(db, name, model.calibration.settings)
-    return Calibrated({name: model.calibration for name, (model, _) in made.items()}, refused)
-
-
-def make_model(
-    pits: Pits, settings: Settings, progress: Progress
-) -> tuple[store.StoredModel, Trained]:
-    calibration, trained = calibrate(pits, settings, progress)
-    return store.StoredModel(store.now(), model_digest(pits, settings), calibration), trained
-
-
-def model_digest(pits: Pits, settings: Settings) -> str:
-    return store.digest(pits, settings)
+                density_models.SETTINGS.put(db, name, model.calibration.settings)
+    return Calibrated({name: model.calibration for name, model in made.items()}, refused)
 
 
 def predict_file(
@@ -170,15 +165,15 @@ def predict_file(
     parts, remarks = [], []
     for name in dict.fromkeys(zones.tolist()):
         with project.read() as db:
-            if (stored := store.load_model(db, name)) is None:
+            if (stored := density_models.load_model(db, name)) is None:
                 raise InputError(
                     tr("Zone {zone} has no model yet. Calibrate first.", zone=name)
                     if name
                     else tr("There is no compaction model yet. Calibrate first.")
                 )
-            trained = store.load_trained(db, name)
-        if stored.digest != model_digest(fill.pits(name), fill.settings(name)):
-            remarks.append(tr("The model is out of date: its pits or settings have changed."))
+        trained = stored.trained
+        if not stored.calibration.is_of(fill.pits(name), fill.settings(name)):
+            remarks.append(words("density.out_of_date"))
         if absent := [column for column in trained.inputs if column not in frame]:
             raise InputError(
                 tr(

@@ -33,10 +33,10 @@ def _lift(lift: str, project: Project) -> "Document":
 
     view = named_lift(project, lift)
     status = view.status
-    if view.assessment is None or status.outcome is None:
+    if view.assessment is None or status.summary is None:
         raise InputError(tr("Lift {lift} has not been assessed. Assess it first.", lift=lift))
     return lift_document(
-        view.assessment, status.outcome, status.entries, view.blockers, status.out_of_date
+        view.assessment, status.summary, status.entries, view.blockers(), status.out_of_date
     )
 
 

@@ -8,9 +8,10 @@ import numpy as np
 
 from dam_gui.project import Database, Project, history, records, register, series
 from dam_gui.project.history import Action
-from dam_gui.project.register import EVENT_KINDS, Event, Instrument
+from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel, Proposal, Record
 from dam_gui.project.series import Decision
+from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE, screen
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.errors import InputError
@@ -28,8 +29,6 @@ _ACTIONS = {
     "accept": mark("Corrections to {subject} accepted ({count:,})"),
     "reject": mark("Corrections to {subject} rejected ({count:,})"),
 }
-# A reservoir really does jump, and rain is nothing but spikes and flat lines.
-_SOUGHT = {"level": (SPIKE, FLAT, GAP), "rain": (GAP,)}
 
 
 @dataclass(frozen=True)
@@ -131,7 +130,7 @@ def undo(project: Project, entry: int | None = None, undone: bool = True) -> Act
                 if undone
                 else tr("There is no such entry to restore.")
             )
-        history.set_undone(db, fitting[0].id, undone)
+        history.update(db, replace(fitting[0], undone=undone))
     return fitting[0]
 
 
@@ -142,8 +141,6 @@ def describe(action: Action) -> str:
 
 
 def _write_events(project: Project, events: Sequence[Event], removed: bool) -> None:
-    if unknown := {event.kind for event in events} - EVENT_KINDS.keys():
-        raise InputError(tr("“{kind}” is not a kind of event.", kind=unknown.pop()))
     if events:
         dates = _some(list(dict.fromkeys(f"{event.date:%Y-%m-%d}" for event in events)))
         with project.write() as db:
@@ -213,9 +210,8 @@ def _proposed(
     if is_point and len(level[0]) > 1 and len(stamps) and np.ptp(level[1]) > 0:
         head = (np.interp(stamps, *level) - level[1].min()) / np.ptp(level[1])
         loads = np.column_stack([head, head**2, head**3])
-    sought = (
-        (SPIKE, OFFSET, FLAT, GAP) if is_point else _SOUGHT.get(channel.name, (SPIKE, FLAT, GAP))
-    )
+    usual = (SPIKE, OFFSET, FLAT, GAP) if is_point else (SPIKE, FLAT, GAP)
+    sought = LOADS[channel.name].faults if channel.kind == "environment" else usual
     decided = {(decision.fault, decision.first) for decision in decisions}
     cleared = np.sort([d.first for d in decisions if d.accepted and d.fault not in (OFFSET, GAP)])
     proposals = [

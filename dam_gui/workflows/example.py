@@ -9,8 +9,8 @@ import pandas as pd
 from dam_gui.project import Project
 from dam_gui.project.register import Instrument
 from dam_gui.project.site import Site
-from dam_gui.settlement.records.series import YEAR, dates_of
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.support.clock import YEAR, dates_of
 from dam_gui.support.language import mark, tr
 from dam_gui.support.progress import Progress, Step, silent, span
 from dam_gui.workflows.data_review import save_instruments

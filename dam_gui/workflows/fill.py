@@ -2,81 +2,53 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 import pandas as pd
 
 from dam_gui.compaction.acceptance.pit_acceptance import check_not_swapped
-from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
-from dam_gui.compaction.density.settings import Settings
-from dam_gui.compaction.pits.gradation import SieveConvention
-from dam_gui.compaction.pits.table import MEASURED_BY_CELL, WEATHER, Pits, zone_label
+from dam_gui.compaction.acceptance.specification import LiftSetup
+from dam_gui.compaction.pits.table import MEASURED_BY_CELL, WEATHER, Pits
 from dam_gui.compaction.roller.log import Log
-from dam_gui.compaction.roller.rolling import (
-    COARSEST_ACCURACY,
-    Cells,
-    Rolling,
-    Weather,
-    overlap,
-    thickness,
-)
-from dam_gui.project import Database, Project, codec, records
-from dam_gui.project import compaction as store
+from dam_gui.compaction.roller.rolling import COARSEST_ACCURACY, Cells, Rolling, overlap, thickness
+from dam_gui.presentation.labels import zone_label
+from dam_gui.project import Database, Project, integrity, records
+from dam_gui.project.codec import vetting
+from dam_gui.project.fill_tables import FillTables, numbers
+from dam_gui.project.stores import Caches
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import seconds_of
 from dam_gui.support.errors import InputError, StorageError
+from dam_gui.support.hashing import fingerprint
 from dam_gui.support.language import listed, tr
 from dam_gui.support.progress import Progress, Step, silent
-from dam_gui.workflows.fill_pits import gradings_of, numbers, pits_of, sample_key, texts
 
-T = TypeVar("T")
-_DAY, _DEEPEST = 86400, 6
+_DEEPEST = 6
+_SWEPT = Caches("swept log", tuple[str, dict[str, Floats]])
+"""What was worked out from a lift's log, with a fingerprint, so that it is not swept again."""
+_unstored: dict[tuple[str, str], tuple[str, dict[str, Floats]]] = {}
+"""The same, by project, until an action stores it: looking at a page stores nothing."""
 
 
-class Fill:
-    """The small tables are read at once; a roller log only when it is needed."""
+class Fill(FillTables):
+    """A roller log is read only when it is needed."""
 
     def __init__(self, project: Project, progress: Progress = silent) -> None:
         self.project, self._progress = project, progress
         with project.read() as db:
-            frame, sieves, weather = (
-                records.load(db, kind) for kind in ("pits", "sieves", "weather")
-            )
-            self.lifts = records.lifts(db)
-            self.spans, self._versions = store.log_spans(db), store.log_versions(db)
-            self.register, self.outcomes = store.entries(db), store.outcomes(db)
-            self.convention = store.choices(db, SieveConvention).get("", SieveConvention())
-            self._setups, self._settings = store.choices(db, LiftSetup), store.choices(db, Settings)
-            self._specifications = store.choices(db, Specification)
-        self.gradings = gradings_of(sieves, self.convention)
-        self.sample_key = sample_key(frame, self.gradings, self.convention)
-        self.weather = Weather(numbers(weather, "time"), {n: numbers(weather, n) for n in WEATHER})
-        self._pits = pits_of(frame, self.gradings, self.sample_key)
-        self._rows: dict[str, list[int]] = {}
-        for row, lift in enumerate(self._pits.lifts):
-            self._rows.setdefault(lift, []).append(row)
-        self._named_zones = texts(frame, "zone")
-        of_lift = {lift: self._zones_of(lift) for lift in self._rows if lift}
+            super().__init__(db)
+            self._identity = integrity.state(db).identity
+        of_lift = {lift: self._zones_of(lift) for lift in self.pit_rows if lift}
         self._pit_zones = [
             zone or (of_lift[lift][0] if len(of_lift.get(lift, ())) == 1 else "")
-            for zone, lift in zip(self._named_zones, self._pits.lifts, strict=True)
+            for zone, lift in zip(self.named_zones, self.all_pits.lifts, strict=True)
         ]
         self.zones = list(dict.fromkeys(self._pit_zones))
         self._recent: dict[tuple[str, float], Rolling] = {}
-        self._worked_out: dict[str, tuple[str, str, bytes]] = {}
-
-    def setup(self, lift: str) -> LiftSetup:
-        return self._setups.get(lift, LiftSetup())
-
-    def settings(self, zone: str) -> Settings:
-        return self._settings.get(zone, Settings())
-
-    def specification(self, zone: str) -> Specification:
-        return self._specifications.get(zone, Specification())
 
     def zone_of(self, lift: str) -> str | None:
         """None where it could be one of several."""
-        options = self._zones_of(lift) or ([""] if lift in self._rows else self.zones) or [""]
+        options = self._zones_of(lift) or ([""] if lift in self.pit_rows else self.zones) or [""]
         return options[0] if len(options) == 1 else None
 
     def require_zone(self, zone: str | None) -> str:
@@ -96,19 +68,6 @@ class Fill:
                 )
             )
         return self.zones[0] if zone is None else zone
-
-    def retests(self, lift: str) -> dict[str, str]:
-        return {entry.pit: entry.retest for entry in self.register.get(lift, ()) if entry.pit}
-
-    def version(self, lift: str, zone: str) -> str:
-        """A hash of what a lift's verdict rests on. Other lifts' new pits do not change it."""
-        place = self.lifts.index(lift)
-        own = self._pits.take(np.array(self._rows.get(lift, []), dtype=np.int64))
-        own = replace(own, inputs={n: c for n, c in own.inputs.items() if np.isfinite(c).any()})
-        logs = [self._versions[name] for name in self.lifts[max(place - 1, 0) : place + 1]]
-        weather = self.weather.at(np.array(self.spans[lift]))
-        rules = self.setup(lift), self.specification(zone), self.retests(lift)
-        return store.digest(logs, own, weather, rules)
 
     def rolling(self, lift: str, drum_width: float) -> Rolling:
         if (lift, drum_width) not in self._recent:
@@ -138,7 +97,7 @@ class Fill:
 
     def pits(self, zone: str) -> Pits:
         """The zone's. What its table does not give comes from the rolling and the weather."""
-        pits = self._pits.take(np.array([name == zone for name in self._pit_zones], dtype=bool))
+        pits = self.all_pits.take(np.array([name == zone for name in self._pit_zones], dtype=bool))
         wanting = np.isfinite(pits.x + pits.y) & np.isnan(pits.matrix(MEASURED_BY_CELL)).any(axis=1)
         lifts = np.array(pits.lifts, dtype=str)
         for lift in self.lifts:
@@ -150,28 +109,26 @@ class Fill:
                     found["vibrating"], np.fmin(pits.inputs["passes"][rows], np.inf)
                 )
                 for name, column in (pits.inputs | {"vibrating": pits.vibrating}).items():
-                    if name in found and name != "time":
+                    if name in found and name != "day":
                         column[rows] = np.where(np.isnan(column[rows]), found[name], column[rows])
-        when_dug = self.weather.at(np.where(pits.time % _DAY > 0, pits.time, np.nan))
+        when_dug = self.weather.at(np.where(pits.days % 1 > 0, pits.days, np.nan))
         for name in WEATHER:
             np.copyto(pits.inputs[name], when_dug[name], where=np.isnan(pits.inputs[name]))
-        return replace(pits, inputs={n: c for n, c in pits.inputs.items() if np.isfinite(c).any()})
-
-    @property
-    def has_news(self) -> bool:
-        return bool(self._worked_out)
+        return pits.measured()
 
     def keep(self, db: Database) -> None:
-        """Stores what was worked out from the logs, for the next view."""
-        store.store_cached(db, list(self._worked_out.values()))
+        """Stores what was worked out from the logs."""
+        for key in [key for key in list(_unstored) if key[0] == self._identity]:
+            if found := _unstored.pop(key, None):
+                _SWEPT.put(db, key[1], found)
 
     def _zones_of(self, lift: str) -> list[str]:
         if (stated := self.setup(lift).zone) is not None:
             return [stated]
-        return sorted({self._named_zones[row] for row in self._rows.get(lift, ())} - {""})
+        return sorted({self.named_zones[row] for row in self.pit_rows.get(lift, ())} - {""})
 
     def _completed(self, values: dict[str, Floats], setup: LiftSetup) -> dict[str, Floats]:
-        values = values | self.weather.at(values["time"])
+        values = values | self.weather.at(values["day"])
         for name, stated in setup.stated.items():
             values[name] = np.where(np.isnan(values[name]), stated, values[name])
         if setup.unrecorded_vibrate:
@@ -181,7 +138,7 @@ class Fill:
     def _rolled_at(self, lift: str, pits: Pits) -> dict[str, Floats]:
         """Only passes before a pit was dug count; one dated by day alone takes that whole day."""
         setup, places = self.setup(lift), np.column_stack([pits.x, pits.y])
-        until = np.nan_to_num(pits.time + _DAY * (pits.time % _DAY == 0), nan=np.inf)
+        until = np.nan_to_num(pits.days + (pits.days % 1 == 0), nan=np.inf)
 
         def sweep() -> dict[str, Floats]:
             rolling = self.rolling(lift, setup.drum_width)
@@ -192,9 +149,9 @@ class Fill:
             )
             return values
 
-        logs = [self._versions[name] for name in self.lifts[: self.lifts.index(lift) + 1]]
-        made_from = store.digest(logs, places, until, setup.drum_width)
-        found = self._remembered(f"pits {lift}", made_from, dict[str, Floats], sweep)
+        logs = [self.versions[name] for name in self.lifts[: self.lifts.index(lift) + 1]]
+        made_from = fingerprint(*logs, places, until, setup.drum_width)
+        found = self._remembered(f"pits {lift}", made_from, sweep)
         return self._completed(found, setup)
 
     def _below(self, lift: str, points: Floats) -> Iterator[Cells]:
@@ -216,18 +173,22 @@ class Fill:
                 return
 
     def _extent(self, lift: str) -> Floats:
-        def measure() -> Floats:
-            return self.rolling(lift, self.setup(lift).drum_width).extent()
+        def measure() -> dict[str, Floats]:
+            return {"corners": self.rolling(lift, width).extent().ravel()}
 
-        return self._remembered(f"extent {lift}", self._versions[lift], Floats, measure)
+        width = self.setup(lift).drum_width
+        found = self._remembered(f"extent {lift}", fingerprint(self.versions[lift], width), measure)
+        with vetting():
+            return found["corners"].reshape(-1, 2)
 
-    def _remembered(self, name: str, made_from: str, kind: type[T], work: Callable[[], T]) -> T:
-        if self._worked_out.get(name, ("", ""))[1] != made_from:
-            with self.project.read() as db:
-                if blob := store.cached(db, name, made_from):
-                    return codec.decode(kind, blob)
-            self._worked_out[name] = name, made_from, codec.encode(work())
-        return codec.decode(kind, self._worked_out[name][2])
+    def _remembered(
+        self, name: str, made_from: str, work: Callable[[], dict[str, Floats]]
+    ) -> dict[str, Floats]:
+        with self.project.read() as db:
+            known = _unstored.get((self._identity, name)) or _SWEPT.get(db, name)
+        if not known or known[0] != made_from:
+            known = _unstored[self._identity, name] = made_from, work()
+        return known[1]
 
 
 def _log_of(frame: pd.DataFrame) -> Log:
@@ -238,4 +199,6 @@ def _log_of(frame: pd.DataFrame) -> Log:
         numbers(frame, name) for name in ("time", "x", "y", "vibration", "speed", "force")
     )
     count = np.fmax(numbers(frame, "pass_number"), numbers(frame, "pass_count"))
-    return Log(time, x, y, z, vibration, speed, force, machines.astype(np.float64), count)
+    return Log(
+        seconds_of(time), x, y, z, vibration, speed, force, machines.astype(np.float64), count
+    )

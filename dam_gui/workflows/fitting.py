@@ -14,13 +14,15 @@ from dam_gui.settlement.forecast import backtest
 from dam_gui.settlement.forecast.backtest import Score
 from dam_gui.settlement.forecast.fitting import Fit, assemble, require_overlap, require_trainable
 from dam_gui.settlement.forecast.study import Origin
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings, TrainingChoice
 from dam_gui.settlement.models.preparation import PreparedRecord
-from dam_gui.settlement.models.trained import Models
+from dam_gui.settlement.models.registry import algorithms
+from dam_gui.settlement.models.training import Models, train
 from dam_gui.settlement.records.record import Record
-from dam_gui.settlement.records.series import day_text, days_of
+from dam_gui.support.clock import day_text, days_of, now
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import phrase, tr
+from dam_gui.support.language import tr
+from dam_gui.support.messages import Message, message
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.workflows import points
 from dam_gui.workflows.pool import TaskDetail, in_processes
@@ -28,7 +30,7 @@ from dam_gui.workflows.pool import TaskDetail, in_processes
 
 @dataclass(frozen=True)
 class Live:
-    """A progress step's detail: news of a point's training, or None once it is stored."""
+    """A progress step's detail: an event in a point's training, or None once it is stored."""
 
     point: str
     event: object
@@ -53,6 +55,7 @@ class _Task:
     """None for the final training."""
     settings: Settings
     seed: int
+    notes: tuple[Message, ...] = ()
 
 
 def fit_points(
@@ -60,16 +63,22 @@ def fit_points(
     names: Sequence[str] | None = None,
     until: datetime | None = None,
     settings: Settings | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     progress: Progress = silent,
+    renewal: Message | None = None,
 ) -> Fitted:
     """Stores each point as it finishes. Named points must all be trainable; with no names, those
-    that are not are left out."""
+    that are not are left out. Settings and seed are the project's unless given. A `renewal`
+    is noted in each model, and leaves out those of its points that cannot be trained."""
     project.require_writable()
+    stored = training_choice(project)
+    settings, seed = settings or stored.settings, stored.seed if seed is None else seed
     last_day = float(days_of(until)) if until else np.inf
     whole, taught, refused = _records(project, names, last_day)
+    if refused and (names or not taught) and not renewal:
+        raise InputError("\n".join(refused))
     tasks = [
-        _Task(name, record, origin, settings or Settings(), seed)
+        _Task(name, record, origin, settings, seed, (renewal,) if renewal else ())
         for name, record in taught.items()
         for origin in (None, *backtest.origins(record.readings))
     ]
@@ -99,6 +108,16 @@ def fit_points(
     return replace(fitted, scores={name: fitted.scores[name] for name in taught})
 
 
+def training_choice(project: Project) -> TrainingChoice:
+    with project.read() as db:
+        return fits.TRAINING_CHOICE.get(db) or TrainingChoice()
+
+
+def choose_training(project: Project, choice: TrainingChoice) -> None:
+    with project.write() as db:
+        fits.TRAINING_CHOICE.put(db, "", choice)
+
+
 def _records(
     project: Project, names: Sequence[str] | None, last_day: float
 ) -> tuple[dict[str, Record], dict[str, Record], list[str]]:
@@ -120,26 +139,22 @@ def _records(
             refused.append(str(error))
         else:
             taught[name] = known
-    if refused and (names or not taught):
-        raise InputError("\n".join(refused))
     return whole, taught, refused
 
 
 def _train(task: _Task, progress: Progress) -> tuple[PreparedRecord | None, Models]:
     import torch
 
-    from dam_gui.settlement.models.training import train
-
     torch.set_num_threads(1)
     if task.origin is None:
-        message = tr("{point}: training", point=task.point)
+        title = tr("{point}: training", point=task.point)
         record = task.record
     else:
-        message = tr("{point}: backtest from {date}", point=task.point, date=day_text(task.origin))
+        title = tr("{point}: backtest from {date}", point=task.point, date=day_text(task.origin))
         record = task.record.until(task.origin)
 
     def report(step: Step) -> None:
-        progress(replace(step, message=message))
+        progress(replace(step, message=title))
 
     data, models = train(record, task.settings, task.seed, report)
     return data if task.origin is None else None, models
@@ -154,15 +169,20 @@ def _store(
     (data, final), *folds = trained
     assert data is not None
     earlier = [models for _, models in folds]
-    fit, monitor = assemble(task.record, data, final, earlier, task.settings, task.seed)
-    source = whole.until(fit.last_day)
-    if count := len(whole.readings) - len(task.record.readings):
-        note = phrase(
-            "Readings left out because their alarms are still open: {count}.", count=count
-        )
-        fit = replace(fit, notes=(note, *fit.notes))
-    now = datetime.now().isoformat(" ", "minutes")
+    fit, monitor = assemble(task.record, data, final, earlier)
+    count = len(whole.readings) - len(task.record.readings)
+    held_back = [message("fit.held_back", count=count)] if count else []
+    fit = replace(fit, notes=(*task.notes, *held_back, *fit.notes))
+    origin = Origin(
+        fit.last_day,
+        whole.until(fit.last_day).fingerprint(),
+        __version__,
+        now().isoformat(" ", "minutes"),
+        task.settings,
+        task.seed,
+        algorithms(),
+        fit.held_out,
+    )
     with project.write() as db:
-        origin = Origin(fit.last_day, source.fingerprint(), __version__, now)
         fits.store_fit(db, task.point, origin, fit, monitor)
     return fit

@@ -9,14 +9,16 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import Database, Project, fits, records
-from dam_gui.project.alarms import limits_of, load_limits
+from dam_gui.project.alarms import LIMITS, limits_of
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.scenarios import Scenario
 from dam_gui.settlement.forecast.study import Compared, Origin, Point, Study, study
 from dam_gui.settlement.records.loads import Environment
-from dam_gui.settlement.records.series import YEAR, Series, dates_of, days_of
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.clock import YEAR, dates_of, days_of
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import tr
+from dam_gui.support.language import captioned, tr
+from dam_gui.support.messages import words
 from dam_gui.workflows import points
 from dam_gui.workflows.importing import Options, read_file
 
@@ -34,7 +36,7 @@ class Listed:
 
 def list_points(project: Project) -> list[Listed]:
     with project.read() as db:
-        origins, units = fits.origins(db), {i.name: i.unit for i in records.instruments(db)}
+        origins, units = fits.ORIGINS.all(db), {i.name: i.unit for i in records.instruments(db)}
         found = points.load_records(db, records.points(db), points.load_environment(db))
     return [
         Listed(
@@ -99,7 +101,7 @@ def compare_scenarios(project: Project, shown: Study) -> list[Compared]:
     if "level" not in point.fit.models.basis.scales:
         return []
     with project.read() as db:
-        scenarios = fits.load_scenarios(db)
+        scenarios = fits.SCENARIOS.all(db).values()
     environments = {"": point.environment} | {s.name: _under(point, s, days[-1]) for s in scenarios}
     compared = []
     for name, environment in environments.items():
@@ -111,22 +113,19 @@ def compare_scenarios(project: Project, shown: Study) -> list[Compared]:
 
 def find_scenario(project: Project, name: str) -> Scenario:
     with project.read() as db:
-        scenarios = {scenario.name: scenario for scenario in fits.load_scenarios(db)}
-    if name not in scenarios:
-        raise InputError(tr("There is no scenario named {name}.", name=name))
-    return scenarios[name]
+        if scenario := fits.SCENARIOS.get(db, name):
+            return scenario
+    raise InputError(tr("There is no scenario named {name}.", name=name))
 
 
 def save_scenario(project: Project, scenario: Scenario) -> None:
-    if not scenario.name.strip() or not len(scenario.levels):
-        raise InputError(tr("A scenario needs a name and at least one level."))
     with project.write() as db:
-        fits.store_scenario(db, scenario)
+        fits.SCENARIOS.put(db, scenario.name, scenario)
 
 
 def remove_scenario(project: Project, name: str) -> None:
     with project.write() as db:
-        fits.remove_scenario(db, name)
+        fits.SCENARIOS.remove(db, name)
 
 
 def read_level_curve(path: Path) -> Series:
@@ -146,15 +145,17 @@ def _under(point: Point, scenario: Scenario, last_day: float) -> Environment:
 
 
 def _load_point(db: Database, name: str, environment: Environment) -> Point:
-    record, origin = points.load_records(db, [name], environment)[name], fits.origins(db)[name]
+    record, origin = points.load_records(db, [name], environment)[name], fits.ORIGINS.get(db, name)
+    if not (origin and (fit := fits.load_fit(db, name, origin))):
+        raise InputError(captioned(name, words("point.awaits_training")))
     instrument = records.instrument(db, name)
     return Point(
         name,
         instrument.unit,
         instrument.fill_height,
         record.readings,
-        limits_of(load_limits(db), name),
-        fits.load_fit(db, name),
+        limits_of(LIMITS.all(db), name),
+        fit,
         origin,
         points.is_out_of_date(record, origin),
         environment,

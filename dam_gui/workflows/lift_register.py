@@ -7,13 +7,15 @@ from datetime import datetime
 import numpy as np
 
 from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.compaction.acceptance.release import Entry, obstacles_to_release
 from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
-from dam_gui.presentation.lift_tables import ACTIONS
+from dam_gui.presentation.labels import ACTION_LABELS, status_cell
 from dam_gui.presentation.table import Status
 from dam_gui.project import Project
-from dam_gui.project import compaction as store
-from dam_gui.project.compaction import Entry, LiftSummary
+from dam_gui.project import lifts as store
+from dam_gui.project.lifts import LiftSummary
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import now, seconds_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import listed, prose, tr
 from dam_gui.support.severity import Severity
@@ -27,23 +29,23 @@ class LiftStatus:
     """None while it could be one of several."""
     rolled: datetime
     """The time of its last fix."""
-    outcome: LiftSummary | None
+    summary: LiftSummary | None
     out_of_date: bool
     """Its log, pits, weather or specification have changed since it was assessed."""
     entries: tuple[Entry, ...]
 
     @property
     def verdict(self) -> Status:
-        if self.outcome is None:
+        if self.summary is None:
             return Status(tr("Not assessed"), Severity.NEUTRAL)
         if self.out_of_date:
             return Status(tr("Out of date"), Severity.WATCH)
-        return Status(self.outcome.verdict.label, self.outcome.verdict.severity)
+        return status_cell(self.summary.verdict)
 
     @property
     def state(self) -> str:
         """The last thing that the register says of it."""
-        return tr(ACTIONS[self.entries[-1].action]) if self.entries else ""
+        return tr(ACTION_LABELS[self.entries[-1].action]) if self.entries else ""
 
     @property
     def released(self) -> bool:
@@ -60,18 +62,10 @@ class LiftView:
     boundary: Floats | None
     assessment: Assessment | None
 
-    @property
-    def blockers(self) -> list[str]:
+    def blockers(self, comment: str | None = None) -> list[str]:
         """Why the lift cannot be released."""
-        if self.assessment is None:
-            return [tr("It has not been assessed.")]
-        actions = [e.action for e in self.status.entries if e.action in ("assessed", "re-rolled")]
-        if self.status.out_of_date or actions[-1:] == ["re-rolled"]:
-            return [tr("It has changed since it was assessed. Assess it again.")]
-        blockers = [str(blocker) for blocker in self.assessment.acceptance.blockers]
-        if self.specification.target and self.specification != self.assessment.specification:
-            blockers.append(tr("It was assessed to other limits than the zone's specification."))
-        return blockers
+        state = self.assessment, self.status.out_of_date, self.status.entries, self.specification
+        return list(map(str, obstacles_to_release(*state, comment)))
 
 
 def latest_lifts(project: Project, count: int | None = None) -> list[LiftStatus]:
@@ -126,19 +120,10 @@ def record(
     if not person.strip():
         raise InputError(tr("The register needs the name of the person who signs."))
     view = named_lift(project, lift)
-    if action == "released":
-        if view.blockers:
-            reasons = prose(view.blockers)
-            raise InputError(
-                tr("Lift {lift} cannot be released. {reasons}", lift=lift, reasons=reasons)
-            )
-        if view.assessment and not view.assessment.map_passes and not comment.strip():
-            raise InputError(
-                tr(
-                    "The pits accept this lift but the map does not. "
-                    "Say in the comment why it is released."
-                )
-            )
+    if action == "released" and (reasons := prose(view.blockers(comment))):
+        raise InputError(
+            tr("Lift {lift} cannot be released. {reasons}", lift=lift, reasons=reasons)
+        )
     if action == "retested":
         names = view.assessment.acceptance.pits.names if view.assessment else ()
         if pit == retest or pit not in names or retest not in names:
@@ -150,9 +135,7 @@ def record(
             )
     pair = (pit, retest) if action == "retested" else ("", "")
     with project.write() as db:
-        store.add_entry(
-            db, Entry(lift, action, person.strip(), store.now(), comment.strip(), *pair)
-        )
+        store.add_entry(db, Entry(lift, action, person.strip(), now(), comment.strip(), *pair))
 
 
 def login_name() -> str:
@@ -165,11 +148,11 @@ def login_name() -> str:
 def _statuses(fill: Fill, count: int | None = None) -> list[LiftStatus]:
     statuses = []
     for lift in fill.lifts[::-1][:count]:
-        outcome, zone = fill.outcomes.get(lift), fill.zone_of(lift)
-        stale = outcome is not None and outcome.digest != fill.version(lift, outcome.zone)
-        rolled = np.datetime64(int(fill.spans[lift][1]), "s").item()
-        zone = outcome.zone if zone is None and outcome else zone
+        summary, zone = fill.summaries.get(lift), fill.zone_of(lift)
+        stale = summary is not None and summary.grounds != fill.grounds(lift, summary.zone)
+        rolled = np.datetime64(int(seconds_of(fill.spans[lift][1])), "s").item()
+        zone = summary.zone if zone is None and summary else zone
         statuses.append(
-            LiftStatus(lift, zone, rolled, outcome, stale, tuple(fill.register.get(lift, ())))
+            LiftStatus(lift, zone, rolled, summary, stale, tuple(fill.register.get(lift, ())))
         )
     return statuses

@@ -6,16 +6,18 @@ from pathlib import Path
 import pandas as pd
 
 from dam_gui.compaction.acceptance.assessment import Assessment, Lift, assess
+from dam_gui.compaction.acceptance.release import Entry
 from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
-from dam_gui.compaction.density.calibration import check_densities
+from dam_gui.compaction.density.calibration import calibrate, check_densities
 from dam_gui.compaction.roller.rolling import Cells
-from dam_gui.project import Project
-from dam_gui.project import compaction as store
+from dam_gui.project import Project, density_models, lifts
+from dam_gui.project.density_models import DensityModel
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import now
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import phrase, tr
+from dam_gui.support.language import tr
+from dam_gui.support.messages import message
 from dam_gui.support.progress import Progress, Step, silent, span
-from dam_gui.workflows.compaction_model import make_model, model_digest
 from dam_gui.workflows.fill import Fill
 from dam_gui.workflows.importing import follow, import_frame
 from dam_gui.workflows.lift_register import login_name, require_lift
@@ -82,30 +84,29 @@ def assess_lift(
     pits, cells, settings = fill.pits(zone), fill.cells(lift, setup), fill.settings(zone)
     check_densities(pits.of_lift(lift))
     with project.read() as db:
-        model = store.load_model(db, zone)
-        current = model is not None and model.digest == model_digest(pits, settings)
-        trained = store.load_trained(db, zone) if model and (current or live) else None
-    calibrating = trained is None
-    if model is None or trained is None:
-        model, trained = make_model(pits, settings, span(progress, 0, 0.8))
+        model = density_models.load_model(db, zone)
+    current = model is not None and model.calibration.is_of(pits, settings)
+    calibrating = model is None or not (current or live)
+    if model is None or calibrating:
+        model = DensityModel.of(*calibrate(pits, settings, span(progress, 0, 0.8)))
     elif not current:
-        remarks.append(phrase("The model is out of date: its pits or settings have changed."))
+        remarks.append(message("density.out_of_date"))
     subject = Lift(
         lift, zone, setup, rule, cells, pits.of_lift(lift), fill.retests(lift), tuple(remarks)
     )
     result = assess(
-        subject, model.calibration, trained, span(progress, 0.8 if calibrating else 0.2, 1)
+        subject, model.calibration, model.trained, span(progress, 0.8 if calibrating else 0.2, 1)
     )
     progress(Step(1))
     with project.write() as db:
         fill.keep(db)
         if calibrating:
-            store.store_model(db, zone, model, trained)
-        store.store_assessment(db, result, fill.version(lift, zone))
+            density_models.store_model(db, zone, model)
+        lifts.store_assessment(db, result, fill.grounds(lift, zone))
         if not live or any(
             entry.action == "released" for entry in fill.register.get(lift, [])[-1:]
         ):
-            store.add_entry(db, store.Entry(lift, "assessed", person or login_name(), store.now()))
+            lifts.add_entry(db, Entry(lift, "assessed", person or login_name(), now()))
     return result
 
 
@@ -136,7 +137,7 @@ def rolled_area(project: Project, lift: str) -> Cells:
 def set_up_lift(project: Project, lift: str, setup: LiftSetup) -> None:
     setup.check()
     with project.write() as db:
-        store.store_choice(db, lift, setup)
+        lifts.SETUPS.put(db, lift, setup)
 
 
 def set_boundary(project: Project, lift: str, corners: Floats) -> None:

@@ -7,10 +7,12 @@ import numpy as np
 
 from dam_gui.project import Database, fits, records
 from dam_gui.settlement.forecast.study import Origin
-from dam_gui.settlement.records.loads import LOADS, Environment
+from dam_gui.settlement.records.load_registry import LOADS
+from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.record import Record
-from dam_gui.settlement.records.series import Series, days_of
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import days_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import listed, tr
 
@@ -64,7 +66,7 @@ def chosen_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
 
 def trained_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
     """As `chosen_points`, but those with a model; a named one must have it."""
-    names, trained = chosen_points(db, wanted), fits.origins(db)
+    names, trained = chosen_points(db, wanted), fits.ORIGINS.all(db)
     for name in wanted or ():
         if name not in trained:
             raise InputError(tr("{point} has no model yet. Train it first.", point=name))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dam_gui.project import Project
-from dam_gui.project.site import Site, load_site, store_site
+from dam_gui.project.site import SITE, Site
 from dam_gui.support.errors import InputError
 from dam_gui.support.files import replacing
 from dam_gui.support.language import speaking, tr
@@ -38,12 +38,12 @@ def require_pdf(target: Path) -> None:
 
 def site_of(project: Project) -> Site:
     with project.read() as db:
-        return load_site(db)
+        return SITE.get(db) or Site()
 
 
 def set_site(project: Project, site: Site) -> None:
     with project.write() as db:
-        store_site(db, site)
+        SITE.put(db, "", site)
 
 
 def _render(

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from dam_gui.project import Project, history
 from dam_gui.project.backups import Backup, list_backups, restore
+from dam_gui.project.connection import require_sound
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 
@@ -33,11 +34,21 @@ def restore_backup(backup: Backup, target: Path) -> str:
     return tr("The backup of {time} is restored as {file}.", time=time, file=target)
 
 
+def upgrade_notice(project: Project) -> str:
+    return tr(
+        "{file} has been upgraded, and earlier versions of the program can no longer open it. A "
+        "backup that they can open is {backup}.",
+        file=project.path.name,
+        backup=project.upgraded_from,
+    )
+
+
 def _describe(backup: Backup) -> Described:
     from dam_gui.workflows.data_review import describe
 
     try:
-        with Project.open(backup.path).read() as db:
+        with Project(backup.path).read() as db:  # not opened, which would upgrade it
+            require_sound(db, backup.path)
             in_force = [action for action in history.actions(db) if not action.undone]
     except InputError:
         return Described(backup, False, tr("This backup cannot be read."))

@@ -8,8 +8,8 @@ import pytest
 from pypdf import PdfReader
 
 from dam_gui.cli import main
-from dam_gui.settlement.records.series import dates_of
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.support.clock import dates_of
 
 POINT = "=1+1 <b>"
 UNTIL = "2011-12-31"

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from dam_gui.project import Project
-from dam_gui.project.connection import FORMAT_VERSION
+from dam_gui.project.migrations import FORMAT_VERSION
 from dam_gui.workflows.importing import import_frame
 from tests.project.formats.printing import FOLDER
 from tests.ui.conftest import application, user  # noqa: F401

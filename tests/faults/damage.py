@@ -1,20 +1,23 @@
 """Ways to spoil a project file, and a reading of everything in one.
 
-DAM_FUZZ multiplies the number of cases.
+DAM_FUZZ multiplies the number of cases, and DAM_FUZZ_SEED draws others.
 """
 
 import json
 import os
 import sqlite3
+import zlib
 from contextlib import closing
 
 import numpy as np
 
-from dam_gui.project import Project, codec, integrity, records
-from dam_gui.project.checksums import checked, with_checksum
+from dam_gui.project import Project, records, rows
+from dam_gui.project.codec import checked, with_checksum
+from dam_gui.project.migrations import format_of, from_1
 from dam_gui.support.errors import InputError
 
 ROUNDS = int(os.environ.get("DAM_FUZZ", 1))
+SEED = int(os.environ.get("DAM_FUZZ_SEED", 4))
 PAGE = 4096
 
 
@@ -35,8 +38,14 @@ def run_sql(path, script, *parameters, reseal=False):
     with closing(sqlite3.connect(path)) as db, db:
         db.execute("PRAGMA synchronous = OFF")
         db.execute(script, parameters) if parameters else db.executescript(script)
-        if reseal:
-            integrity.seal(db)
+        if reseal and format_of(db) == 1:
+            db.execute("UPDATE seal SET digest = ?", (from_1.seal_of(db),))
+        elif reseal:
+            for table, columns in rows.tables_of(rows.SCHEMA).items():
+                cells = ", ".join(f"length({c})" if t == "BLOB" else c for c, t in columns.items())
+                for row, _, *rest in db.execute(f"SELECT {cells} FROM {table}").fetchall():
+                    crc = zlib.crc32(json.dumps([row, *rest]).encode())
+                    db.execute(f"UPDATE {table} SET checksum = ? WHERE id = ?", (crc, row))
 
 
 def flip(path, place, bit=0):
@@ -56,43 +65,65 @@ def telling_places(data):
 
 
 def random_cell(path, rng):
-    """(table, column, the condition that picks its row, its value); every column is as likely."""
+    """(table, column, the condition that picks its row, its value, its kind). Each kind of
+    content is as likely as another, and a blob likelier than a plain cell."""
     with closing(sqlite3.connect(path)) as db:
-        filled = [t for (t,) in db.execute(_TABLES) if db.execute(f"SELECT 1 FROM {t}").fetchone()]
-        table = rng.choice(filled)
-        columns = db.execute(f"SELECT name, type FROM pragma_table_info('{table}')").fetchall()
-        column = rng.choices(columns, [8 if kind == "BLOB" else 1 for _, kind in columns])[0][0]
+        places = []
+        for (table,) in db.execute(_TABLES).fetchall():
+            columns = db.execute(f"SELECT name, type FROM pragma_table_info('{table}')").fetchall()
+            kind = "kind" if ("kind", "TEXT") in columns and table != "actions" else "''"
+            kinds = db.execute(f"SELECT DISTINCT {kind} FROM {table}").fetchall()
+            places += [(table, columns, kind, each) for (each,) in kinds]
+        table, columns, kind, each = rng.choice(places)
+        column = rng.choices(columns, [12 if held == "BLOB" else 1 for _, held in columns])[0][0]
         key = "name" if table == "setting" else "rowid"
-        row, value = rng.choice(db.execute(f"SELECT {key}, {column} FROM {table}").fetchall())
-    return table, column, f"{key} = {row!r}", value
+        query = f"SELECT {key}, {column} FROM {table} WHERE {kind} = ?"
+        row, value = rng.choice(db.execute(query, (each,)).fetchall())
+    return table, column, f"{key} = {row!r}", value, each
 
 
 def other_value(value, rng):
     if refused(lambda: checked(value)):  # a plain cell, or the logo
         return rng.choice([odd for odd in _ODD if odd != value])
     whole = bytes(checked(value))
-    end = 8 + int.from_bytes(whole[:8], "little")
-    if not 8 < end <= len(whole):  # a series: plain numbers
+    length = int.from_bytes(whole[:8], "little")
+    older = 0 < length < len(whole) and whole[8] in b"{["
+    text, _, arrays = whole.partition(b"\0")
+    text, arrays = (whole[8 : 8 + length], whole[8 + length :]) if older else (text, arrays)
+    if text[:2] not in (b'{"', b"[{", b"[[", b'["'):  # a series: plain numbers
         return with_checksum(_spoil_numbers(whole, rng)[: rng.choice([None, None, -8, 0])])
-    tree, arrays = [json.loads(whole[8:end])], whole[end:]
+    tree = [json.loads(text)]
     if arrays and rng.random() < 0.3:
         arrays = _spoil_numbers(arrays, rng)
     else:
         _spoil_tree(tree, rng)
-    return blob_of(tree[0], arrays)
+    text = json.dumps(tree[0]).encode()
+    head = (len(text).to_bytes(8, "little"), text) if older else (text, b"\0")
+    return with_checksum(*head, arrays)
 
 
 def blob_of(tree, arrays=b""):
-    text = json.dumps(tree).encode()
-    return with_checksum(len(text).to_bytes(8, "little"), text, arrays)
+    return with_checksum(json.dumps(tree).encode(), b"\0", arrays)
 
 
-def recode(path, table, column, kind, change):
-    """Stores `change(value)` in place of the table's first value, with all checksums right."""
+def recode(path, table, kind, field, change):
+    """Changes one stored field, named by its path, with all checksums right."""
     with closing(sqlite3.connect(path)) as db:
-        row, blob = db.execute(f"SELECT rowid, {column} FROM {table}").fetchone()
-    blob = codec.encode(change(codec.decode(kind, blob)))
-    run_sql(path, f"UPDATE {table} SET {column} = ? WHERE rowid = ?", blob, row, reseal=True)
+        row, blob = db.execute(f"SELECT id, value FROM {table} WHERE kind = ?", (kind,)).fetchone()
+    text, _, arrays = bytes(checked(blob)).partition(b"\0")
+    node = tree = json.loads(text)
+    *parents, last = (int(key) if key.isdigit() else key for key in field.split("."))
+    for key in parents:
+        node = node[key]
+    if isinstance(old := node[last], dict):
+        size = int(np.prod(old["shape"]))
+        new = change(np.frombuffer(arrays, old["dtype"], size, old["at"]).reshape(old["shape"]))
+        node[last] = {"dtype": new.dtype.str, "shape": new.shape, "at": len(arrays)}
+        arrays += new.tobytes()
+    else:
+        node[last] = change(old)
+    update = f"UPDATE {table} SET value = ? WHERE id = ?"
+    run_sql(path, update, blob_of(tree, arrays), row, reseal=True)
 
 
 def refused(work):

@@ -142,7 +142,7 @@ def _family(session: int) -> list[int]:
 
 def rows(path: Path) -> set[tuple[object, ...]]:
     with closing(sqlite3.connect(path)) as db:
-        tables = ("actions", "series_blocks", "settlement_models")
+        tables = ("actions", "series_blocks", "caches")
         return {(table, *row) for table in tables for row in db.execute(f"SELECT * FROM {table}")}
 
 
@@ -157,7 +157,9 @@ def check(folder: Path, done: list[str]) -> None:
         with project.read() as db:
             if path not in copies:
                 stored |= {p: records.load_point(db, p)["value"] for p in records.points(db)}
-                models |= {point for point in fits.origins(db) if fits.load_fit(db, point)}
+                models |= {
+                    p for p, origin in fits.ORIGINS.all(db).items() if fits.load_fit(db, p, origin)
+                }
     for name, frame in FILES.items():
         if name in done or any(point in stored for point in frame):
             assert all(np.array_equal(stored[point], frame[point]) for point in frame), name

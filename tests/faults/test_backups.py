@@ -1,4 +1,6 @@
 import csv
+import errno
+import os
 import shutil
 from contextlib import closing
 from datetime import datetime, timedelta
@@ -17,9 +19,10 @@ def held(project):
 
 def pretend(project, times, size=1):
     """Backups in name and size only."""
+    identity = project.state().identity
     (folder := backups.folder_of(project.path)).mkdir(exist_ok=True)
     for time in times:
-        with (folder / f"{time:%Y-%m-%d %H%M%S.%f} 0.damproj").open("wb") as file:
+        with (folder / f"{time:%Y-%m-%d %H%M%S.%f} 0 {identity}.damproj").open("wb") as file:
             file.truncate(size)
 
 
@@ -74,7 +77,7 @@ def test_a_damaged_project_displaces_no_backup(small, add_reading, cli, tmp_path
         (tmp_path / "more.csv").write_text(f"date,Q\n2024-01-0{day},1\n")
         code, _, message = cli("import", small.path, "readings", tmp_path / "more.csv")
         assert code == 0 and "No backup could be made" in message and "damaged" in message
-    assert held(small) == [[1]] and len(list(backups.folder_of(small.path).iterdir())) == 1
+    assert held(small) == [[1]] and len(list(backups.folder_of(small.path).glob("*.dam*"))) == 1
 
 
 def test_commands_back_up_list_and_restore_keeping_the_replaced_file(project, cli, tmp_path):
@@ -100,6 +103,69 @@ def test_backups_outlive_the_projects_folder(tmp_path, add_reading, cli):
     backups.back_up(project)
     shutil.rmtree(folder)
     assert cli("restore", project.path, 1)[0] == 0 and values(project) == [1]
+
+
+def test_backups_follow_a_project_that_is_moved_but_not_its_copy(small, add_reading, tmp_path):
+    backups.back_up(small)
+    copy = Project.open(shutil.copy(small.path, tmp_path / "copy.damproj"))
+    backups.back_up(copy)
+    assert held(copy) == held(small) == [[1]]
+    moved = Project.open(small.path.rename(tmp_path / "renamed.damproj"))
+    assert held(moved) == [[1]]
+    add_reading(moved, 2)
+    backups.back_up(moved)
+    backups.rotate(moved.path)
+    assert held(moved) == [[1, 2], [1]] and held(copy) == [[1]]
+    assert not backups.folder_of(small.path).exists()
+
+
+def test_a_new_project_at_the_old_place_does_not_take_them(small, add_reading, tmp_path):
+    backups.back_up(small)
+    moved = Project.open(small.path.rename(tmp_path / "renamed.damproj"))
+    other = Project.create(small.path)
+    for value in range(5, 10):
+        add_reading(other, value)
+        backups.back_up(other)
+        backups.rotate(other.path)
+    backups.back_up(moved)
+    assert held(moved) == [[1]] and [1] not in held(other)
+
+
+def test_a_file_that_comes_back_ruined_on_another_drive_finds_them(add_reading, tmp_path, cli):
+    (tmp_path / "E").mkdir()
+    add_reading(project := Project.create(tmp_path / "E" / "on a stick.damproj"))
+    backups.back_up(project)
+    path = (tmp_path / "E").rename(tmp_path / "F") / project.path.name
+    path.write_bytes(bytes(5000))
+    assert cli("restore", path, 1)[0] == 0 and values(Project(path)) == [1]
+
+
+@pytest.mark.parametrize(("days", "kept"), [(80, 3), (100, 1), (800, 0)])
+def test_the_backups_of_a_project_that_is_gone_are_cleared_in_time(small, tmp_path, days, kept):
+    idle, gone = (Project.create(tmp_path / f"{name}.damproj") for name in ("idle", "gone"))
+    for project in (idle, gone):
+        backups.make_backup(project).unlink()
+        pretend(project, [datetime.now() - timedelta(days + k) for k in range(3)])
+    gone.path.unlink()
+    backups.rotate(small.path)
+    assert [len(backups.list_backups(project.path)) for project in (idle, gone)] == [3, kept]
+
+
+def test_a_restore_that_fails_leaves_the_project_at_its_path(small, add_reading, monkeypatch):
+    backups.back_up(small)
+    add_reading(small, 2)
+    replace = os.replace
+
+    def refuse(source, target):
+        assert values(small) == [1, 2]
+        if target == small.path:
+            raise OSError(errno.EIO, "held")
+        replace(source, target)
+
+    monkeypatch.setattr(os, "replace", refuse)
+    with pytest.raises(InputError, match="held"):
+        backups.restore(backups.list_backups(small.path)[0].path, small.path)
+    assert values(small) == [1, 2]
 
 
 def test_a_damaged_backup_is_not_restored(small, add_reading):

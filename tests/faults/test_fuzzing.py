@@ -4,36 +4,34 @@ import random
 import re
 import shutil
 import sqlite3
+import traceback
 from contextlib import suppress
 
 import pytest
 
 from dam_gui.project import Project, backups
 from dam_gui.support import diagnostics
+from dam_gui.support.errors import InputError
+from dam_gui.tables.kinds import KINDS
+from dam_gui.workflows import compaction_report, monthly, settlement_report
 from tests.faults import damage
+from tests.project.formats.printing import FOLDER, SAMPLES
 
 _ASSESS = "assess A --min-density 2.15 --cell 1"
-_BY_TABLE = {
-    "series_blocks": ["export readings", "export environment", "export weather", "check"],
-    "table_blocks": ["export pits", "export sieves", "export boundary", "export roller", _ASSESS],
-    "assessments": ["lifts", _ASSESS],
-    "settlement_models": ["forecast --model all --to 2010-08-01", "check"],
-    "scenarios": ["forecast --scenario down --to 2010-08-01"],
-    "alarms": ["alarms", "check"],
-    "limits": ["limits", "check"],
-    "actions": ["history", "export readings"],
-    "instruments": ["export instruments", "check"],
-    "events": ["export events", "check"],
-    "decisions": ["export readings", "screen"],
-}
+_DATA = [f"export {kind}" for kind in KINDS] + ["history", "screen"]
+_SETTLEMENT = ["forecast --model all --to 2010-08-01", "forecast --scenario down --to 2010-08-01"]
+_SETTLEMENT += ["alarms", "limits", "check", "export instruments", "export events"]
 # Assessing comes last, as it changes what the others print.
-_COMMANDS = [*sorted({line for lines in _BY_TABLE.values() for line in lines} - {_ASSESS}), _ASSESS]
+_COMPACTION = ["lifts", "sign A released --by X", _ASSESS]
+_COMMANDS = [*_DATA, *_SETTLEMENT, "lifts", _ASSESS]
 
 
 @pytest.fixture
 def run(cli, monkeypatch, tmp_path):
     monkeypatch.setattr(diagnostics, "log_folder", lambda: tmp_path)
     monkeypatch.setattr("dam_gui.project.backups.is_due", lambda _: False)
+    # A model whose answer has changed is trained again, which other tests cover.
+    monkeypatch.setattr("dam_gui.workflows.renewal.outdated_points", lambda _: {})
 
     def run(path, line):
         command, *rest = line.split()
@@ -76,11 +74,11 @@ def test_after_a_flipped_bit_each_command_is_right_or_refuses(full, full_origina
             ), (place, line, err)
 
 
-def test_any_change_by_another_program_is_refused(full, full_original):
+def test_a_cell_changed_or_a_row_deleted_by_another_program_is_refused(full, full_original):
     rng = random.Random(3)
     for case in range(40 * damage.ROUNDS):
         shutil.copy(full_original.path, full.path)
-        table, column, row, value = damage.random_cell(full.path, rng)
+        table, column, row, value, _ = damage.random_cell(full.path, rng)
         other = value[:-1] + b"??" if isinstance(value, bytes) else damage.other_value(value, rng)
         with suppress(sqlite3.IntegrityError):
             if case % 4:
@@ -88,22 +86,44 @@ def test_any_change_by_another_program_is_refused(full, full_original):
             else:
                 damage.run_sql(full.path, f"DELETE FROM {table} WHERE {row}")
         changed = damage.content(full.path) != damage.content(full_original.path)
+        changed &= bool(case % 4) or table != "caches"  # which can be made again
         assert damage.refused(lambda: Project.open(full.path)) == changed, (table, column, other)
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_crafted_values_under_right_checksums_end_in_a_result_or_a_message(
-    full, full_original, run
-):
+@pytest.mark.parametrize("name", SAMPLES)
+def test_crafted_values_under_right_checksums_end_in_a_result_or_a_refusal(name, run, tmp_path):
     """With NUMBA_BOUNDSCHECK=1 and a new NUMBA_CACHE_DIR, it also checks every compiled index."""
-    rng = random.Random(4)
-    for case in range(30 * damage.ROUNDS):
-        shutil.copy(full_original.path, full.path)
-        table, column, row, value = damage.random_cell(full.path, rng)
+    rng, path, faults = random.Random(damage.SEED), tmp_path / "crafted.damproj", []
+    for case in range(15 * damage.ROUNDS):
+        shutil.copy(FOLDER / f"{name}.damproj", path)
+        table, column, row, value, kind = damage.random_cell(path, rng)
         with suppress(sqlite3.IntegrityError):
             change = f"UPDATE {table} SET {column} = ? WHERE {row}"
-            damage.run_sql(full.path, change, damage.other_value(value, rng), reseal=True)
-        for line in _BY_TABLE.get(table, _BY_TABLE["assessments"]):
-            code, _, err = run(full.path, line)
-            assert "Traceback" not in err and (code == 0 or err), (case, line)
-            assert "IndexError: index is out of bounds" not in err, (case, line)
+            damage.run_sql(path, change, damage.other_value(value, rng), reseal=True)
+        of_lifts = re.search(
+            "table_|compact|assess|lift|density|swept|specif|sieve|weather", table + kind
+        )
+        lines = (_COMPACTION if of_lifts else _SETTLEMENT) + _DATA * table.endswith(
+            ("blocks", "ions")
+        )
+        for line in lines if run(path, "history")[0] == 0 else ["history"]:
+            code, _, err = run(path, line)
+            if code not in (0, 2):
+                faults.append((case, table, kind, line, err))
+        try:
+            _compose_reports(Project.open(path), of_lifts)
+        except InputError:
+            pass
+        except Exception:
+            faults.append((case, table, kind, "report", traceback.format_exc(-2)))
+    assert not faults
+
+
+def _compose_reports(project, of_lifts):
+    if of_lifts:
+        compaction_report._lift("A", project)
+        compaction_report._models(project)
+    else:
+        monthly._compose(project)
+        settlement_report._compose(None, project)

@@ -25,8 +25,8 @@ lock = Lock(project.path)
 with project.write() as db:
     db.execute("PRAGMA cache_size = 1")
     db.execute("DELETE FROM series_blocks")
-    db.execute("INSERT INTO scenarios VALUES ('large', zeroblob(1000000))")
-    db.execute("INSERT INTO scenarios VALUES ('small', x'00')")
+    db.execute("INSERT INTO caches (value) VALUES (zeroblob(1000000))")
+    db.execute("INSERT INTO caches (value) VALUES (x'00')")
     print(flush=True)
     time.sleep(60)
 """

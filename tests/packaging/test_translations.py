@@ -6,7 +6,7 @@ import polib
 import pytest
 
 TOOL = Path(__file__).parents[2] / "packaging" / "translations.py"
-SOURCE = 'tr("Saved {file}.", file=f)\nA = mark("Data")\nlanguage.phrase("{n:.1f} " "mm")\ntr(A)\n'
+SOURCE = 'tr("Saved {file}.", file=f)\nA = mark("Data")\nlanguage.message("a.b", n=1)\ntr(A)\n'
 WHOLE = {"Saved {file}.": "已保存 {file}。", "Data": "数据", "{n:.1f} mm": "{n:.1f} 毫米"}
 
 
@@ -15,6 +15,7 @@ def run_tool(root, entries, *options, source=SOURCE):
     (root / "dam_gui" / "a.py").write_text(source)
     path = root / "resources" / "languages" / "zh.po"
     path.parent.mkdir(parents=True)
+    path.with_name("messages.toml").write_text('a.b = "{n:.1f} mm"')
     catalogue = polib.POFile()
     catalogue.extend(polib.POEntry(msgid=text, msgstr=zh) for text, zh in entries.items())
     catalogue.save(str(path))
@@ -44,8 +45,9 @@ def test_the_check_names_each_fault_and_changes_nothing(tmp_path, entries, fault
     assert fault in said and "Faults: 1." in said
 
 
-def test_a_sentence_built_from_pieces_is_a_fault(tmp_path):
-    code, said, _ = run_tool(tmp_path, WHOLE, "--check", source=SOURCE + 'tr(f"Lift {a}")')
+@pytest.mark.parametrize("call", ['tr(f"Lift {a}")', 'message("a.gone")', 'words("a.b", m=1)'])
+def test_a_sentence_built_from_pieces_or_a_wrong_code_is_a_fault(tmp_path, call):
+    code, said, _ = run_tool(tmp_path, WHOLE, "--check", source=SOURCE + call)
     assert code == 1 and "a.py:5" in said
 
 

@@ -10,16 +10,16 @@ import pytest
 from dam_gui.project import Project
 from dam_gui.project.codec import decode, encode
 from dam_gui.project.connection import sqlite_uri
-from dam_gui.project.site import Site, load_site, store_site
+from dam_gui.project.site import SITE, Site
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import Phrase
+from dam_gui.support.messages import Message
 from dam_gui.support.severity import Severity
 
 
 def site(project):
     with project.read() as db:
-        return load_site(db).name
+        return (SITE.get(db) or Site()).name
 
 
 @pytest.mark.parametrize("content", [b"", b"date,P1\n" * 200, None])
@@ -45,17 +45,17 @@ def test_a_newer_format_is_refused(project):
 
 def test_a_failed_action_stores_nothing(project):
     with pytest.raises(ZeroDivisionError), project.write() as db:
-        store_site(db, Site("half done"))
+        SITE.put(db, "", Site("half done"))
         raise ZeroDivisionError
     assert site(project) == ""
 
 
 def test_a_copy_is_whole_and_apart(project, tmp_path):
     with project.write() as db:
-        store_site(db, Site("first"))
+        SITE.put(db, "", Site("first"))
     project.save_copy(target := tmp_path / "大坝 #1 100%?.damproj")
     with project.write() as db:
-        store_site(db, Site("second"))
+        SITE.put(db, "", Site("second"))
     assert site(Project.open(target)) == "first"
 
 
@@ -63,13 +63,16 @@ def test_a_copy_is_whole_and_apart(project, tmp_path):
 class Stored:
     values: Floats
     nested: dict[str, tuple[Mask, ...]]
-    either: Site | Phrase | None
+    either: Message | None
     severity: Severity
 
 
 def test_the_codec_returns_what_it_was_given():
     given = Stored(
-        np.array([[0.1, np.nan]]), {"a": (np.array([True]),)}, Phrase("{n}", {"n": 2}), Severity.BAD
+        np.array([[0.1, np.nan]]),
+        {"a": (np.array([True]),)},
+        Message("{n}", {"n": 2}),
+        Severity.BAD,
     )
     read = decode(Stored, encode(given))
     assert np.array_equal(read.values, given.values, equal_nan=True)
@@ -82,11 +85,7 @@ def test_the_codec_returns_what_it_was_given():
 
 def test_a_damaged_result_is_named():
     with pytest.raises(InputError, match="damaged"):
-        decode(Stored, encode(Phrase("x"))[:-9])
-
-
-def test_a_stored_sentence_cannot_reach_into_objects():
-    assert "str" not in str(Phrase("{name.__class__}", {"name": "x"}))
+        decode(Stored, encode(Message("x"))[:-9])
 
 
 @pytest.mark.parametrize(
@@ -109,5 +108,5 @@ def test_sqlite_takes_a_path_that_starts_like_a_shares(project):
 
 def test_a_wrong_query_is_not_blamed_on_the_file(project):
     with pytest.raises(sqlite3.OperationalError, match="no such table"), project.write() as db:
-        store_site(db, Site("half done"))
+        SITE.put(db, "", Site("half done"))
         db.execute("SELECT * FROM misspelt")

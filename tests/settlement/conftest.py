@@ -23,6 +23,6 @@ def fitted():
             train(known.until(day), settings, 0, silent)[1]
             for day in backtest.origins(known.readings)
         ]
-        return assemble(known, *train(known, settings, 0, silent), earlier, settings, 0)
+        return assemble(known, *train(known, settings, 0, silent), earlier)
 
     return run

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from dam_gui.project.codec import encode
+from dam_gui.settlement.forecast.fitting import hybrid_of
 from dam_gui.settlement.forecast.outlook import (
     final_settlement,
     limit_reached,
@@ -13,11 +14,12 @@ from dam_gui.settlement.forecast.outlook import (
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.models.factors import Part, smoothed
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
-from dam_gui.settlement.models.names import FORECASTERS
+from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.record import Record
-from dam_gui.settlement.records.series import MONTH, YEAR, Series
+from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import START, Behaviour, simulate_environment, simulate_point
+from dam_gui.support.clock import MONTH, YEAR
 
 ENVIRONMENT = simulate_environment(10, seed=3)
 BEHAVIOUR = Behaviour("hyperbolic")
@@ -64,7 +66,7 @@ def test_nothing_after_a_backtest_origin_reaches_its_forecasts(fitted, fit):
     fold = fit.folds[1]
     drifted = READINGS.values + np.maximum(READINGS.days - fold.origin, 0) / 200
     other = fitted(Record(Series(READINGS.days, drifted), ENVIRONMENT), ORIGIN)[0].folds[1]
-    for name in FORECASTERS:
+    for name in (ENSEMBLE, *FORECASTERS):
         assert np.array_equal(other.predicted[name], fold.predicted[name])
 
 
@@ -157,7 +159,7 @@ def test_the_learners_add_what_the_backbone_cannot_express(fitted):
         forecast(fit, ENVIRONMENT, TEST.days, "vmd-lstm-svr"),
         readings.after(ORIGIN).values,
     )
-    assert any(mode.tuned for mode in fit.models.hybrid.modes.modes)
+    assert any(mode.tuned for mode in hybrid_of(fit.models).modes.modes)
     assert (made.predicted - truth).std() < (
         made.predicted - made.parts[Part.LEARNED] - truth
     ).std()
@@ -198,7 +200,7 @@ def test_a_record_that_lacks_something_gets_a_simpler_model_and_is_told(
     fit = fitted(Record(readings, environment))[0]
     ahead = READINGS.after(fit.last_day)[:3]
     assert any(note in str(said) for said in fit.notes)
-    for name in FORECASTERS:
+    for name in (ENSEMBLE, *FORECASTERS):
         made = forecast(fit, environment, ahead.days, name)
         assert made.predicted == pytest.approx(ahead.values, abs=8)
         assert np.all(made.lower < made.upper)

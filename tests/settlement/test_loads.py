@@ -3,7 +3,8 @@ import pytest
 
 from dam_gui.settlement.forecast.scenarios import Scenario, move_to
 from dam_gui.settlement.records.loads import Environment
-from dam_gui.settlement.records.series import YEAR, Series
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.clock import YEAR
 
 DAYS = np.arange(10000.0, 10000 + 6 * 365)
 

@@ -11,7 +11,7 @@ from dam_gui.settlement.models.state_space.kalman import (
     run_filter,
 )
 from dam_gui.settlement.models.stepwise import select
-from dam_gui.settlement.records.series import YEAR
+from dam_gui.support.clock import YEAR
 
 RNG = np.random.default_rng(1)
 DAYS = np.cumsum(RNG.integers(1, 30, 60)).astype(float)

@@ -9,9 +9,10 @@ from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.monitoring.monitor import Status
 from dam_gui.settlement.monitoring.safety_review import Watched, review
 from dam_gui.settlement.records.record import Record
-from dam_gui.settlement.records.series import MONTH, YEAR, Series
+from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import START, Behaviour, simulate_environment, simulate_point
-from dam_gui.support.language import phrase
+from dam_gui.support.clock import MONTH, YEAR
+from dam_gui.support.messages import message
 
 ENVIRONMENT = simulate_environment(9, seed=5)
 ORIGIN = START + 7 * YEAR
@@ -160,7 +161,7 @@ def test_a_point_left_behind_by_the_others_is_overdue(points):
 
 def test_the_register_prolongs_alarms_and_only_overdue_ones_close_themselves():
     def episode(kind, raised, last):
-        return Episode(kind, raised, raised, last, (phrase("why"),))
+        return Episode(kind, raised, raised, last, (message("why"),))
 
     signed = Acknowledgement("inspector", date(2024, 1, 1), "")
     known = [

@@ -10,7 +10,8 @@ from pypdf import PdfReader
 from dam_gui.project import Project
 from dam_gui.support import language
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import captioned, listed, phrase, prose, speaking, tr
+from dam_gui.support.language import captioned, listed, prose, speaking, tr
+from dam_gui.support.messages import message
 from dam_gui.workflows.compaction_report import report_compaction
 from dam_gui.workflows.example_compaction import add_compaction_example
 from dam_gui.workflows.importing import import_frame
@@ -60,10 +61,8 @@ def test_parts_are_joined_with_the_language_s_own_marks():
 
 def test_a_stored_sentence_translates_its_label_but_not_the_user_s_names():
     with speaking("zh"):
-        named = phrase("Pit {pit} failed and has no retest.", pit="Passes")
-        labelled = phrase(
-            "Fewer than half the pits have “{label}”, so it is not used.", label="Passes"
-        )
+        named = message("lift.pit_failed", pit="Passes")
+        labelled = message("density.input_unused", label=message("input.passes"))
         assert "Passes" in str(named) and "碾压遍数" in str(labelled)
     assert not CHINESE.search(f"{named} {labelled}")
 

@@ -15,7 +15,7 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import (
     Losses,
 )
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
-from dam_gui.settlement.records.series import days_of
+from dam_gui.support.clock import days_of
 from dam_gui.ui.workspace import PAGES
 from dam_gui.workflows.example import add_settlement_example
 from dam_gui.workflows.fitting import fit_points

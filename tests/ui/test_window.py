@@ -7,7 +7,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from dam_gui.project import Project, records
-from dam_gui.project.site import Site, store_site
+from dam_gui.project.site import SITE, Site
 from dam_gui.support import diagnostics, language
 from dam_gui.ui.faults import FaultReporter
 from dam_gui.ui.languages import choose_language, speak_chosen_language
@@ -110,7 +110,7 @@ def test_a_crashed_job_leaves_the_project_whole_and_offers_diagnostics(
 ):
     def crash(project):
         with project.write() as db:
-            store_site(db, Site("half done"))
+            SITE.put(db, "", Site("half done"))
             raise ValueError("reading 123.456")
 
     faults.install()

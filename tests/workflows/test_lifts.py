@@ -8,10 +8,11 @@ import pytest
 
 from dam_gui.compaction.acceptance.remedial_work import Remedy
 from dam_gui.compaction.acceptance.specification import LiftSetup, Reference, Specification
-from dam_gui.compaction.acceptance.verdicts import Cause, Verdict, cause_text
+from dam_gui.compaction.acceptance.verdicts import Cause, Verdict
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.compaction.synthetic import TABLE_2
+from dam_gui.presentation.labels import cause_text
 from dam_gui.support.errors import CancelledError, InputError
 from dam_gui.workflows.compaction_model import calibrate_zones, choose, view_zone
 from dam_gui.workflows.example_compaction import add_compaction_example

@@ -71,19 +71,16 @@ def test_an_earlier_edit_of_the_register_is_undone_alone(faulty):
         data_review.save_instruments(faulty, [replace(entry, fill_height=-1)])
 
 
-def test_events_concern_one_point_or_all_and_change_the_revision(faulty):
+def test_events_concern_one_point_or_all(faulty):
     quake, swap = (
         Event(datetime(2021, 5, 1), "earthquake"),
         Event(datetime(2020, 5, 1), "replacement", "P2"),
     )
-    revisions = set()
     for edit in (data_review.add_events, data_review.remove_events, data_review.add_events):
         edit(faulty, [quake, swap])
         with faulty.read() as db:
-            revisions.add(records.revision(db))
             found = records.events(db), records.events(db, "P1")
         assert found == (([swap, quake], [quake]) if edit is data_review.add_events else ([], []))
-    assert len(revisions) == 3
 
 
 def test_the_four_offsets_of_a_real_joint_meter_are_proposed(project, shared):

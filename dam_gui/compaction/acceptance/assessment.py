@@ -20,12 +20,14 @@ from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
 from dam_gui.compaction.acceptance.verdicts import Cause, Verdict, verdicts_of
 from dam_gui.compaction.density.calibration import Calibration, check_densities
 from dam_gui.compaction.density.training import Trained
-from dam_gui.compaction.pits.table import Pits
+from dam_gui.compaction.pits.table import MEASURED_BY_CELL, Pits
 from dam_gui.compaction.roller.rolling import Cells
-from dam_gui.support.arrays import Floats, Ints, Mask
-from dam_gui.support.language import Phrase, phrase, tr
+from dam_gui.support.arrays import Floats, Ints, Mask, Matrix
+from dam_gui.support.messages import Message, message, words
 from dam_gui.support.progress import Progress, Step, silent, span
 
+ALGORITHM = 1
+"""Raise it when a stored verdict can no longer be relied on. Its lift is then out of date."""
 _PIT_REACH = 1.5
 
 
@@ -40,7 +42,7 @@ class Lift:
     cells: Cells
     pits: Pits
     retests: Mapping[str, str]
-    remarks: tuple[Phrase, ...] = ()
+    remarks: tuple[Message, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,16 @@ class Assessment:
     causes: Ints
     patches: tuple[Patch, ...]
     patch_numbers: Ints
-    next_pits: Floats
+    next_pits: Matrix
     acceptance: Acceptance
-    remarks: tuple[Phrase, ...]
+    remarks: tuple[Message, ...]
+
+    def __post_init__(self) -> None:
+        self.specification.check()
+        columns = self.density, self.probability, self.causes, self.patch_numbers
+        named = [self.cells.values[name] for name in (*MEASURED_BY_CELL, "vibrating", "day")]
+        if {len(column) for column in (*columns, *named)} != {len(self.cells)}:
+            raise ValueError("each cell has one entry in each column")
 
     @property
     def verdicts(self) -> Ints:
@@ -107,7 +116,7 @@ def assess(
     offset = _offset(calibration, own)
     judge = Judge(calibration, trained, lift.specification, simulation, own, offset)
     with threadpool_limits(1):
-        progress(Step(0, tr("Simulating the material")))
+        progress(Step(0, words("step.material")))
         density, probability = judge.densities(
             cells.values, simulation.classes, span(progress, 0, 0.8)
         )
@@ -119,7 +128,7 @@ def assess(
             density[near], probability[near] = measured, 0
         unrolled = causes == Cause.NOT_ROLLED
         density[unrolled], probability[unrolled] = np.nan, 0
-        progress(Step(0.8, tr("Working out the advice")))
+        progress(Step(0.8, words("step.advice")))
         patches, numbers = weak_patches(cells, causes, judge, span(progress, 0.8, 1))
     dug = np.column_stack([own.x, own.y])[np.isfinite(own.x + own.y)]
     rmse = calibration.scores["default"].agreement.rmse
@@ -165,28 +174,17 @@ def _offset(calibration: Calibration, own: Pits) -> float:
     return 0.0
 
 
-def _remarks(lift: Lift, calibration: Calibration, inside: Mask, offset: float) -> list[Phrase]:
+def _remarks(lift: Lift, calibration: Calibration, inside: Mask, offset: float) -> list[Message]:
     values, pits = lift.cells.values, calibration.pits
-    remarks = [
-        phrase("Pit {pit} lies outside the lift and is not counted.", pit=lift.pits.names[i])
-        for i in np.flatnonzero(~inside)
-    ]
+    remarks = [message("lift.pit_outside", pit=lift.pits.names[i]) for i in np.flatnonzero(~inside)]
     if unrecorded := (values["passes"] - values["vibrating"] - values["static_passes"]).sum():
         remarks.append(
-            phrase(
-                "{share:.0f} % of the passes have no record of vibration, and count as neither "
-                "vibrating nor static.",
-                share=float(100 * unrecorded / values["passes"].sum()),
+            message(
+                "lift.vibration_unrecorded", share=float(100 * unrecorded / values["passes"].sum())
             )
         )
     if offset:
-        remarks.append(
-            phrase(
-                "This lift's pits are looser than the model expects, so the map is lowered by "
-                "{offset:.3f} g/cm³.",
-                offset=-offset,
-            )
-        )
+        remarks.append(message("lift.map_lowered", offset=-offset))
     if lift.specification.limit(pits.column("p5")).max() < 0.8 * pits.density.min():
-        remarks.append(phrase("The limit is far below every pit's density. Check its value."))
+        remarks.append(message("lift.limit_too_low"))
     return remarks

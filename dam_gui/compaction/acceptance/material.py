@@ -9,13 +9,7 @@ from scipy.special import ndtr, ndtri
 from dam_gui.compaction.pits.statistics import correlation
 from dam_gui.compaction.pits.table import MEASURED_BY_CELL, Pits
 from dam_gui.support.arrays import Floats, Ints
-from dam_gui.support.language import mark
 
-FAMILIES = {
-    "normal": mark("Normal (Gaussian)"),
-    "lognormal": mark("Lognormal"),
-    "empirical": mark("Empirical"),
-}
 _GOOD_FIT = 0.985
 """The correlation that a probability plot must reach."""
 _RINGS, _KEPT = np.array([1.0, 3.0, 6.0]), np.array([1.0, 0.67, 0.4])

@@ -11,7 +11,7 @@ from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.compaction.pits.table import Pits
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import Phrase, phrase, tr
+from dam_gui.support.messages import Message, message, words
 from dam_gui.support.severity import Severity
 
 NEAR_EDGE = 2.0
@@ -28,16 +28,6 @@ class PitState(Enum):
     ELSEWHERE = "elsewhere"
 
     @property
-    def label(self) -> str:
-        return {
-            "passed": tr("Passed"),
-            "marginal": tr("Just under"),
-            "failed": tr("Failed"),
-            "retested": tr("Replaced by a retest"),
-            "elsewhere": tr("Outside the lift"),
-        }[self.value]
-
-    @property
     def severity(self) -> Severity:
         severities = {"passed": Severity.GOOD, "marginal": Severity.WATCH, "failed": Severity.BAD}
         return severities.get(self.value, Severity.NEUTRAL)
@@ -51,7 +41,11 @@ class Acceptance:
     required: int
     rejected: bool
     """The pits show the lift to be below the specification, rather than being too few."""
-    blockers: tuple[Phrase, ...]
+    blockers: tuple[Message, ...]
+
+    def __post_init__(self) -> None:
+        if not len(self.pits) == len(self.limits) == len(self.states):
+            raise ValueError("each pit has one limit and one state")
 
     def where(self, *states: PitState) -> Mask:
         return np.array([state in states for state in self.states], dtype=bool)
@@ -71,14 +65,7 @@ def check_not_swapped(pits: Pits, ground: Floats) -> None:
     # On a small local grid, one pit just off the lift may mirror onto it by chance.
     if (swapped & (away > 100)).any() or 2 * swapped.sum() >= max(len(pits), 3):
         first = int(swapped.argmax())
-        raise InputError(
-            tr(
-                "Pit {pit} lies off lift {lift}, but on it with easting and northing swapped. "
-                "Import the pits or the log again with x as the easting and y as the northing.",
-                pit=pits.names[first],
-                lift=pits.lifts[first],
-            )
-        )
+        raise InputError(words("lift.pit_swapped", pit=pits.names[first], lift=pits.lifts[first]))
 
 
 def accept(
@@ -108,33 +95,21 @@ def accept(
     counted, passed = int((inside & ~replaced).sum()), states.count(PitState.PASSED)
     # A failed pit whose position is wrong is still a failed pit of this lift.
     blockers = [
-        phrase("Pit {pit} failed and has no retest.", pit=pits.names[i])
-        for i in np.flatnonzero(failed & ~replaced)
+        message("lift.pit_failed", pit=pits.names[i]) for i in np.flatnonzero(failed & ~replaced)
     ]
     if 100 * passed < rule.pit_share * counted - 1e-9:
         blockers.append(
-            phrase(
-                "{passed} of {count} pits pass, and {share:g} % must.",
-                passed=passed,
-                count=counted,
-                share=rule.pit_share,
-            )
+            message("lift.few_pits_pass", passed=passed, count=counted, share=rule.pit_share)
         )
     rejected = bool(blockers)
     volume = area * (thickness if np.isfinite(thickness) else rule.max_thickness or np.nan)
     by_volume = volume / rule.pit_volume if rule.pit_volume else 0
     if np.isnan(by_volume):
-        blockers.append(phrase("Pits are required by volume, but the thickness is not known."))
+        blockers.append(message("lift.thickness_unknown"))
     needs = rule.least_pits, area / (rule.pit_area or np.inf), by_volume
     required = math.ceil(np.nanmax(needs) - 1e-9)
     if counted < required:
-        blockers.append(
-            phrase(
-                "Too few pits: {count} of the {required} required.",
-                count=counted,
-                required=required,
-            )
-        )
+        blockers.append(message("lift.too_few_pits", count=counted, required=required))
     return Acceptance(pits, limits, states, required, rejected, tuple(blockers))
 
 
@@ -145,9 +120,9 @@ def _replaced(pits: Pits, short: Mask, inside: Mask, retests: Mapping[str, str])
     for i in np.flatnonzero(short):
         beside = np.hypot(pits.x - pits.x[i], pits.y - pits.y[i]) <= _RETEST_METRES
         stated = (named == names[i]) | (names == retests.get(pits.names[i], ""))
-        later = (beside & (pits.time > pits.time[i])) | (stated & ~(pits.time < pits.time[i]))
+        later = (beside & (pits.days > pits.days[i])) | (stated & ~(pits.days < pits.days[i]))
         # Pits that name each other must not both vanish.
-        later &= inside & ~(replaced & ~(pits.time > pits.time[i]))
+        later &= inside & ~(replaced & ~(pits.days > pits.days[i]))
         later[i] = False
         replaced[i] = later.any()
     return replaced

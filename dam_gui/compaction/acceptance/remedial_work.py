@@ -11,7 +11,6 @@ from dam_gui.compaction.acceptance.specification import CONFIDENCE
 from dam_gui.compaction.acceptance.verdicts import Cause, Verdict, verdicts_of
 from dam_gui.compaction.roller.rolling import Cells
 from dam_gui.support.arrays import Floats, Ints, Mask
-from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress
 
 SMALLEST_PATCH, MOST_PATCHES = 1.0, 100
@@ -47,27 +46,6 @@ class Patch:
     @property
     def verdict(self) -> Verdict:
         return Verdict(int(verdicts_of(np.array([self.cause]))[0]))
-
-    @property
-    def advice(self) -> str:
-        counts = {"count": self.extra, "static": self.extra_static}
-        if self.remedy is Remedy.ROLL and self.extra_static:
-            return tr("Add passes: {static} static, {count} vibrating", **counts)
-        if self.remedy is Remedy.ROLL:
-            return tr("Add vibrating passes: {count}", **counts)
-        if self.remedy is Remedy.SPECIFY:
-            return tr("Specify the least vibrating passes, and roll to that")
-        if self.remedy is Remedy.RETEST:
-            return tr("Re-roll or rework, then retest")
-        if self.remedy is Remedy.FIND_OUT and self.extra:
-            return tr("Add vibrating passes: {count}; then dig a pit", **counts)
-        if self.remedy is Remedy.FIND_OUT:
-            return tr("Dig a pit, or supply what is missing")
-        if self.extra:
-            return tr(
-                "Add vibrating passes: {count}; rolling alone will not make it pass", **counts
-            )
-        return tr("Rolling will not cure it")
 
 
 def weak_patches(

@@ -5,34 +5,26 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from dam_gui.compaction.pits.table import input_label
 from dam_gui.support.arrays import Floats
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import mark, tr
+from dam_gui.support.messages import words
 
 CONFIDENCE = 0.95
-CRITERIA = {
-    "density": mark("Least dry density (g/cm³)"),
-    "compaction": mark("Least degree of compaction (%)"),
-    "relative": mark("Least relative density"),
-    "porosity": mark("Greatest porosity (%)"),
-}
-LIMITS = {
-    "min_vibrating": mark("Least vibrating passes"),
-    "min_static": mark("Least static passes"),
-    "max_speed": mark("Greatest speed (km/h)"),
-    "max_thickness": mark("Greatest thickness (m)"),
-    "min_moisture": mark("Least moisture (%)"),
-    "max_moisture": mark("Greatest moisture (%)"),
-}
 RULES = {
-    "area_share": mark("Area that must pass (%)"),
-    "least_pits": mark("Least pits in a lift"),
-    "pit_area": mark("One pit for every (m²)"),
-    "pit_volume": mark("One pit for every (m³)"),
-    "pit_share": mark("Pits that must pass (%)"),
-    "pit_floor": mark("No pit under (% of the limit)"),
+    "min_vibrating": (0, 100),
+    "min_static": (0, 100),
+    "max_speed": (0, 100),
+    "max_thickness": (0, 5),
+    "min_moisture": (0, 100),
+    "max_moisture": (0, 100),
+    "area_share": (0, 100),
+    "least_pits": (1, 100),
+    "pit_area": (0, 1e7),
+    "pit_volume": (0, 1e7),
+    "pit_share": (0, 100),
+    "pit_floor": (0, 100),
 }
+"""The fields of a specification beside its density limit, and their bounds."""
 STATED = {
     "thickness": (0.01, 5),
     "force": (1, 2000),
@@ -40,7 +32,7 @@ STATED = {
     "humidity": (0, 100),
 }
 """What may be stated for a lift, and within which bounds."""
-_TARGETS = {
+CRITERIA = {
     "density": (0.01, 10),
     "compaction": (50, 120),
     "relative": (0.1, 1.5),
@@ -81,26 +73,23 @@ class Specification:
 
     def check(self) -> None:
         if self.target is None:
-            raise InputError(
-                tr("The specification has no density limit: set one, or give --min-density.")
-            )
-        _require(tr(CRITERIA[self.criterion]), self.target, *_TARGETS[self.criterion])
-        _require(tr("Specific gravity"), self.specific_gravity, 1.5, 5)
-        for name, title in (LIMITS | RULES).items():
-            most = {"pit_area": 1e7, "pit_volume": 1e7, "max_thickness": 5}.get(name, 100)
-            _require(tr(title), getattr(self, name), 1 if name == "least_pits" else 0, most)
+            raise InputError(words("specification.no_limit"))
+        _require(words(f"criterion.{self.criterion}"), self.target, *CRITERIA[self.criterion])
+        _require(words("quantity.specific_gravity"), self.specific_gravity, 1.5, 5)
+        for name, bounds in RULES.items():
+            _require(words(f"rule.{name}"), getattr(self, name), *bounds)
         if (self.min_moisture or 0) > (self.max_moisture or 100):
-            raise InputError(tr("The least moisture is above the greatest."))
+            raise InputError(words("specification.moisture_reversed"))
         if self.criterion in ("compaction", "relative"):
             if not self.references:
-                raise InputError(tr("This criterion needs the laboratory's reference density."))
+                raise InputError(words("specification.no_reference"))
             if len({reference.p5 for reference in self.references}) < len(self.references):
-                raise InputError(tr("Each reference density needs a P5 of its own."))
+                raise InputError(words("specification.repeated_p5"))
             for reference in self.references:
-                _require(tr("Maximum dry density (g/cm³)"), reference.densest, 0.5, 3.5)
+                _require(words("quantity.densest"), reference.densest, 0.5, 3.5)
                 if self.criterion == "relative":
                     loosest = reference.loosest or 0
-                    _require(tr("Minimum dry density (g/cm³)"), loosest, 0.5, reference.densest)
+                    _require(words("quantity.loosest"), loosest, 0.5, reference.densest)
 
     def limit(self, p5: Floats) -> Floats:
         """The least dry density at each P5; the strictest one where P5 is not known."""
@@ -140,21 +129,15 @@ class LiftSetup:
     """The engineer states that passes with no record of vibration were vibrating."""
 
     def check(self) -> None:
-        _require(tr("Drum width (m)"), self.drum_width, 0.3, 10)
-        _require(tr("Cell size (m)"), self.cell, 0.05, 10)
-        _require(tr("Simulations"), self.simulations, 100, 2000)
+        _require(words("quantity.drum_width"), self.drum_width, 0.3, 10)
+        _require(words("quantity.cell"), self.cell, 0.05, 10)
+        _require(words("quantity.simulations"), self.simulations, 100, 2000)
         for name, value in self.stated.items():
-            _require(input_label(name), value, *STATED[name])
+            _require(words(f"input.{name}"), value, *STATED[name])
 
 
 def _require(name: str, value: float | None, least: float, most: float) -> None:
     if value is not None and not least <= value <= most:
         raise InputError(
-            tr(
-                "{name} must be from {least:g} to {most:g}, not {value:g}.",
-                name=name,
-                least=least,
-                most=most,
-                value=value,
-            )
+            words("specification.out_of_range", name=name, least=least, most=most, value=value)
         )

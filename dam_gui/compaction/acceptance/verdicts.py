@@ -4,9 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from dam_gui.compaction.pits.table import MEASURED_BY_CELL, input_label
+from dam_gui.compaction.pits.table import MEASURED_BY_CELL
 from dam_gui.support.arrays import Ints
-from dam_gui.support.language import mark, tr
 from dam_gui.support.severity import Severity
 
 
@@ -15,10 +14,6 @@ class Verdict(IntEnum):
     UNKNOWN = 1
     DOUBTFUL = 2
     PASS = 3
-
-    @property
-    def label(self) -> str:
-        return (tr("Fail"), tr("Unknown"), tr("Doubtful"), tr("Pass"))[self]
 
     @property
     def severity(self) -> Severity:
@@ -48,33 +43,13 @@ class Cause(IntEnum):
     NONE = 61
 
 
-_TEXTS = {
-    Cause.NOT_ROLLED: mark("Never rolled"),
-    Cause.FEW_VIBRATING: mark("Too few vibrating passes"),
-    Cause.FEW_STATIC: mark("Too few static passes"),
-    Cause.VIBRATION_UNRECORDED: mark("Too few passes with a record of vibration"),
-    Cause.TOO_FAST: mark("Rolled too fast"),
-    Cause.TOO_THICK: mark("Too thick"),
-    Cause.MOISTURE: mark("Moisture outside its limits"),
-    Cause.FAILED_PIT: mark("A pit here is below the limit"),
-    Cause.LOW_DENSITY: mark("Density likely below the limit"),
-    Cause.LESS_THAN_PITS: mark("Rolled less than any pit"),
-    Cause.NO_ROLLING_RULE: mark("Neither pits nor specification say how much rolling is enough"),
-    Cause.MATERIAL_MISSING: mark("Moisture has limits, but no pit measures it"),
-    Cause.MATERIAL_OUTSIDE: mark("Material unlike that of the model's pits"),
-    Cause.UNCERTAIN: mark("Density not sure to meet the limit"),
-    Cause.NONE: mark("Meets the limit"),
+CAUSE_CODES = {cause.name.lower(): int(cause) for cause in Cause} | {
+    f"{cause.name.lower()} {name}": cause + place
+    for cause in (Cause.MISSING, Cause.OUTSIDE)
+    for place, name in enumerate(MEASURED_BY_CELL)
 }
+"""Projects know a cause by its name here, so the numbers may change."""
 
 
 def verdicts_of(causes: Ints) -> Ints:
     return np.searchsorted([Cause.LESS_THAN_PITS, Cause.UNCERTAIN, Cause.NONE], causes, "right")
-
-
-def cause_text(code: int) -> str:
-    if Cause.MISSING <= code < Cause.OUTSIDE:
-        return tr("{name} is missing", name=input_label(MEASURED_BY_CELL[code - Cause.MISSING]))
-    if Cause.OUTSIDE <= code < Cause.UNCERTAIN:
-        name = input_label(MEASURED_BY_CELL[code - Cause.OUTSIDE])
-        return tr("{name} is outside what the pits cover", name=name)
-    return tr(_TEXTS[Cause(code)])

@@ -9,17 +9,20 @@ from threadpoolctl import threadpool_limits
 
 from dam_gui.compaction.density import explanation
 from dam_gui.compaction.density.folds import Fold, can_hold_out, make_folds
+from dam_gui.compaction.density.learners import MODELS
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.density.training import Trained, train
 from dam_gui.compaction.density.tuning import Tuning
 from dam_gui.compaction.pits.input_selection import DrivingModel, driving_models
 from dam_gui.compaction.pits.statistics import Agreement, agreement, correlation
-from dam_gui.compaction.pits.table import MODELS, Pits, filled, group_of, marked_label
+from dam_gui.compaction.pits.table import Pits, filled, group_of, input_message
 from dam_gui.support.arrays import Floats
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import Phrase, listed, phrase, tr
+from dam_gui.support.messages import Message, message, words
 from dam_gui.support.progress import Progress, Step, silent, span
 
+ALGORITHM = 1
+"""Raise it when stored models would give other numbers. They are then calibrated again."""
 LEAST_PITS, MOST_PITS, MOST_INPUTS = 12, 20_000, 60
 _POSSIBLE_DENSITY = (0.5, 3.5)
 
@@ -46,13 +49,28 @@ class Calibration:
     driving: tuple[DrivingModel, ...]
     tuning: Tuning
     shares: Floats
-    """Of IFA-RF, the randomised trees and the smooth model in the default."""
+    """Of IFA-RF, the randomised trees and the Gaussian process in the default."""
     by_lift: bool
     scores: dict[str, Score]
     importance: dict[str, float]
     """How much the default's held-out RMSE grows when an input is shuffled."""
     dependence: tuple[explanation.Dependence, ...]
-    remarks: tuple[Phrase, ...]
+    remarks: tuple[Message, ...]
+
+    def __post_init__(self) -> None:
+        sizes = {len(self.scores[name].held_out) for name in MODELS}
+        if sizes != {len(self.pits)} or len(self.shares) != 3 or not self.pits:
+            raise ValueError("every model is scored on every pit")
+
+    def is_of(self, pits: Pits, settings: Settings) -> bool:
+        """Whether calibrating now would start from the same. Not by a hash, as the last digits of
+        a logarithm depend on the processor."""
+        old, new = self.pits, settings.training_pits(pits)
+        return (
+            (self.settings, old.names, old.lifts) == (settings, new.names, new.lifts)
+            and old.inputs.keys() == new.inputs.keys()
+            and np.allclose(old.numbers(), new.numbers(), rtol=0, atol=1e-6, equal_nan=True)
+        )
 
 
 @dataclass(frozen=True)
@@ -66,9 +84,8 @@ def check_densities(pits: Pits) -> None:
     least, most = _POSSIBLE_DENSITY
     if len(wrong := np.flatnonzero(~((pits.density >= least) & (pits.density <= most)))):
         raise InputError(
-            tr(
-                "Pit {pit} has a dry density of {value:g}, which no fill has in g/cm³ ({count} "
-                "such pits in all). If it is in kg/m³, divide it by 1000 and import it again.",
+            words(
+                "density.impossible",
                 pit=pits.names[wrong[0]],
                 value=pits.density[wrong[0]],
                 count=len(wrong),
@@ -86,11 +103,11 @@ def calibrate(
     noisy = np.empty((len(explanation.NOISE_LEVELS), len(MODELS), len(pits)))
     growth: dict[str, float] = {}
     with threadpool_limits(1):
-        progress(Step(0, tr("Tuning Ntree and Mtry")))
+        progress(Step(0, words("step.tuning")))
         trained, tuning = train(pits, settings, span(progress, 0, 0.16))
         for done, (kept, held) in enumerate(folds):
             part = span(progress, *(0.16 + 0.84 * k / len(folds) for k in (done, done + 1)))
-            part(Step(0, tr("Testing on fold {k} of {count}", k=done + 1, count=len(folds))))
+            part(Step(0, words("step.fold", k=done + 1, count=len(folds))))
             inner, outer = pits.take(kept), pits.take(held)
             fitted, _ = train(inner, settings, span(_without_detail(part), 0, 0.7))
             noisy[..., held] = explanation.noisy_predictions(
@@ -135,32 +152,19 @@ def predict(calibration: Calibration, trained: Trained, model: str, x: Floats) -
 def _check(pits: Pits, settings: Settings) -> None:
     check_densities(pits)
     if len(pits) < LEAST_PITS:
-        raise InputError(
-            tr(
-                "Too few pits: a model needs at least {least}, and there are {count}.",
-                least=LEAST_PITS,
-                count=len(pits),
-            )
-        )
+        raise InputError(words("density.too_few_pits", least=LEAST_PITS, count=len(pits)))
     if len(pits) > MOST_PITS or len(pits.usable_inputs()) > MOST_INPUTS:
-        raise InputError(
-            tr(
-                "A zone's model takes at most {pits} pits and {inputs} inputs.",
-                pits=MOST_PITS,
-                inputs=MOST_INPUTS,
-            )
-        )
+        raise InputError(words("density.too_many", pits=MOST_PITS, inputs=MOST_INPUTS))
     if unusable := [name for name in settings.inputs or () if name not in pits.usable_inputs()]:
         raise InputError(
-            tr(
-                "{names} cannot be an input: it must vary, and half the pits must have it. These "
-                "can: {usable}.",
-                names=listed(unusable),
-                usable=listed(pits.usable_inputs()),
+            words(
+                "density.unusable_inputs",
+                names=", ".join(unusable),
+                usable=", ".join(pits.usable_inputs()),
             )
         )
     if np.ptp(pits.density) == 0:
-        raise InputError(tr("Every pit has the same dry density, so there is nothing to learn."))
+        raise InputError(words("density.constant"))
 
 
 def _without_detail(progress: Progress) -> Progress:
@@ -182,45 +186,25 @@ def _score(y: Floats, noisy: Floats, folds: list[Fold]) -> Score:
     return Score(noisy[0], agreement(y, noisy[0]), _half_width(errors), inside / len(y), noisy_r)
 
 
-def _remarks(calibration: Calibration) -> tuple[Phrase, ...]:
+def _remarks(calibration: Calibration) -> tuple[Message, ...]:
     pits, remarks = calibration.pits, []
     if calibration.scores["default"].agreement.nmse > 0.9:
-        remarks.append(phrase("The model predicts little better than the mean of the pits does."))
+        remarks.append(message("density.no_skill"))
     if not calibration.by_lift:
-        remarks.append(
-            phrase(
-                "The pits do not name enough lifts to hold whole lifts out, so single pits were "
-                "held out. The error on a new lift may be larger."
-            )
-        )
+        remarks.append(message("density.single_pits"))
     for name in pits.inputs:
         missing = int(np.isnan(pits.column(name)).sum())
         if missing and name in calibration.inputs:
             remarks.append(
-                phrase(
-                    "{count} pits have no “{label}”; the median stands in for it.",
-                    count=missing,
-                    label=marked_label(name),
-                )
+                message("density.median_stands_in", count=missing, label=input_message(name))
             )
         elif len(pits) < 2 * missing < 2 * len(pits):
-            remarks.append(
-                phrase(
-                    "Fewer than half the pits have “{label}”, so it is not used.",
-                    label=marked_label(name),
-                )
-            )
+            remarks.append(message("density.input_unused", label=input_message(name)))
     for term in (term for model in calibration.driving for term in model.terms):
         if (
             term.name in calibration.inputs
             and group_of(term.name) == "other"
             and abs(term.r) > 0.95
         ):
-            remarks.append(
-                phrase(
-                    "{name} follows the density almost exactly. If it is computed from the "
-                    "density, leave it out of the inputs.",
-                    name=term.name,
-                )
-            )
+            remarks.append(message("density.input_leaks", name=term.name))
     return tuple(remarks)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from dam_gui.compaction.density.gaussian_process import fit_process
-from dam_gui.compaction.density.learners import fit_models
+from dam_gui.compaction.density.learners import MODELS, fit_models
 from dam_gui.compaction.density.training import Trained
-from dam_gui.compaction.pits.table import MODELS, Pits
+from dam_gui.compaction.pits.table import Pits
 from dam_gui.support.arrays import Floats
 from dam_gui.support.progress import Progress, Step
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve, lapack
 
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.arrays import Floats, Ints, Mask, Matrix
 
 _TUNING_PITS = 450
 """The likelihood costs the cube of the pits, so its lengths come from this many at most."""
@@ -31,7 +31,7 @@ class Scaling:
 
     knee: Floats
     """Where an input turns from linear to logarithmic; 0 for one that is linear throughout."""
-    fences: Floats
+    fences: Matrix
     """(2, inputs): between these the scale is even."""
     centre: Floats
     spread: Floats
@@ -66,7 +66,7 @@ class GaussianProcess:
     scaling: Scaling
     parameters: Floats
     """Logarithms of the lengths and the five variances."""
-    pits: Floats
+    pits: Matrix
     """The scaled inputs that it was fitted to."""
     weights: Floats
     slopes: Floats

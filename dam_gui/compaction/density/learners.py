@@ -11,11 +11,12 @@ from dam_gui.compaction.density.forest import Forest, grow_forest
 from dam_gui.compaction.density.gaussian_process import GaussianProcess, Scaling, fit_process
 from dam_gui.compaction.density.trees import Singles
 from dam_gui.compaction.pits.statistics import regress
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.arrays import Floats, Ints, Mask, Matrix
 from dam_gui.support.progress import Progress, Step
 
 _PLAIN_TREES, _PLAIN_MTRY, _RANDOMISED_TREES, _HIDDEN = 500, 2, 150, 10
 _NEGLIGIBLE_SHARE = 0.03
+MODELS = ("default", "ifa-rf", "rf", "bpnn", "mlr")
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Network:
     """One hidden layer of tanh units."""
 
     scaling: Scaling
-    hidden: Floats
+    hidden: Matrix
     hidden_bias: Floats
     output: Floats
     output_bias: float

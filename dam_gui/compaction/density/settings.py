@@ -1,10 +1,13 @@
 """What the engineer may choose about a zone's model."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
+from msgspec import Meta
 
 from dam_gui.compaction.pits.table import Pits
+from dam_gui.support.bounds import Seed
 
 
 @dataclass(frozen=True)
@@ -13,10 +16,10 @@ class Settings:
     """None leaves the choice to the driving models."""
     left_out: tuple[str, ...] = ()
     """Pits that do not train the model. They still count when their lift is accepted."""
-    seed: int = 0
-    fireflies: int = 50
-    iterations: int = 200
-    most_trees: int = 500
+    seed: Seed = 0
+    fireflies: Annotated[int, Meta(ge=2, le=1000)] = 50
+    iterations: Annotated[int, Meta(ge=1, le=10_000)] = 200
+    most_trees: Annotated[int, Meta(ge=50, le=5000)] = 500
 
     def training_pits(self, pits: Pits) -> Pits:
         return pits.take(~np.isin(np.array(pits.names, dtype=str), self.left_out))

@@ -18,8 +18,8 @@ from dam_gui.compaction.density.tuning import Tuning, tune
 from dam_gui.compaction.pits.input_selection import choose_inputs
 from dam_gui.compaction.pits.table import Pits, filled
 from dam_gui.support.arrays import Floats
-from dam_gui.support.errors import DamagedError, InputError
-from dam_gui.support.language import tr
+from dam_gui.support.errors import InputError
+from dam_gui.support.messages import words
 from dam_gui.support.progress import Progress, silent, span
 
 # Enough to choose two settings and three shares. The models are then fitted to every pit.
@@ -33,11 +33,10 @@ class Trained:
     recipe: Recipe
     models: Models
 
-    def check(self) -> None:
-        """For a model that comes from a file."""
+    def __post_init__(self) -> None:
         forests = self.models.mix.forest, self.models.mix.randomised, self.models.plain_forest
         if not all(forest.is_sound(len(self.inputs)) for forest in forests):
-            raise DamagedError(tr("Something stored in the project is damaged. Restore a backup."))
+            raise ValueError("a walk would leave its tree")
 
     def matrix(self, pits: Pits) -> Floats:
         return filled(pits.matrix(self.inputs), self.medians)
@@ -46,12 +45,7 @@ class Trained:
 def train(pits: Pits, settings: Settings, progress: Progress = silent) -> tuple[Trained, Tuning]:
     inputs = choose_inputs(pits, settings.inputs)
     if not inputs:
-        raise InputError(
-            tr(
-                "Too few pits have an input that varies, such as moisture, P5 or passes, so there "
-                "is nothing to predict the density from."
-            )
-        )
+        raise InputError(words("density.no_inputs"))
     medians = np.nanmedian(pits.matrix(inputs), axis=0)
     x, y, lifts = filled(pits.matrix(inputs), medians), pits.density, pits.lift_numbers()
     rows = sample_by_lift(lifts, _MOST_TUNED, settings.seed)

@@ -1,6 +1,6 @@
 """The compiled loops behind `forest`, which describes the arrays."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.compiling import compiled
 
-Indices: TypeAlias = NDArray[np.int32]
+Indices: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[np.int32]]
 Places: TypeAlias = NDArray[np.uint32]
 """Unsigned, because numba then spends no time on negative indices."""
 Singles: TypeAlias = NDArray[np.float32]

@@ -8,7 +8,7 @@ from dam_gui.compaction.density.folds import Fold
 from dam_gui.compaction.density.forest import grow_forest
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.optimize import Result, improved_firefly
-from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.arrays import Cube, Floats, Ints, Matrix
 from dam_gui.support.progress import Progress, Step, silent
 
 LEAST_TREES = 50
@@ -19,12 +19,12 @@ _MOST_MTRY = 16
 class Tuning:
     """Also the `detail` of progress steps: first the surface as it grows, then the search."""
 
-    surface: Floats
+    surface: Matrix
     """Held-out RMSE by (Mtry - 1, Ntree - 1); NaN where not yet known."""
     ntree: int = 0
     mtry: int = 0
     history: Floats = field(default_factory=lambda: np.empty(0))
-    swarms: Floats = field(default_factory=lambda: np.empty((0, 0, 2)))
+    swarms: Cube = field(default_factory=lambda: np.empty((0, 0, 2)))
     """(iterations + 1, fireflies, 2): each firefly's Ntree and Mtry, before rounding."""
 
 

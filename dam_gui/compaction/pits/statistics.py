@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
-from dam_gui.compaction.pits.table import Pits, input_label
+from dam_gui.compaction.pits.table import Pits
 from dam_gui.support.arrays import Floats, Ints
-from dam_gui.support.language import tr
 
 ENTROPY_BINS = 5
 
@@ -35,11 +34,6 @@ class Flag:
     value: float
     saturated: float | None = None
     """The zero-air-voids density, where the pit is above it."""
-
-    def __str__(self) -> str:
-        if self.saturated is not None:
-            return tr("Above the zero-air-voids line ({limit:.3f} g/cm³)", limit=self.saturated)
-        return tr("Outlier: {name} is {value:.4g}", name=input_label(self.name), value=self.value)
 
 
 @dataclass(frozen=True)

@@ -1,66 +1,26 @@
 """The test pits of one zone, and what each input is called and belongs to."""
 
-import re
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
 from dam_gui.support.arrays import Floats, Ints, Mask
-from dam_gui.support.language import mark, tr
+from dam_gui.support.messages import Message, message
 
 MATERIAL = ("moisture", "p5", "cu", "cc")
 ROLLING = ("thickness", "static_passes", "passes", "speed", "force")
 WEATHER = ("temperature", "humidity")
 MEASURED_BY_CELL = ROLLING + WEATHER
 """Every other input, a site's own included, is known only at pits and is simulated elsewhere."""
-
-GROUPS = {
-    "material": mark("Material"),
-    "rolling": mark("Rolling"),
-    "weather": mark("Weather"),
-    "other": mark("The site's own"),
-}
-_LABELS = {
-    "dry_density": mark("Dry density (g/cm³)"),
-    "moisture": mark("Moisture (%)"),
-    "p5": mark("P5 (%)"),
-    "cu": mark("Cu"),
-    "cc": mark("Cc"),
-    "thickness": mark("Thickness (m)"),
-    "static_passes": mark("Static passes"),
-    "passes": mark("Passes"),
-    "speed": mark("Speed (km/h)"),
-    "force": mark("Exciting force (kN)"),
-    "temperature": mark("Temperature (°C)"),
-    "humidity": mark("Humidity (%)"),
-}
-MODELS = {
-    "default": mark("Default"),
-    "ifa-rf": mark("IFA-RF"),
-    "rf": mark("RF (500, 2)"),
-    "bpnn": mark("BPNN"),
-    "mlr": mark("MLR"),
-}
+GROUPS = ("material", "rolling", "weather", "other")
 
 
-def input_label(name: str) -> str:
-    """With its unit. A site's own column keeps its name."""
-    return tr(_LABELS[name]) if name in _LABELS else name
-
-
-def input_name(name: str) -> str:
-    """Without its unit, as in an equation."""
-    return re.split(" [(]|（", input_label(name))[0] if name in _LABELS else name
-
-
-def marked_label(name: str) -> str:
-    """As `input_label`, for a sentence that is stored and translated later."""
-    return _LABELS.get(name, name)
-
-
-def zone_label(zone: str) -> str:
-    return zone or tr("(no zone)")
+def input_message(name: str) -> Message | str:
+    """An input with its unit. A site's own column keeps its name."""
+    return (
+        message(f"input.{name}") if name in (*MATERIAL, *MEASURED_BY_CELL, "dry_density") else name
+    )
 
 
 def group_of(name: str) -> str:
@@ -77,12 +37,17 @@ class Pits:
     retest_of: tuple[str, ...]
     x: Floats
     y: Floats
-    time: Floats
-    """Seconds since 1970, in site time."""
+    days: Floats
+    """A whole number where a pit is dated by its day alone."""
     density: Floats
     vibrating: Floats
     """Passes known to have been vibrating."""
     inputs: dict[str, Floats]
+
+    def __post_init__(self) -> None:
+        columns = self.x, self.y, self.days, self.density, self.vibrating, *self.inputs.values()
+        if {len(column) for column in (self.lifts, self.retest_of, *columns)} != {len(self)}:
+            raise ValueError("each pit has one entry in each column")
 
     def __len__(self) -> int:
         return len(self.names)
@@ -93,6 +58,11 @@ class Pits:
     def matrix(self, names: tuple[str, ...]) -> Floats:
         return np.array([self.column(name) for name in names]).reshape(len(names), len(self)).T
 
+    def numbers(self) -> Floats:
+        """(quantities, pits): all that is known of them but their names."""
+        inputs = [self.inputs[name] for name in sorted(self.inputs)]
+        return np.array([self.x, self.y, self.days, self.density, self.vibrating, *inputs])
+
     def take(self, rows: Ints | Mask) -> "Pits":
         chosen = np.arange(len(self))[rows]
 
@@ -102,6 +72,10 @@ class Pits:
             return tuple(values[i] for i in chosen) if isinstance(values, tuple) else values[chosen]
 
         return Pits(*(part(getattr(self, field.name)) for field in fields(self)))
+
+    def measured(self) -> "Pits":
+        """Without the inputs that none of them has."""
+        return replace(self, inputs={n: c for n, c in self.inputs.items() if np.isfinite(c).any()})
 
     def of_lift(self, lift: str) -> "Pits":
         return self.take(np.array([name == lift for name in self.lifts], dtype=bool))

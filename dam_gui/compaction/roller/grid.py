@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta
 from numpy.typing import NDArray
 from scipy import ndimage
 
 from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.bounds import Metres
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import tr
+from dam_gui.support.messages import words
 
 MOST_CELLS = 4_000_000
 _WIDEST_SKIP = 16.0
@@ -21,11 +23,11 @@ _WIDEST_SKIP = 16.0
 class Grid:
     """Cell number `row * columns + column`, counted from the south-west corner."""
 
-    west: float
-    south: float
-    size: float
-    columns: int
-    rows: int
+    west: Metres
+    south: Metres
+    size: Annotated[float, Meta(ge=1e-4, le=1e6)]
+    columns: Annotated[int, Meta(ge=1)]
+    rows: Annotated[int, Meta(ge=1)]
 
     @classmethod
     def covering(cls, points: Floats, size: float, corner: tuple[float, float] = (0, 0)) -> "Grid":
@@ -34,10 +36,8 @@ class Grid:
         counts = np.maximum(np.ceil((points.max(axis=0) - corner) / size - 1e-6) - first, 1)
         if counts.prod() > MOST_CELLS:
             raise InputError(
-                tr(
-                    "The lift would be {width:.0f} m by {height:.0f} m, which is more than {most} "
-                    "cells of {size:g} m. Look for a stray position in the boundary or the log, "
-                    "or use larger cells.",
+                words(
+                    "log.too_large",
                     width=counts[0] * size,
                     height=counts[1] * size,
                     most=MOST_CELLS,

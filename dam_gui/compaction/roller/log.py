@@ -7,8 +7,9 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.clock import DAY_SECONDS, time_text
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import Phrase, phrase, tr
+from dam_gui.support.messages import Message, message, words
 
 _BLOCK, _LINKED_BLOCKS = 100.0, 3
 _STRAY_SHARE, _ANOTHER_SITE = 0.05, 2000.0
@@ -19,7 +20,7 @@ class Log:
     """One entry a fix, or a pass over a cell. What is not recorded is NaN."""
 
     time: Floats
-    """Seconds since 1970, in site time, ascending."""
+    """Ascending; in seconds, which only the loops over a log use."""
     x: Floats
     y: Floats
     z: Floats
@@ -37,7 +38,7 @@ class Log:
         return Log(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 
-def without_strays(log: Log) -> tuple[Log, tuple[Phrase, ...]]:
+def without_strays(log: Log) -> tuple[Log, tuple[Message, ...]]:
     """Leaves out the few positions that lie hundreds of metres from all the rest."""
     if max(np.ptp(log.x), np.ptp(log.y)) < _BLOCK * _LINKED_BLOCKS:
         return log, ()
@@ -49,10 +50,8 @@ def without_strays(log: Log) -> tuple[Log, tuple[Phrase, ...]]:
     stray = ~main & (sizes[part] <= max(_STRAY_SHARE * len(log), 3))
     if len(apart := np.flatnonzero(~main & ~stray & (distance > _ANOTHER_SITE))):
         raise InputError(
-            tr(
-                "{count} of the log's {total} positions lie {distance:.1f} km from the rest, as at "
-                "({x:.1f}, {y:.1f}). Are easting and northing swapped in one of its files, or "
-                "does one belong to another site?",
+            words(
+                "log.two_sites",
                 count=len(apart),
                 total=len(log),
                 distance=distance[apart[0]] / 1000,
@@ -63,20 +62,15 @@ def without_strays(log: Log) -> tuple[Log, tuple[Phrase, ...]]:
     if not stray.any():
         return log, ()
     first = int(stray.argmax())
-    remark = phrase(
-        "Stray fixes left out: {count}. The first, at {time}, is at ({x:.1f}, {y:.1f}), "
-        "{distance:.1f} km away from the lift.",
+    remark = message(
+        "log.stray_fixes",
         count=int(stray.sum()),
-        time=time_text(log.time[first]),
+        time=time_text(log.time[first] / DAY_SECONDS),
         x=float(log.x[first]),
         y=float(log.y[first]),
         distance=float(distance[first] / 1000),
     )
     return log.take(~stray), (remark,)
-
-
-def time_text(seconds: float) -> str:
-    return str(np.datetime64(int(seconds), "s")).replace("T", " ") if np.isfinite(seconds) else ""
 
 
 def _parts(log: Log) -> Ints:

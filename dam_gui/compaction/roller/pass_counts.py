@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import DAY_SECONDS
 from dam_gui.support.compiling import compiled
 
 PASSES, VIBRATING, STATIC, SPEEDS, SPEED_SUM, FORCES, FORCE_SUM, TIME, ELEVATION = range(9)
@@ -17,7 +18,7 @@ def empty_counts(cells: int) -> Floats:
 
 
 def cell_values(counts: Floats) -> dict[str, Floats]:
-    """Speed and force are means over the passes; time and elevation are the last pass's."""
+    """Speed and force are means over the passes; day and elevation are the last pass's."""
     with np.errstate(invalid="ignore"):
         return {
             "passes": counts[:, PASSES].copy(),
@@ -25,7 +26,7 @@ def cell_values(counts: Floats) -> dict[str, Floats]:
             "static_passes": counts[:, STATIC].copy(),
             "speed": counts[:, SPEED_SUM] / counts[:, SPEEDS],
             "force": counts[:, FORCE_SUM] / counts[:, FORCES],
-            "time": counts[:, TIME].copy(),
+            "day": counts[:, TIME] / DAY_SECONDS,
             "elevation": counts[:, ELEVATION].copy(),
         }
 

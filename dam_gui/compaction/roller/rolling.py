@@ -7,13 +7,14 @@ import numpy as np
 
 from dam_gui.compaction.roller.cell_export import CellExport
 from dam_gui.compaction.roller.fixes import by_machine
-from dam_gui.compaction.roller.grid import Grid
+from dam_gui.compaction.roller.grid import MOST_CELLS, Grid
 from dam_gui.compaction.roller.log import Log, without_strays
 from dam_gui.compaction.roller.pass_counts import PASSES, cell_values, empty_counts
 from dam_gui.compaction.roller.track import Track
 from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.clock import DAY_SECONDS, seconds_of
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import Phrase, tr
+from dam_gui.support.messages import Message, words
 
 USUAL_CELL = 0.5
 COARSEST_ACCURACY = 0.05
@@ -23,12 +24,17 @@ _WEATHER_REACH = 3 * 3600.0
 
 @dataclass(frozen=True)
 class Cells:
-    """The cells of a lift. `values` has those of `tally.cell_values`, and what joins them."""
+    """The cells of a lift. `values` has those of `pass_counts.cell_values`, and what joins them."""
 
     grid: Grid
     numbers: Ints
     """Ascending."""
     values: dict[str, Floats]
+
+    def __post_init__(self) -> None:
+        inside = len(self) and 0 <= self.numbers.min() <= self.numbers.max() < len(self.grid)
+        if not inside or len(self.grid) > MOST_CELLS:
+            raise ValueError("the cells must lie on a grid that can be drawn")
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -49,19 +55,20 @@ class Cells:
 
 @dataclass(frozen=True)
 class Weather:
-    time: Floats = field(default_factory=lambda: np.empty(0))
+    days: Floats = field(default_factory=lambda: np.empty(0))
     columns: dict[str, Floats] = field(default_factory=dict)
 
-    def at(self, times: Floats) -> dict[str, Floats]:
+    def at(self, days: Floats) -> dict[str, Floats]:
         """Interpolated; missing where no record is within three hours, or within the record's
         usual step if that is longer, up to a day."""
-        found = {name: np.full(len(times), np.nan) for name in ("temperature", "humidity")}
+        found = {name: np.full(len(days), np.nan) for name in ("temperature", "humidity")}
+        times = seconds_of(days)
         for name, column in self.columns.items():
-            if len(stamps := self.time[np.isfinite(column)]):
+            if len(stamps := seconds_of(self.days[np.isfinite(column)])):
                 step = float(np.median(np.diff(stamps))) if len(stamps) > 1 else 0.0
                 later = np.searchsorted(stamps, times).clip(max=len(stamps) - 1)
                 away = np.abs(stamps[[later, (later - 1).clip(0)]] - times).min(axis=0)
-                near = away <= min(max(_WEATHER_REACH, step), 86400)
+                near = away <= min(max(_WEATHER_REACH, step), DAY_SECONDS)
                 found[name][near] = np.interp(times[near], stamps, column[np.isfinite(column)])
         return found
 
@@ -71,7 +78,7 @@ class Rolling:
     """All that the rollers did on one lift."""
 
     sources: tuple[Track | CellExport, ...]
-    remarks: tuple[Phrase, ...]
+    remarks: tuple[Message, ...]
 
     @classmethod
     def of(cls, log: Log, drum_width: float) -> "Rolling":
@@ -90,11 +97,11 @@ class Rolling:
     def counts(self, grid: Grid, until: float = np.inf) -> Floats:
         counts = empty_counts(len(grid))
         for source in self.sources:
-            source.add_to(counts, grid, until)
+            source.add_to(counts, grid, float(seconds_of(until)))
         return counts
 
     def at(self, points: Floats, until: Floats) -> dict[str, Floats]:
-        """What each point had had by its own time; NaN throughout where that is nothing."""
+        """What each point had had by its own day; NaN throughout where that is nothing."""
         rows = [self.counts(Grid.at(x, y), end) for (x, y), end in zip(points, until, strict=True)]
         counts = np.concatenate(rows)
         counts[counts[:, PASSES] == 0] = np.nan
@@ -103,12 +110,7 @@ class Rolling:
     def cells(self, boundary: Floats | None, size: float | None) -> Cells:
         """Within the boundary, or else the outline of what was rolled."""
         if not len(extent := self.extent()):
-            raise InputError(
-                tr(
-                    "The roller never moves in this log. Positions must be in metres, and at "
-                    "most 5 s and 10 m apart."
-                )
-            )
+            raise InputError(words("log.never_moves"))
         export = next((s for s in self.sources if isinstance(s, CellExport)), None)
         size = size or (export.size if export else USUAL_CELL)
         corner = export.corner if export and size == export.size else (0.0, 0.0)
@@ -146,20 +148,8 @@ def overlap(a: Floats, b: Floats) -> bool:
 
 def _no_overlap(extent: Floats, boundary: Floats | None, size: float) -> str:
     if boundary is None:
-        return tr(
-            "Cells of {size:g} m are too large: the drum covered no cell's centre.", size=size
-        )
+        return words("log.cells_too_large", size=size)
     if not overlap(extent, boundary) and overlap(extent[:, ::-1], boundary):
-        return tr(
-            "The log does not overlap the boundary, but would with easting and northing swapped. "
-            "Import one of them again with x as the easting and y as the northing."
-        )
+        return words("log.swapped")
     (x, y), (bx, by) = extent.mean(axis=0), boundary.mean(axis=0)
-    return tr(
-        "The log does not overlap the boundary: it lies around ({x:.0f}, {y:.0f}) and the "
-        "boundary around ({bx:.0f}, {by:.0f}). Check that both belong to this lift and grid.",
-        x=x,
-        y=y,
-        bx=bx,
-        by=by,
-    )
+    return words("log.off_boundary", x=x, y=y, bx=bx, by=by)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from dam_gui.presentation.labels import EVENT_LABELS, FAULT_LABELS
 from dam_gui.presentation.plots.axes import position
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
-from dam_gui.project.register import EVENT_KINDS
-from dam_gui.project.reviewed import FAULTS, Proposal, Record
+from dam_gui.project.reviewed import Proposal, Record
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.language import tr
@@ -89,7 +89,7 @@ def draw_record(
     _draw_proposals(plot, record, [p for p in record.proposals if p.accepted is None])
     for event in record.events[:_MOST_SHADES]:
         name = tr(
-            "{event} {date}", event=tr(EVENT_KINDS[event.kind]), date=f"{event.date:%Y-%m-%d}"
+            "{event} {date}", event=tr(EVENT_LABELS[event.kind]), date=f"{event.date:%Y-%m-%d}"
         )
         plot.rule(np.datetime64(event.date), theme.colour(6), name, vertical=True)
     if marked is not None:
@@ -102,12 +102,12 @@ def _draw_proposals(plot: Plot, record: Record, proposals: list[Proposal]) -> No
     for fault, colour in ((SPIKE, Severity.WATCH.colour), (OFFSET, plot.theme.colour(3))):
         stamps = [t for p in proposals if p.fault == fault for t in {p.first, p.last}]
         if stamps:
-            name = tr("{fault}?", fault=tr(FAULTS[fault]))
+            name = tr("{fault}?", fault=tr(FAULT_LABELS[fault]))
             plot.dots(*_at(record, np.array(stamps[:1000])), colour, name, 12, _SYMBOLS[fault])
     for fault, colour in ((FLAT, plot.theme.colour(2)), (GAP, plot.theme.colour(4))):
         spans = [p for p in proposals if p.fault == fault][:_MOST_SHADES]
         for number, span in enumerate(spans):
-            name = "" if number else tr("{fault}?", fault=tr(FAULTS[fault]))
+            name = "" if number else tr("{fault}?", fault=tr(FAULT_LABELS[fault]))
             plot.shade(span.first / 1e6, span.last / 1e6, colour, name)
 
 

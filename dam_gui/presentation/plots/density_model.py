@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from dam_gui.compaction.density.calibration import Calibration
 from dam_gui.compaction.density.explanation import NOISE_LEVELS, Dependence
 from dam_gui.compaction.density.tuning import LEAST_TREES, Tuning
-from dam_gui.compaction.pits.table import MODELS, input_label
+from dam_gui.presentation.labels import MODEL_LABELS, input_label
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.support.language import tr
@@ -45,21 +45,25 @@ def draw_agreement(calibration: Calibration, models: tuple[str, ...], canvas: Ca
     ends = [measured.min(), measured.max()]
     for place, name in enumerate(models):
         score = calibration.scores[name]
-        title = tr("{model}: R = {r:.3f}", model=tr(MODELS[name]), r=score.agreement.r)
+        title = tr("{model}: R = {r:.3f}", model=tr(MODEL_LABELS[name]), r=score.agreement.r)
         labels = {"x": tr("Predicted, held out (g/cm³)"), "y": tr("Measured (g/cm³)")}
         plot = canvas.plot(*divmod(place, 3), title=title, x=labels["x"], y=labels["y"])
         plot.line(ends, ends, canvas.theme.faint, dashed=True)
-        plot.dots(score.held_out, measured, canvas.theme.colour(list(MODELS).index(name)))
+        plot.dots(score.held_out, measured, canvas.theme.colour(list(MODEL_LABELS).index(name)))
 
 
 def draw_pit_by_pit(calibration: Calibration, model: str, canvas: Canvas) -> None:
     """The paper's Figure 1."""
     plot = canvas.plot(x=tr("Pit, in the order of the table"), y=input_label("dry_density"))
-    score, colour = calibration.scores[model], canvas.theme.colour(list(MODELS).index(model))
+    score, colour = calibration.scores[model], canvas.theme.colour(list(MODEL_LABELS).index(model))
     pits, half = np.arange(len(score.held_out)) + 1, score.half_width
     plot.band(pits, score.held_out - half, score.held_out + half, colour, tr("95 % interval"))
     plot.line(
-        pits, score.held_out, colour, tr("{model}, held out", model=tr(MODELS[model])), width=1
+        pits,
+        score.held_out,
+        colour,
+        tr("{model}, held out", model=tr(MODEL_LABELS[model])),
+        width=1,
     )
     plot.dots(pits, calibration.pits.density, canvas.theme.ink, tr("Measured"))
 
@@ -69,7 +73,12 @@ def draw_robustness(calibration: Calibration, canvas: Canvas) -> None:
     for k, (name, score) in enumerate(calibration.scores.items()):
         plot.line(NOISE_LEVELS, score.noisy_r, canvas.theme.colour(k))
         plot.dots(
-            NOISE_LEVELS, score.noisy_r, canvas.theme.colour(k), tr(MODELS[name]), 8, _SYMBOLS[k]
+            NOISE_LEVELS,
+            score.noisy_r,
+            canvas.theme.colour(k),
+            tr(MODEL_LABELS[name]),
+            8,
+            _SYMBOLS[k],
         )
 
 

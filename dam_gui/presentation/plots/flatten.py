@@ -7,14 +7,7 @@ six digits, and lines need "non-scaling strokes", which Typst and Word do not ha
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import (
-    QPaintDevice,
-    QPaintEngine,
-    QPainter,
-    QPainterPath,
-    QPolygonF,
-    QTextItem,
-)
+from PySide6.QtGui import QPaintDevice, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTextItem
 
 _NO_PEN = Qt.PenStyle.NoPen
 _MARKER_ELEMENTS, _MARKER_PIXELS = 14, 8

@@ -12,12 +12,13 @@ from PySide6.QtGui import QColor
 
 from dam_gui.compaction.acceptance.assessment import Assessment
 from dam_gui.compaction.acceptance.pit_acceptance import PitState
-from dam_gui.compaction.acceptance.verdicts import Verdict, cause_text
-from dam_gui.compaction.roller.log import time_text
+from dam_gui.compaction.acceptance.verdicts import Verdict
 from dam_gui.compaction.roller.rolling import Cells
+from dam_gui.presentation.labels import cause_text, label_of
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.clock import time_text
 from dam_gui.support.language import captioned, mark, tr
 
 LAYERS = {
@@ -75,7 +76,7 @@ def draw_lift(result: Assessment, layer: str, chosen: int | None, canvas: Canvas
     places = np.column_stack([pits.x, pits.y])
     shown = np.isfinite(pits.x + pits.y) & ~acceptance.where(PitState.ELSEWHERE)
     for state in PitState:
-        name, symbol = tr("Pit: {state}", state=state.label), _PIT_SYMBOLS.get(state, "x")
+        name, symbol = tr("Pit: {state}", state=label_of(state)), _PIT_SYMBOLS.get(state, "x")
         _mark(
             plot, places[shown & acceptance.where(state)], state.severity.colour, name, symbol, 10
         )
@@ -104,9 +105,9 @@ def cell_readout(result: Assessment, x: float, y: float) -> str:
         tr("{passes:.0f} passes ({static_passes:.0f} static)", **values): 0,
         tr("{speed:.1f} km/h", **values): values["speed"],
         tr("{thickness:.2f} m thick", **values): values["thickness"],
-        time_text(values["time"])[:16]: values["time"],
+        time_text(values["day"])[:16]: values["day"],
     }
-    verdict = captioned(Verdict(result.verdicts[cell]).label, cause_text(result.causes[cell]))
+    verdict = captioned(label_of(Verdict(result.verdicts[cell])), cause_text(result.causes[cell]))
     known = [text for text, value in figures.items() if np.isfinite(value)]
     return "  ·  ".join([_position(x, y), verdict, *known])
 

@@ -16,8 +16,8 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import (
     Losses,
 )
 from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import Decomposition
-from dam_gui.settlement.records.series import YEAR, dates_of
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import YEAR, dates_of
 from dam_gui.support.language import tr
 
 

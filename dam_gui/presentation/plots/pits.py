@@ -7,7 +7,7 @@ import numpy as np
 from dam_gui.compaction.density.pit_survey import PitSurvey
 from dam_gui.compaction.pits.gradation import Grading
 from dam_gui.compaction.pits.statistics import Summary, zero_air_voids
-from dam_gui.compaction.pits.table import input_label
+from dam_gui.presentation.labels import input_label
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.support.language import tr

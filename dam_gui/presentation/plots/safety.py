@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from dam_gui.presentation.labels import label_of
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.presentation.plots.settlement import settlement_axis
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH, Status
 from dam_gui.settlement.monitoring.state import DamState, PointState, Profiles
-from dam_gui.settlement.records.series import dates_of, day_text
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import dates_of, day_text
 from dam_gui.support.language import tr
 
 _SYMBOLS = {Status.NORMAL: "o", Status.UNJUDGED: "d", Status.WATCH: "t1", Status.ALARM: "s"}
@@ -53,7 +54,7 @@ def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
     for status, symbol in _SYMBOLS.items():
         if (own := statuses == status).any():
             plot.dots(
-                places[own, 0], places[own, 1], status.severity.colour, status.label, 13, symbol
+                places[own, 0], places[own, 1], status.severity.colour, label_of(status), 13, symbol
             )
     # Points at one spot of this view share a label, which names the worst of them.
     spots: dict[tuple[float, ...], list[PointState]] = {}
@@ -73,7 +74,7 @@ def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
     def nearest(x: float, y: float) -> list[PointState]:
         return spots[tuple(places[(((places - (x, y)) / (high - low)) ** 2).sum(axis=1).argmin()])]
 
-    plot.readout = lambda x, y: ";  ".join(f"{p.name}: {p.status.label}" for p in nearest(x, y))
+    plot.readout = lambda x, y: ";  ".join(f"{p.name}: {label_of(p.status)}" for p in nearest(x, y))
     plot.pick = lambda x, y: nearest(x, y)[0].name
 
 
@@ -126,10 +127,12 @@ def draw_check(point: PointState, canvas: Canvas) -> None:
         lower.line(days, departure, theme.ink, width=1)
         lower.dots(days, departure, theme.ink, size=3)
         for level, status in ((WATCH, Status.WATCH), (ALARM, Status.ALARM)):
-            lower.rule(level, status.severity.colour, status.label)
+            lower.rule(level, status.severity.colour, label_of(status))
             lower.rule(-level, status.severity.colour)
         canvas.link_x()
         canvas.share_height(3, 2)
     for status, symbol in _SYMBOLS.items():
         if (own := statuses == status).any():
-            plot.dots(days[own], new.values[own], status.severity.colour, status.label, 6, symbol)
+            plot.dots(
+                days[own], new.values[own], status.severity.colour, label_of(status), 6, symbol
+            )

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dam_gui.presentation.labels import FORECASTER_LABELS, SHORT_LABELS, scenario_label
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.settlement.forecast.backtest import pooled
 from dam_gui.settlement.forecast.study import Compared, Point, Study
 from dam_gui.settlement.models.factors import Part
-from dam_gui.settlement.models.names import COMPARED, LABELS, SHORT_LABELS
-from dam_gui.settlement.records.series import Series, dates_of
+from dam_gui.settlement.models.registry import compared
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Mask
+from dam_gui.support.clock import dates_of
 from dam_gui.support.language import captioned, tr
 from dam_gui.support.severity import Severity
 
@@ -30,7 +32,7 @@ def draw_readings(name: str, unit: str, readings: Series, canvas: Canvas) -> Non
 def draw_forecast(shown: Study, canvas: Canvas) -> None:
     """The whole record, and beside it the forecast with the year before it."""
     point, ahead = shown.point, shown.ahead
-    title = captioned(point.name, tr(LABELS[shown.model]))
+    title = captioned(point.name, tr(FORECASTER_LABELS[shown.model]))
     whole = canvas.plot(0, 0, title=title, y=settlement_axis(point.unit), dates=True, columns=2)
     _forecast(whole, shown, -np.inf, named=True)
     close = canvas.plot(0, 2, title=tr("The forecast, enlarged"), dates=True)
@@ -106,7 +108,7 @@ def draw_scenarios(point: Point, compared: Sequence[Compared], canvas: Canvas) -
         levels.rule(scale.most, canvas.theme.faint, tr("Trained range"))
         levels.rule(scale.least, canvas.theme.faint)
     for number, case in enumerate(compared):
-        colour, made, name = canvas.theme.colour(number), case.forecast, case.label
+        colour, made, name = canvas.theme.colour(number), case.forecast, scenario_label(case.name)
         days = dates_of(made.days)
         levels.line(days, case.level.values, colour, name)
         if number == 0:
@@ -145,7 +147,7 @@ def draw_backtest(point: Point, model: str, canvas: Canvas) -> None:
         )
     error = tr("Forecast less measured ({unit})", unit=point.unit)
     boxes = canvas.plot(0, 1, title=tr("Held out: errors"), y=error)
-    names = (*COMPARED, "last-reading")
+    names = [name for name in (*compared(), "last-reading") if name in point.fit.held_out]
     for place, name in enumerate(names):
         measured, predicted = pooled(folds, name)
         boxes.box(place, predicted - measured, theme.colour(place))

@@ -7,22 +7,15 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
+from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import Day
 
 _ORIGINS = (0.5, 0.6, 0.7, 0.8, 0.9)
 HORIZON = 0.2
 """How far each fold forecasts, as a share of the record's span."""
 FEWEST_AT_ORIGIN = 4
-# The first three all go on from a drifting state-space regression, so they share one vote.
-VOTES = {
-    "vmd-lstm-svr": 1 / 3,
-    "state-space": 1 / 3,
-    "late-creep": 1 / 3,
-    "log-creep": 1.0,
-    "straight-creep": 1.0,
-    "stepwise": 1.0,
-}
 _LATER_COUNTS_MORE = 1.5
 
 
@@ -37,9 +30,13 @@ def origins(readings: Series) -> list[float]:
 class Fold:
     """What each model, trained up to `origin`, forecast for the readings that followed."""
 
-    origin: float
+    origin: Day
     measured: Series
     predicted: dict[str, Floats]
+
+    def __post_init__(self) -> None:
+        if {len(values) for values in self.predicted.values()} != {len(self.measured) or None}:
+            raise ValueError("each model forecasts each of one or more readings")
 
 
 @dataclass(frozen=True)
@@ -57,15 +54,16 @@ class Score:
 
 def weights(folds: Sequence[Fold], known_by: float = np.inf) -> dict[str, float]:
     """Each member's votes over its squared mean square error, on readings up to `known_by`."""
+    votes = {name: entry.votes for name, entry in FORECASTERS.items() if entry.votes}
     errors, counts = [], []
     for number, fold in enumerate(folds):
         if (seen := fold.measured.days <= known_by).any():
-            misses = np.array([fold.predicted[name] - fold.measured.values for name in VOTES])
+            misses = np.array([fold.predicted[name] - fold.measured.values for name in votes])
             errors.append(np.log(np.mean(misses[:, seen] ** 2, axis=1) + 1e-30))
             counts.append(_LATER_COUNTS_MORE**number)
-    typical = np.average(errors, axis=0, weights=counts) if errors else np.zeros(len(VOTES))
-    shares = np.array(list(VOTES.values())) * np.exp(-2 * (typical - typical.min()))
-    return dict(zip(VOTES, (shares / shares.sum()).tolist(), strict=True))
+    typical = np.average(errors, axis=0, weights=counts) if errors else np.zeros(len(votes))
+    shares = np.array(list(votes.values())) * np.exp(-2 * (typical - typical.min()))
+    return dict(zip(votes, (shares / shares.sum()).tolist(), strict=True))
 
 
 def mix(predicted: dict[str, Floats], shares: dict[str, float]) -> Floats:
@@ -81,7 +79,7 @@ def with_default(folds: Sequence[Fold]) -> tuple[Fold, ...]:
         Fold(
             fold.origin,
             fold.measured,
-            {"default": mix(fold.predicted, weights(folds, fold.origin)), **fold.predicted},
+            {ENSEMBLE: mix(fold.predicted, weights(folds, fold.origin)), **fold.predicted},
         )
         for fold in folds[len(folds) > 2 :]
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 from scipy.special import stdtrit
@@ -9,27 +10,26 @@ from scipy.special import stdtrit
 from dam_gui.settlement.forecast import backtest
 from dam_gui.settlement.forecast.backtest import Band, Fold, Score
 from dam_gui.settlement.models.factors import Part
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
-from dam_gui.settlement.models.names import FORECASTERS
+from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
 from dam_gui.settlement.models.preparation import PreparedRecord
-from dam_gui.settlement.models.trained import Models, total
+from dam_gui.settlement.models.registry import ENSEMBLE
+from dam_gui.settlement.models.state_space.regression import StateSpace
+from dam_gui.settlement.models.training import Models, total
 from dam_gui.settlement.monitoring.monitor import Monitor
 from dam_gui.settlement.monitoring.one_step import follow
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.record import Record
-from dam_gui.settlement.records.series import Series, day_text
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import day_text
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import Phrase, phrase, tr
+from dam_gui.support.messages import Message, message, words
 
 FEWEST_READINGS = 6
 _LARGEST_VALUE = 1e12
 # Below this share of the naive forecasts' error, a model has skill.
 _SKILFUL = 0.9
-NO_SKILL = phrase(
-    "This model has no proven skill: in the backtest it did no better than repeating the last "
-    "reading or a mean. Do not rely on its forecast."
-)
+NO_SKILL = message("fit.no_skill")
 
 
 @dataclass(frozen=True)
@@ -52,42 +52,35 @@ class Fit:
     next_reading: NextReading
     has_skill: bool
     readings: Series
-    """As trained on: daily, without wild ones, and on the datum of the last."""
+    """As trained on: daily, without outliers, and on the datum of the last."""
     offsets: Series
     outliers: Floats
-    notes: tuple[Phrase, ...]
-    settings: Settings
-    seed: int
+    notes: tuple[Message, ...]
 
     @property
     def last_day(self) -> float:
         return self.models.trained_until
+
+    @property
+    def names(self) -> list[str]:
+        """Of the forecasters that it was trained with, which later versions may add to."""
+        return [ENSEMBLE, *self.models.by_name]
+
+
+def hybrid_of(models: Models) -> Hybrid:
+    return cast(Hybrid, models.by_name["vmd-lstm-svr"])
 
 
 def require_trainable(record: Record, name: str) -> None:
     readings = record.readings
     if (count := len(readings.daily())) < FEWEST_READINGS:
         raise InputError(
-            tr(
-                "{point} has readings on {count} days to train on; a model needs at least {least}.",
-                point=name,
-                count=count,
-                least=FEWEST_READINGS,
-            )
+            words("fit.too_few_readings", point=name, count=count, least=FEWEST_READINGS)
         )
     if np.ptp(readings.daily().values) == 0:
-        raise InputError(
-            tr(
-                "{point} is constant (always {value:g}), so there is nothing to model. Check the "
-                "instrument and the column that was imported.",
-                point=name,
-                value=readings.values[0],
-            )
-        )
+        raise InputError(words("fit.constant", point=name, value=readings.values[0]))
     if np.abs(readings.values).max() > _LARGEST_VALUE:
-        raise InputError(
-            tr("{point} has readings too large to be real. Review its data.", point=name)
-        )
+        raise InputError(words("fit.too_large", point=name))
 
 
 def require_overlap(record: Record, name: str) -> None:
@@ -96,9 +89,8 @@ def require_overlap(record: Record, name: str) -> None:
     series = record.environment.series.values()
     if series and all(load.days[0] > days[-1] or load.days[-1] + 1 <= days[0] for load in series):
         raise InputError(
-            tr(
-                "The loads ({first} to {last}) do not overlap the readings of {point} ({start} to "
-                "{end}). Check the dates of both.",
+            words(
+                "fit.no_overlap",
                 first=day_text(min(load.days[0] for load in series)),
                 last=day_text(record.environment.last_day),
                 point=name,
@@ -113,29 +105,27 @@ def assemble(
     data: PreparedRecord,
     final: Models,
     earlier: Sequence[Models],
-    settings: Settings,
-    seed: int,
 ) -> tuple[Fit, Monitor]:
     """`earlier` are the models trained at the backtest's origins."""
     begun = [models for models in earlier if models.trained_until >= data.readings.days[0]]
     trials = [(models, _readings_after(data, models)) for models in begun]
     trials = [(models, readings) for models, readings in trials if len(readings)]
     if not trials:
-        raise InputError(tr("Too few sound readings are left to test a model on."))
+        raise InputError(words("fit.nothing_to_test"))
     folds = backtest.with_default([_fold(data, *trial) for trial in trials])
     weights = backtest.weights(folds)
     fitted = _predictions(final, data.loads, data.readings.days)
-    fitted["default"] = backtest.mix(fitted, weights)
+    fitted[ENSEMBLE] = backtest.mix(fitted, weights)
     held_out = {name: Score.of(*backtest.pooled(folds, name)) for name in folds[0].predicted}
     means = [held_out.pop(name).rmse for name in ("mean", "recent mean")]
     naive = min(held_out["last-reading"].rmse, *means)
-    has_skill = held_out["default"].rmse < _SKILFUL * naive
+    has_skill = held_out[ENSEMBLE].rmse < _SKILFUL * naive
     monitor, next_reading = _calibrate(record, data, final, trials)
     noise = float(np.hypot(np.sqrt(monitor.model.likeliest.variance), monitor.within_day))
     return Fit(
         final,
         weights,
-        {name: Band.of(folds, name, data.basis.span, noise) for name in FORECASTERS},
+        {name: Band.of(folds, name, data.basis.span, noise) for name in fitted},
         folds,
         held_out,
         {name: Score.of(data.readings.values, values) for name, values in fitted.items()},
@@ -145,8 +135,6 @@ def assemble(
         data.offsets,
         data.outliers,
         (*([] if has_skill else [NO_SKILL]), *data.notes, *_notes(data, final)),
-        settings,
-        seed,
     ), monitor
 
 
@@ -162,7 +150,7 @@ def _readings_after(data: PreparedRecord, models: Models) -> Series:
 
 
 def _predictions(models: Models, loads: Loads, days: Floats) -> dict[str, Floats]:
-    return {name: total(model.parts(loads, days)) for name, model in models.by_name().items()}
+    return {name: total(model.parts(loads, days)) for name, model in models.by_name.items()}
 
 
 def _fold(data: PreparedRecord, models: Models, measured: Series) -> Fold:
@@ -182,7 +170,7 @@ def _calibrate(
     days, misses, spreads = [], [], []
     for (models, readings), end in zip(trials, ends, strict=True):
         if len(told := readings.until(end)):
-            followed = follow(models.regressions["state-space"], data.loads, told)
+            followed = follow(_state_space(models), data.loads, told)
             days.append(told.days)
             misses.append(told.values - followed.expected)
             spreads.append(followed.spread)
@@ -192,7 +180,7 @@ def _calibrate(
     tail = max(np.quantile(np.abs(sizes.values), 0.95) / 1.96, _rms(np.clip(sizes.values, -4, 4)))
     inflation = float(np.sqrt((10 + len(errors) * tail**2) / (10 + len(errors))))
     steps = np.diff(data.readings.values)[np.searchsorted(data.readings.days, sizes.days) - 1]
-    model = final.regressions["state-space"]
+    model = _state_space(final)
     parts = model.parts(data.loads, data.readings.days)
     monitor = Monitor(
         model,
@@ -209,7 +197,7 @@ def _calibrate(
 
 def _needed_loads(final: Models, data: PreparedRecord, noise: float) -> tuple[str, ...]:
     """The level, and any other load that does more than the noise when it strays from the usual."""
-    model, days, loads = final.regressions["state-space"], data.readings.days, data.loads
+    model, days, loads = _state_space(final), data.readings.days, data.loads
 
     def matters(name: str) -> bool:
         last_year = replace(loads, values={**loads.values, name: np.roll(loads.values[name], 365)})
@@ -233,30 +221,21 @@ def _within_day(readings: Series) -> float:
     )
 
 
-def _notes(data: PreparedRecord, final: Models) -> list[Phrase]:
+def _notes(data: PreparedRecord, final: Models) -> list[Message]:
     notes = []
     if not data.loads.values:
-        notes.append(
-            phrase("No loads were recorded for this period, so the models go by the date alone.")
-        )
+        notes.append(message("fit.no_loads"))
     if not data.basis.seasonal:
-        notes.append(phrase("The record is too short to show a yearly cycle, so none is modelled."))
-    if final.hybrid.modes is None:
-        notes.append(
-            phrase(
-                "The record is too short, or has too few factors, for the decomposition, the LSTM "
-                "and the SVR. Those models fall back on their regressions."
-            )
-        )
+        notes.append(message("fit.no_season"))
+    if hybrid_of(final).modes is None:
+        notes.append(message("fit.too_short"))
     if len(data.outliers):
-        notes.append(
-            phrase(
-                "Wild readings left out of training and of the scores: {count}. Review them on "
-                "the Data page.",
-                count=len(data.outliers),
-            )
-        )
+        notes.append(message("fit.outliers", count=len(data.outliers)))
     return notes
+
+
+def _state_space(models: Models) -> StateSpace:
+    return cast(StateSpace, models.by_name["state-space"])
 
 
 def _rms(values: Floats) -> float:

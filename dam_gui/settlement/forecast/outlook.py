@@ -8,8 +8,9 @@ from dam_gui.settlement.forecast.fitting import Fit
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.models.factors import Part
 from dam_gui.settlement.records.loads import Environment
-from dam_gui.settlement.records.series import MONTH, YEAR, Series
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Mask
+from dam_gui.support.clock import MONTH, YEAR
 
 FURTHEST_YEARS = 30
 _SHORTEST_FOR_FINAL = 2 * YEAR

@@ -7,11 +7,12 @@ import numpy as np
 from dam_gui.settlement.forecast.backtest import mix
 from dam_gui.settlement.forecast.fitting import Fit
 from dam_gui.settlement.models.factors import Part
-from dam_gui.settlement.models.trained import total
+from dam_gui.settlement.models.registry import ENSEMBLE
+from dam_gui.settlement.models.training import total
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import tr
+from dam_gui.support.messages import words
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,14 @@ class Forecast:
     """Where they lie beyond the trained range."""
 
 
-def forecast(fit: Fit, environment: Environment, days: Floats, name: str = "default") -> Forecast:
-    basis, models = fit.models.basis, fit.models.by_name()
+def forecast(fit: Fit, environment: Environment, days: Floats, name: str = ENSEMBLE) -> Forecast:
+    basis, models = fit.models.basis, fit.models.by_name
+    if name not in fit.names:
+        raise InputError(words("fit.not_trained", name=name))
     if not environment.holds(basis.scales):
-        raise InputError(
-            tr("The model was trained with loads that the project no longer holds. Train it again.")
-        )
+        raise InputError(words("fit.loads_gone"))
     loads = environment.loads(basis.start, days.max(initial=fit.last_day))
-    shares = fit.weights if name == "default" else {name: 1.0}
+    shares = fit.weights if name == ENSEMBLE else {name: 1.0}
     members = {member: models[member].parts(loads, days) for member in shares}
     parts = {part: mix({m: values[part] for m, values in members.items()}, shares) for part in Part}
     predicted = total(parts)

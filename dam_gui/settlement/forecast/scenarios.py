@@ -6,6 +6,8 @@ import numpy as np
 
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.series import Series
+from dam_gui.support.errors import InputError
+from dam_gui.support.messages import words
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,10 @@ class Scenario:
 
     name: str
     levels: Series
+
+    def __post_init__(self) -> None:
+        if not self.name.strip() or not len(self.levels):
+            raise InputError(words("scenario.empty"))
 
     def apply(self, environment: Environment, origin: float, last_day: float) -> Environment:
         """The measured level counts until the scenario's first day, or the origin if later."""

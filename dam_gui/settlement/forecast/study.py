@@ -4,14 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dam_gui.settlement.forecast.backtest import Score
 from dam_gui.settlement.forecast.fitting import Fit
 from dam_gui.settlement.forecast.outlook import Outlook, Reaching, limit_reached, outlook
 from dam_gui.settlement.forecast.prediction import Forecast, forecast
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.settlement.models.registry import ENSEMBLE, algorithms
 from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.records.loads import Environment
-from dam_gui.settlement.records.series import Series, dates_of, days_of
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
-from dam_gui.support.language import tr
+from dam_gui.support.bounds import Seed
+from dam_gui.support.clock import Day, dates_of, days_of
 
 _MOST_DRAWN = 900
 _LATEST = 4
@@ -19,12 +23,23 @@ _LATEST = 4
 
 @dataclass(frozen=True)
 class Origin:
-    """What a stored fit was made from."""
+    """What a stored fit was made from: enough to make it again."""
 
-    trained_until: float
+    trained_until: Day
     fingerprint: str
+    """Of the readings, loads and events up to that day."""
     version: str
     trained_at: str
+    settings: Settings
+    seed: Seed
+    algorithms: dict[str, int]
+    """By forecaster."""
+    scores: dict[str, Score]
+
+    @property
+    def is_current(self) -> bool:
+        """Whether its algorithms are still the program's. A forecaster added since is no change."""
+        return ENSEMBLE in self.algorithms and self.algorithms.items() <= algorithms().items()
 
 
 @dataclass(frozen=True)
@@ -67,10 +82,6 @@ class Compared:
     name: str
     level: Series
     forecast: Forecast
-
-    @property
-    def label(self) -> str:
-        return self.name or tr("Typical year")
 
 
 def study(point: Point, model: str, last_day: float) -> Study:

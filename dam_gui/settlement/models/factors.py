@@ -9,35 +9,17 @@ from typing import Self
 
 import numpy as np
 
+from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.loads import Loads
-from dam_gui.settlement.records.series import YEAR, Series
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.clock import YEAR, Day
 from dam_gui.support.compiling import compiled
-from dam_gui.support.language import mark
-
-LABELS = {
-    "H": mark("Level H"),
-    "H2": mark("Level H²"),
-    "H3": mark("Level H³"),
-    "H7": mark("Mean level, 7 days"),
-    "H30": mark("Mean level, 30 days"),
-    "H90": mark("Mean level, 90 days"),
-    "sin": mark("Annual sine"),
-    "cos": mark("Annual cosine"),
-    "T3": mark("Temperature, 3 days"),
-    "T30": mark("Temperature, 30 days"),
-    "R7": mark("Rain, 7 days"),
-    "R60": mark("Rain, 60 days"),
-    "theta": mark("Time θ"),
-    "ln": mark("Time ln θ"),
-}
 
 # θ starts this many days before the first reading, where ln θ would otherwise be minus infinity.
 _HEAD_START = 22
 _KNOTS = 8
 _FEWEST_FOR_SEASON = 12
-# In standard deviations of the load. One day's air temperature hardly reaches into a dam.
-_RANGE_MARGIN = {"level": 0.15, "temperature": 1.0}
 
 
 class Part(Enum):
@@ -72,7 +54,7 @@ class Scale:
 class Basis:
     """What the factors take from the training record."""
 
-    start: float
+    start: Day
     span: float
     seasonal: bool
     scales: dict[str, Scale]
@@ -106,10 +88,10 @@ class Basis:
         return (loads.values[name] - self.scales[name].centre) / self.scales[name].spread
 
     def outside(self, loads: Loads, days: Floats) -> Mask:
-        """Where the level or the temperature lies clearly beyond all that training saw."""
+        """Where a load lies clearly beyond all that training saw."""
         beyond = np.zeros(len(days), bool)
-        for name, margin in _RANGE_MARGIN.items():
-            if scale := self.scales.get(name):
+        for name, scale in self.scales.items():
+            if (margin := LOADS[name].range_margin) is not None:
                 values = loads.values[name][loads.index(days)]
                 beyond |= (
                     np.maximum(scale.least - values, values - scale.most) > margin * scale.spread
@@ -121,19 +103,19 @@ class Basis:
 
 
 def paper_factors(basis: Basis, loads: Loads, days: Floats, weather: bool = True) -> list[Group]:
-    """The paper's factors, one a group, named as in `LABELS`."""
+    """The paper's factors, one a group."""
     at = loads.index(days)
     found: dict[Part, dict[str, Floats]] = {part: {} for part in Part}
     if "level" in basis.scales:
         level = basis.standard(loads, "level")
         found[Part.WATER] = {"H": level[at], "H2": level[at] ** 2, "H3": level[at] ** 3}
-        found[Part.WATER] |= {f"H{n}": _mean(level, n)[at] for n in (7, 30, 90)}
+        found[Part.WATER] |= {f"H{n}": _mean(level, n)[at] for n in LOADS["level"].windows}
     if basis.seasonal:
         found[Part.SEASON] = dict(zip(("sin", "cos"), _harmonic(days, 1).T, strict=True))
-    for name, letter, windows in (("temperature", "T", (3, 30)), ("rain", "R", (7, 60))):
-        if weather and name in basis.scales:
-            load = basis.standard(loads, name)
-            found[Part.SEASON] |= {f"{letter}{n}": _mean(load, n)[at] for n in windows}
+    for name, load in LOADS.items():
+        if weather and name in basis.scales and name != "level":
+            daily = basis.standard(loads, name)
+            found[Part.SEASON] |= {f"{load.letter}{n}": _mean(daily, n)[at] for n in load.windows}
     theta = (basis.age(days) + _HEAD_START) / 100
     found[Part.CREEP] = {"theta": theta, "ln": np.log(theta)}
     return [
@@ -154,10 +136,7 @@ def rich_loads(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
     if basis.seasonal:
         finer = np.hstack([_harmonic(days, k) / (k - 1) for k in (3, 4)])
         groups.append(Group("fine season", Part.SEASON, finer))
-    if "rain" in basis.scales:
-        rain = basis.standard(loads, "rain")
-        wetness = [smoothed(rain, n)[at] * np.sqrt(n) for n in (3.0, 15.0, 60.0)]
-        groups.append(_group("rain", Part.SEASON, *wetness))
+    groups += _responses(basis, loads, days, minor=True)
     if "level" not in basis.scales:
         return groups
     level = basis.standard(loads, "level")
@@ -246,14 +225,18 @@ def _wetting(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
 
 
 def _season(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
+    cycle = [Group(f"harmonic {k}", Part.SEASON, _harmonic(days, k)) for k in (1, 2)]
+    return (cycle if basis.seasonal else []) + _responses(basis, loads, days, minor=False)
+
+
+def _responses(basis: Basis, loads: Loads, days: Floats, minor: bool) -> list[Group]:
     groups = []
-    if basis.seasonal:
-        groups += [Group(f"harmonic {k}", Part.SEASON, _harmonic(days, k)) for k in (1, 2)]
-    if "temperature" in basis.scales:
-        warmth = _averages(
-            basis.standard(loads, "temperature"), loads.index(days), 1, 3, 10, 30, 90
-        )
-        groups.append(Group("temperature", Part.SEASON, warmth))
+    for name, load in LOADS.items():
+        if name in basis.scales and load.memories and load.minor == minor:
+            averages = _averages(basis.standard(loads, name), loads.index(days), *load.memories)
+            # Showers are nearly independent, so their average shrinks with the root of its length.
+            scale = np.sqrt(load.memories) if load.summed else 1
+            groups.append(Group(name, Part.SEASON, averages * scale))
     return groups
 
 

@@ -4,15 +4,18 @@ One law for the whole record misleads where fill was still being placed in its f
 """
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, cast
 
 import numpy as np
 
 from dam_gui.settlement.models.factors import Part
 from dam_gui.settlement.models.state_space.regression import StateSpace
+from dam_gui.settlement.models.training import Trainer
 from dam_gui.settlement.records.loads import Loads
-from dam_gui.settlement.records.series import YEAR, Series
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import YEAR
+from dam_gui.support.progress import Progress
 
 _SHARE = 0.35
 _FEWEST = 5
@@ -49,6 +52,11 @@ class LateCreep:
 
     model: StateSpace
     hyperbolas: Hyperbolas
+
+    @classmethod
+    def train(cls, name: str, trainer: Trainer, progress: Progress) -> Self:
+        model = cast(StateSpace, trainer.trained["state-space"])
+        return cls(model, Hyperbolas.fit(model, trainer.data.loads, trainer.data.readings))
 
     def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
         last, law = self.model.last_day, self.hyperbolas

@@ -11,9 +11,10 @@ from dam_gui.settlement.models.state_space.kalman import UNKNOWN, ObservationVar
 from dam_gui.settlement.models.state_space.regression import NOISES, RECIPES
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.record import Record
-from dam_gui.settlement.records.series import YEAR, Series, robust_spread
+from dam_gui.settlement.records.series import Series, robust_spread
 from dam_gui.support.arrays import Floats, Mask
-from dam_gui.support.language import Phrase, phrase
+from dam_gui.support.clock import YEAR
+from dam_gui.support.messages import Message, message
 
 _FEWEST_FOR_LOADS = 12
 _FEWEST_FOR_CLEANING = 20
@@ -34,7 +35,7 @@ class PreparedRecord:
     """The days whose readings were left out."""
     offsets: Series
     """The steps found at known events, which `readings` no longer hold."""
-    notes: tuple[Phrase, ...]
+    notes: tuple[Message, ...]
 
 
 def prepare(record: Record) -> PreparedRecord:
@@ -61,14 +62,14 @@ def prepare(record: Record) -> PreparedRecord:
     )
 
 
-def _usable_loads(readings: Series, loads: Loads) -> tuple[list[str], Mask, tuple[Phrase, ...]]:
+def _usable_loads(readings: Series, loads: Loads) -> tuple[list[str], Mask, tuple[Message, ...]]:
     """The loads that the record supports, and the readings for which the level is known."""
     names, notes, covered = [], [], np.ones(len(readings), bool)
     if loads.values and len(readings) < _FEWEST_FOR_LOADS:
         return (
             [],
             covered,
-            (phrase("Too few readings to learn from the loads: creep alone is fitted."),),
+            (message("fit.creep_alone"),),
         )
     for name, values in loads.values.items():
         known = ~loads.assumed(readings.days, (name,))
@@ -77,23 +78,14 @@ def _usable_loads(readings: Series, loads: Loads) -> tuple[list[str], Mask, tupl
         since = readings.days > met.days.max(initial=-np.inf)
         enough = known.mean() >= 0.5 or (name == "level" and met.span >= 2 * YEAR)
         if not enough or len(met) < max(_FEWEST_FOR_LOADS, since.sum()):
-            notes.append(_NOT_COVERED[name])
+            notes.append(message("fit.load_not_covered", load=message(f"load.{name}")))
         elif np.ptp(values[loads.index(met.days)]) > 0:
             names.append(name)
             covered &= (known | since) if name == "level" else True
     if not covered.all():
         count = int((~covered).sum())
-        notes.append(
-            phrase("Readings left out for want of a reservoir level: {count}.", count=count)
-        )
+        notes.append(message("fit.no_level", count=count))
     return names, covered, tuple(notes)
-
-
-_NOT_COVERED = {
-    "level": phrase("The reservoir level covers too little of this record, and is not used."),
-    "temperature": phrase("The temperature covers too little of this record, and is not used."),
-    "rain": phrase("The rain covers too little of this record, and is not used."),
-}
 
 
 def _far_off(readings: Series) -> Mask:

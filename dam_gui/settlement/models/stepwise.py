@@ -7,9 +7,11 @@ import numpy as np
 from scipy.special import stdtr
 
 from dam_gui.settlement.models.factors import Basis, Part, by_part, matrix, paper_factors
+from dam_gui.settlement.models.training import Trainer
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
+from dam_gui.support.progress import Progress
 
 _ENTER, _LEAVE = 0.05, 0.10
 
@@ -29,6 +31,10 @@ class Regression:
         coefficients = np.zeros(x.shape[1])
         coefficients[chosen] = np.linalg.lstsq(centred[:, chosen], y, rcond=1e-9)[0]
         return cls(basis, coefficients, readings.values.mean() - x.mean(axis=0) @ coefficients)
+
+    @classmethod
+    def train(cls, name: str, trainer: Trainer, progress: Progress) -> Self:
+        return cls.fit(trainer.data.basis, trainer.data.loads, trainer.data.readings)
 
     def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
         groups = paper_factors(self.basis, loads, days, weather=False)

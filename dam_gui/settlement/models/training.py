@@ -1,38 +1,64 @@
-"""Trains every model at one origin. The final fit and each backtest fold go through here alike."""
+"""What a forecaster must do, and the training of all of them at one origin."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol, Self
 
 import numpy as np
 
-from dam_gui.settlement.models.hho_vmd_lstm_svr.pipeline import (
-    make_grid,
-    train_baselines,
-    train_hybrid,
-)
+from dam_gui.settlement.models.factors import Basis, Part
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
-from dam_gui.settlement.models.late_creep import Hyperbolas
-from dam_gui.settlement.models.names import REGRESSIONS
-from dam_gui.settlement.models.preparation import PreparedRecord, prepare
-from dam_gui.settlement.models.state_space.regression import StateSpace
-from dam_gui.settlement.models.stepwise import Regression
-from dam_gui.settlement.models.trained import Models
+from dam_gui.settlement.models.registry import FORECASTERS
+from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.record import Record
+from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import Day
 from dam_gui.support.progress import Progress, span
+
+if TYPE_CHECKING:
+    from dam_gui.settlement.models.preparation import PreparedRecord
+
+
+class Model(Protocol):
+    """A frozen dataclass of plain values and arrays, so that it can be stored."""
+
+    @classmethod
+    def train(cls, name: str, trainer: "Trainer", progress: Progress) -> Self:
+        """`name` is its key in the registry, where one class may have several."""
+
+    def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
+        """Their sum is the model's value on each of the days, from the loads alone."""
+
+
+@dataclass(frozen=True)
+class Trainer:
+    data: "PreparedRecord"
+    settings: Settings
+    seed: int
+    trained: dict[str, Model] = field(default_factory=dict)
+    """The forecasters that come earlier in the registry."""
+
+
+@dataclass(frozen=True)
+class Models:
+    basis: Basis
+    trained_until: Day
+    by_name: dict[str, Model]
 
 
 def train(
     record: Record, settings: Settings, seed: int, progress: Progress
-) -> tuple[PreparedRecord, Models]:
-    """`record` must already end at the origin: see `Record.until`."""
-    data = prepare(record)
-    grid = make_grid(data)
-    regressions = {
-        name: StateSpace.fit(name, data.basis, data.loads, data.readings, data.reliability)
-        for name in REGRESSIONS
-    }
-    return data, Models(
-        train_hybrid(data, grid, settings, seed, span(progress, 0, 0.75)),
-        Regression.fit(data.basis, data.loads, data.readings),
-        *train_baselines(data, grid, settings, seed, span(progress, 0.75, 1)),
-        regressions,
-        Hyperbolas.fit(regressions["state-space"], data.loads, data.readings),
-        float(np.floor(record.readings.days[-1])),
-    )
+) -> tuple["PreparedRecord", Models]:
+    """For the final fit and each backtest fold alike. `record` must already end at the origin."""
+    from dam_gui.settlement.models.preparation import prepare
+
+    trainer, done = Trainer(prepare(record), settings, seed), 0.0
+    whole = sum(entry.effort for entry in FORECASTERS.values()) or 1
+    for name, entry in FORECASTERS.items():
+        part = span(progress, done, done := done + entry.effort / whole)
+        trainer.trained[name] = entry.model.train(name, trainer, part)
+    last = float(np.floor(record.readings.days[-1]))
+    return trainer.data, Models(trainer.data.basis, last, trainer.trained)
+
+
+def total(parts: dict[Part, Floats]) -> Floats:
+    return sum(parts.values(), start=0 * parts[Part.CREEP])

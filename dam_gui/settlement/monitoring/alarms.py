@@ -8,18 +8,18 @@ from itertools import chain, count
 
 from dam_gui.settlement.monitoring.monitor import Judged, Status
 from dam_gui.support.arrays import Floats
-from dam_gui.support.language import Phrase
+from dam_gui.support.clock import Day
+from dam_gui.support.messages import Message
 
 
 @dataclass(frozen=True)
 class Episode:
     kind: str
-    """One of "model", "value", "rate", "difference" or "overdue"."""
-    onset: float
+    onset: Day
     """When the departure began, which for a slow one is well before it was noticed."""
-    raised: float
-    last: float
-    reasons: tuple[Phrase, ...]
+    raised: Day
+    last: Day
+    reasons: tuple[Message, ...]
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def model_runs(judged: Judged) -> list[list[int]]:
     return [[told[place] for place in run] for run in _runs(alarming)]
 
 
-def limit_episodes(kind: str, days: Floats, reasons: Mapping[int, Phrase]) -> list[Episode]:
+def limit_episodes(kind: str, days: Floats, reasons: Mapping[int, Message]) -> list[Episode]:
     return [
         Episode(kind, days[run[0]], days[run[0]], days[run[-1]], (reasons[run[0]],))
         for run in _runs(reasons)

@@ -5,21 +5,23 @@ from typing import Self
 
 import numpy as np
 
-from dam_gui.settlement.records.series import MONTH, Series, day_text
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
-from dam_gui.support.language import Phrase, phrase
+from dam_gui.support.bounds import Positive
+from dam_gui.support.clock import MONTH, day_text
+from dam_gui.support.messages import Message, message
 
 
 @dataclass(frozen=True)
 class Limits:
     """In the point's unit, up or down; None where there is no limit."""
 
-    value: float | None = None
-    rate: float | None = None
+    value: Positive | None = None
+    rate: Positive | None = None
     """A month."""
-    difference: float | None = None
+    difference: Positive | None = None
     """From the nearest point."""
-    overdue: float | None = None
+    overdue: Positive | None = None
     """Days since the last reading."""
 
     def over(self, general: Self) -> Self:
@@ -30,29 +32,27 @@ class Limits:
 
 def breaches(
     readings: Series, count: int, limits: Limits, neighbour: tuple[str, Series] | None
-) -> dict[str, dict[int, Phrase]]:
+) -> dict[str, dict[int, Message]]:
     """For each kind of limit, which of the last `count` readings pass it, numbered from 0."""
     recent = readings[len(readings) - count :]
-    found: dict[str, dict[int, Phrase]] = {}
+    found: dict[str, dict[int, Message]] = {}
 
-    def test(kind: str, sizes: Floats, limit: float, reason: Phrase) -> None:
+    def test(kind: str, sizes: Floats, limit: float, reason: Message) -> None:
         found[kind] = {
-            int(i): Phrase(reason.text, {**reason.values, "size": float(sizes[i]), "limit": limit})
+            int(i): Message(reason.code, {**reason.values, "size": float(sizes[i]), "limit": limit})
             for i in np.flatnonzero(np.abs(sizes) > limit)
         }
 
     if limits.value is not None:
-        reason = phrase("The reading, {size:.4g}, is past the limit of {limit:g}.")
+        reason = message("limit.value")
         test("value", recent.values, limits.value, reason)
     if limits.rate is not None:
-        reason = phrase("The change over a month, {size:.3g}, is past the limit of {limit:g}.")
+        reason = message("limit.rate")
         month_ago = np.interp(recent.days - MONTH, readings.days, readings.values)
         test("rate", recent.values - month_ago, limits.rate, reason)
     if limits.difference is not None and neighbour:
         name, other = neighbour
-        reason = phrase(
-            "The difference from {point}, {size:.3g}, is past the limit of {limit:g}.", point=name
-        )
+        reason = message("limit.difference", point=name)
         latest = np.searchsorted(other.days, np.floor(recent.days) + 1) - 1
         fresh = (latest >= 0) & (recent.days - other.days[latest] <= MONTH)
         test(
@@ -64,7 +64,7 @@ def breaches(
     return found
 
 
-def overdue(readings: Series, limits: Limits, today: float, newest: float) -> Phrase | None:
+def overdue(readings: Series, limits: Limits, today: float, newest: float) -> Message | None:
     """Against today where a limit is set. Otherwise against the dam's `newest` reading, allowing
     three of the point's usual intervals, so that an old record is not overdue as a whole."""
     last = float(readings.days[-1])
@@ -74,8 +74,4 @@ def overdue(readings: Series, limits: Limits, today: float, newest: float) -> Ph
         late, allowed = today - last, limits.overdue
     if late <= allowed:
         return None
-    return phrase(
-        "No reading since {date}: more than {limit} days.",
-        date=day_text(last),
-        limit=round(allowed),
-    )
+    return message("limit.overdue", date=day_text(last), limit=round(allowed))

@@ -9,9 +9,10 @@ import numpy as np
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.monitoring.one_step import Followed, follow
 from dam_gui.settlement.records.loads import Loads
-from dam_gui.settlement.records.series import Series, day_text
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints, Mask
-from dam_gui.support.language import Phrase, mark, phrase, tr
+from dam_gui.support.clock import day_text
+from dam_gui.support.messages import Message, message
 from dam_gui.support.severity import Severity
 
 # In standard deviations. An alarm lasts until the departure has fallen below the watch level.
@@ -26,20 +27,9 @@ class Status(Enum):
     ALARM = "alarm"
 
     @property
-    def label(self) -> str:
-        return tr(_SHOWN[self.value][0])
-
-    @property
     def severity(self) -> Severity:
-        return _SHOWN[self.value][1]
-
-
-_SHOWN = {
-    "normal": (mark("Normal"), Severity.GOOD),
-    "unjudged": (mark("Not judged"), Severity.NEUTRAL),
-    "watch": (mark("Watch"), Severity.WATCH),
-    "alarm": (mark("Alarm"), Severity.BAD),
-}
+        severities = {"normal": Severity.GOOD, "watch": Severity.WATCH, "alarm": Severity.BAD}
+        return severities.get(self.value, Severity.NEUTRAL)
 
 
 @dataclass(frozen=True)
@@ -73,7 +63,7 @@ class Judged:
     sudden: Mask
     """Where the run is so short that it is a step rather than a drift."""
     statuses: tuple[Status, ...]
-    reasons: tuple[Phrase | None, ...]
+    reasons: tuple[Message | None, ...]
 
     @cached_property
     def judged(self) -> Mask:
@@ -104,7 +94,7 @@ def judge(
     for i, at in enumerate(day):
         size = abs(departure[i])
         if reset[at]:
-            status, reason = Status.UNJUDGED, phrase("The first reading on a new datum.")
+            status, reason = Status.UNJUDGED, message("reading.new_datum")
         elif blind[at] and abs(misses[i]) < monitor.reach + ALARM * spread[i]:
             status, reason = (
                 Status.UNJUDGED,
@@ -115,7 +105,7 @@ def judge(
             reason = _why(misses[i], departure[i], run[i], onset[i], outside[at], unit)
         elif outside[at]:
             status = Status.UNJUDGED
-            reason = phrase("The loads are outside the range that the model was trained on.")
+            reason = message("reading.outside_range")
         else:
             status, reason = Status.NORMAL, None
         alarmed = alarmed if status is Status.UNJUDGED else status is Status.ALARM
@@ -149,41 +139,19 @@ def _departures(
     return np.where(alone, own, joint), np.where(alone, 1, run)
 
 
-def _why(miss: float, departure: float, run: int, onset: float, outside: bool, unit: str) -> Phrase:
+def _why(
+    miss: float, departure: float, run: int, onset: float, outside: bool, unit: str
+) -> Message:
     size = round(abs(float(departure)), 1)
     if outside:
-        return phrase(
-            "It departs from the model by {size} standard deviations, under loads outside the "
-            "range that the model was trained on.",
-            size=size,
-        )
+        return message("reading.departs_outside_range", size=size)
     if run == 1:
-        return phrase(
-            "A sudden change: {miss:+.3g} {unit} from the expected, {size} standard deviations.",
-            miss=float(miss),
-            unit=unit,
-            size=size,
-        )
+        return message("reading.sudden", miss=float(miss), unit=unit, size=size)
     since = day_text(onset)
     if departure > 0:
-        return phrase(
-            "The readings have stayed above the model since {date}: {size} standard deviations.",
-            date=since,
-            size=size,
-        )
-    return phrase(
-        "The readings have stayed below the model since {date}: {size} standard deviations.",
-        date=since,
-        size=size,
-    )
+        return message("reading.above", date=since, size=size)
+    return message("reading.below", date=since, size=size)
 
 
-def _no_load(loads: Loads, day: Floats, needs: tuple[str, ...]) -> Phrase:
-    return next(_MISSING[name] for name in needs if loads.assumed(day, (name,))[0])
-
-
-_MISSING = {
-    "level": phrase("No reservoir level is known for this day."),
-    "temperature": phrase("No temperature is known for this day."),
-    "rain": phrase("No rainfall is known for this day."),
-}
+def _no_load(loads: Loads, day: Floats, needs: tuple[str, ...]) -> Message:
+    return next(message(f"load_missing.{name}") for name in needs if loads.assumed(day, (name,))[0])

@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from dam_gui.settlement.monitoring.monitor import WATCH, Judged
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
-from dam_gui.support.language import Phrase, phrase
+from dam_gui.support.messages import Message, message
 
 _MOST = 4
 _FEWEST_SHARED = 12
@@ -98,23 +98,15 @@ def departures_beside(own: Judged, around: Neighbourhood, judged: Mapping[str, J
     return np.asarray(along * direction * np.sign(own.departure)[:, None])
 
 
-def diagnosis(around: Neighbourhood, along: Floats) -> Phrase:
+def diagnosis(around: Neighbourhood, along: Floats) -> Message:
     """`along` is one reading's row of `departures_beside`."""
     if not np.isfinite(along).any():
-        return phrase("No neighbouring point was judged at that time.")
+        return message("neighbours.none")
     moved = [name for name, size in zip(around.names, along, strict=True) if size >= _MOVED]
     if np.nanmax(along) >= WATCH or 2 * len(moved) >= np.isfinite(along).sum():
-        return phrase(
-            "Its neighbours moved with it ({names}): this looks like movement of the dam, or a "
-            "fault that they share.",
-            names=", ".join(moved),
-        )
+        return message("neighbours.moved", names=", ".join(moved))
     quiet = [name for name, size in zip(around.names, along, strict=True) if size < _MOVED]
-    return phrase(
-        "Its neighbours did not move ({names}): check the instrument and the reading first, then "
-        "look for local movement.",
-        names=", ".join(quiet),
-    )
+    return message("neighbours.still", names=", ".join(quiet))
 
 
 def _jolts(judged: Judged) -> Floats:

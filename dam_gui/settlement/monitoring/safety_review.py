@@ -14,7 +14,7 @@ from dam_gui.settlement.monitoring.neighbours import Neighbourhood
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
-from dam_gui.support.language import Phrase, phrase
+from dam_gui.support.messages import Message, message
 
 # The first few readings of an alarm date its onset: one alone may take a drift for a jump.
 _DATING = 4
@@ -40,7 +40,7 @@ class Reviewed:
 
     readings: Series
     statuses: tuple[Status, ...]
-    reasons: tuple[tuple[Phrase, ...], ...]
+    reasons: tuple[tuple[Message, ...], ...]
     episodes: tuple[Episode, ...]
     judged: Judged | None
     with_neighbours: Floats
@@ -53,7 +53,12 @@ def review(
     loads_from = functools.cache(lambda start: environment.loads(start, newest))
     judged, innovations = {}, {}
     for name, point in points.items():
-        if (monitor := point.monitor) and point.trained_until is not None:
+        monitor = point.monitor
+        if (
+            monitor
+            and point.trained_until is not None
+            and environment.holds(monitor.model.basis.scales)
+        ):
             innovations[name] = monitor.innovations
             if len(new := point.readings.after(point.trained_until)):
                 loads = loads_from(monitor.model.basis.start)
@@ -62,7 +67,11 @@ def review(
     around = neighbours.neighbourhoods(innovations, places)
     reviewed = {}
     for name, point in points.items():
-        own = _by_model(judged[name], around[name], judged) if name in judged else _unjudged(point)
+        own = (
+            _by_model(judged[name], around[name], judged)
+            if name in judged
+            else _unjudged(point, name in innovations)
+        )
         nearest = neighbours.nearest(name, places, 1) or (
             around[name].names if name in around else ()
         )
@@ -72,7 +81,7 @@ def review(
 
 
 def _by_model(own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]) -> Reviewed:
-    reasons: list[tuple[Phrase, ...]] = [(why,) if why else () for why in own.reasons]
+    reasons: list[tuple[Message, ...]] = [(why,) if why else () for why in own.reasons]
     departures = neighbours.departures_beside(own, around, judged)
     for i, status in enumerate(own.statuses):
         if status in (Status.WATCH, Status.ALARM) and around.names:
@@ -82,7 +91,7 @@ def _by_model(own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]) 
     return Reviewed(own.readings, own.statuses, tuple(reasons), episodes, own, helped)
 
 
-def _episode(own: Judged, run: list[int], reasons: list[tuple[Phrase, ...]]) -> Episode:
+def _episode(own: Judged, run: list[int], reasons: list[tuple[Message, ...]]) -> Episode:
     first, last, days = run[0], run[-1], own.readings.days
     # Neighbours show a step at once, but a slow departure perhaps only weeks after this point did.
     beside = reasons[first if own.sudden[first] else last][1:]
@@ -90,13 +99,13 @@ def _episode(own: Judged, run: list[int], reasons: list[tuple[Phrase, ...]]) -> 
     return Episode("model", onset, days[first], days[last], (reasons[first][0], *beside))
 
 
-def _unjudged(point: Watched) -> Reviewed:
-    if point.monitor:
-        why = phrase("There is no reading since the model was trained.")
-    elif point.trained_until is None:
-        why = phrase("This point has no model yet.")
+def _unjudged(point: Watched, usable: bool) -> Reviewed:
+    if point.trained_until is None:
+        why = message("point.no_model")
+    elif point.monitor is None:
+        why = message("point.awaits_training")
     else:
-        why = phrase("The model was trained with loads that the project no longer holds.")
+        why = message("point.no_new_reading" if usable else "point.loads_gone")
     return Reviewed(point.readings[-1:], (Status.UNJUDGED,), ((why,),), (), None, np.empty(0))
 
 

@@ -7,9 +7,9 @@ import numpy as np
 from dam_gui.settlement.monitoring.alarms import Alarm
 from dam_gui.settlement.monitoring.monitor import Status
 from dam_gui.settlement.monitoring.safety_review import Reviewed, Watched
-from dam_gui.settlement.records.series import day_text
 from dam_gui.support.arrays import Floats
-from dam_gui.support.language import Phrase, phrase
+from dam_gui.support.clock import day_text
+from dam_gui.support.messages import Message, message
 
 _PROFILES = 6
 
@@ -34,13 +34,13 @@ class PointState:
         return max([self.reviewed.statuses[-1], *opened], key=list(Status).index)
 
     @property
-    def reasons(self) -> tuple[Phrase, ...]:
+    def reasons(self) -> tuple[Message, ...]:
         if not self.open_alarms:
             return self.reviewed.reasons[-1]
         worst = max(self.open_alarms, key=lambda a: (a.holds_back, a.episode.last)).episode
         if worst.raised == self.reviewed.readings.days[-1]:
             return worst.reasons
-        return phrase("Raised on {date}.", date=day_text(worst.raised)), *worst.reasons
+        return message("point.raised", date=day_text(worst.raised)), *worst.reasons
 
     @property
     def departure(self) -> float:

@@ -1,4 +1,4 @@
-"""Reservoir level, temperature and rain for every day: as measured, or as in a typical year."""
+"""Each load for every day: as measured, or as in a typical year."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -6,14 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from dam_gui.settlement.records.series import YEAR, Series
+from dam_gui.settlement.records.load_registry import LOADS
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints, Mask
-
-LOADS = ("level", "temperature", "rain")
+from dam_gui.support.clock import YEAR
 
 _TYPICAL_YEARS = 5
-# How long a departure from the typical year lasts once nothing more is known, in days.
-_MEMORY = {"level": 90.0, "temperature": 5.0, "rain": 0.5}
 # Slow responses need the loads of this many days before the first reading.
 RUN_IN = 1100
 
@@ -26,7 +24,7 @@ class Environment:
 
     @classmethod
     def of(cls, measured: dict[str, Series]) -> Self:
-        return cls({name: s.daily(total=name == "rain") for name, s in measured.items() if len(s)})
+        return cls({name: s.daily(LOADS[name].summed) for name, s in measured.items() if len(s)})
 
     def until(self, day: float) -> Self:
         cut = {name: series.until(day) for name, series in self.series.items()}
@@ -41,7 +39,10 @@ class Environment:
 
     def loads(self, first_reading: float, last_day: float) -> "Loads":
         days = np.arange(np.floor(first_reading) - RUN_IN, np.floor(last_day) + 1)
-        filled = {name: _fill(series, days, _MEMORY[name]) for name, series in self.series.items()}
+        filled = {
+            name: _fill(series, days, LOADS[name].persistence)
+            for name, series in self.series.items()
+        }
         return Loads(
             days,
             {name: values for name, (values, _) in filled.items()},
@@ -60,7 +61,7 @@ class Loads:
     def index(self, days: Floats) -> Ints:
         return np.asarray(np.clip(days - self.days[0], 0, len(self.days) - 1), np.int64)
 
-    def assumed(self, days: Floats, names: tuple[str, ...] = LOADS) -> Mask:
+    def assumed(self, days: Floats, names: tuple[str, ...]) -> Mask:
         """Where any of these loads is not a measured one."""
         unknown = [~known[self.index(days)] for name, known in self.known.items() if name in names]
         return np.asarray(np.any([np.zeros(len(days), bool), *unknown], axis=0))
@@ -75,7 +76,7 @@ def _fill(series: Series, days: Floats, memory: float) -> tuple[Floats, Mask]:
     known = (since == 0) | (since + to_come <= max(45, 3 * series.spacing))
     known |= since <= min(series.spacing, 31) / 2
     if series.span >= YEAR - series.spacing and not known.all():
-        slow = memory >= _MEMORY["level"]
+        slow = memory >= LOADS["level"].persistence
         year = _typical_year(series, seamless=slow)
         departure = series.values - year[_day_of_year(series.days)]
         # Before the record nothing says that the reservoir was in use, so its first level stays.

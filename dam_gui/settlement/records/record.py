@@ -1,6 +1,5 @@
 """All that a model may know of one point."""
 
-import hashlib
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -9,6 +8,7 @@ import numpy as np
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
+from dam_gui.support.hashing import fingerprint
 
 
 def _no_days() -> Floats:
@@ -40,9 +40,6 @@ class Record:
         )
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256()
-        for name, series in sorted({"": self.readings, **self.environment.series}.items()):
-            digest.update(name.encode() + series.days.tobytes() + series.values.tobytes())
-        for days in (self.resets, self.shocks, self.fillings):
-            digest.update(b"|" + days.tobytes())
-        return digest.hexdigest()
+        named = sorted({"": self.readings, **self.environment.series}.items())
+        parts = [part for name, series in named for part in (name, series.days, series.values)]
+        return fingerprint(*parts, "|", self.resets, "|", self.shocks, "|", self.fillings)

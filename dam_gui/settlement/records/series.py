@@ -1,30 +1,13 @@
-"""Dated values. Time is counted in days since 1970, on the site's clock, with no zone."""
+"""Dated values."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from dam_gui.support.arrays import Floats, Mask
-
-YEAR = 365.25
-MONTH = YEAR / 12
-
-
-def days_of(dates: ArrayLike | date | Sequence[date]) -> Floats:
-    return np.asarray(np.asarray(dates, "datetime64[s]").astype(float) / 86400)
-
-
-def dates_of(days: ArrayLike) -> NDArray[Any]:
-    seconds = np.asarray(np.round(np.asarray(days, float) * 86400), np.int64)
-    return seconds.astype("datetime64[s]")
-
-
-def day_text(day: float) -> str:
-    return str(np.datetime64(int(np.floor(day)), "D"))
+from dam_gui.support.clock import FIRST_DAY, LAST_DAY, days_of
 
 
 def robust_spread(values: Floats) -> float:
@@ -38,6 +21,11 @@ class Series:
 
     days: Floats
     values: Floats
+
+    def __post_init__(self) -> None:
+        dated = self.days.min(initial=0) >= FIRST_DAY and self.days.max(initial=0) < LAST_DAY + 1
+        if not dated or self.days.shape != self.values.shape:
+            raise ValueError("each value needs one possible date")
 
     @classmethod
     def of(cls, dates: ArrayLike = (), values: ArrayLike = ()) -> Self:

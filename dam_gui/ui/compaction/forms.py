@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
 from dam_gui.compaction.acceptance.pit_acceptance import PitState
 from dam_gui.compaction.acceptance.specification import (
     CRITERIA,
-    LIMITS,
     RULES,
     STATED,
     LiftSetup,
@@ -27,10 +26,10 @@ from dam_gui.compaction.acceptance.specification import (
 )
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.density.tuning import LEAST_TREES
-from dam_gui.compaction.pits.table import input_label, zone_label
-from dam_gui.presentation.lift_tables import ACTIONS
+from dam_gui.presentation.labels import ACTION_LABELS, input_label, zone_label
 from dam_gui.project import Project
 from dam_gui.support.language import prose, tr
+from dam_gui.support.messages import words
 from dam_gui.ui.compaction.form import Form, number_text, parse_number
 from dam_gui.ui.compaction.tab import choice_box, offer
 from dam_gui.ui.session import Session
@@ -50,7 +49,7 @@ class SpecificationForm(Form):
         )
         self._zone = zone
         self.criterion = self.add(tr("Criterion"), choice_box(tr("Criterion")))
-        offer(self.criterion, {key: tr(title) for key, title in CRITERIA.items()}, rule.criterion)
+        offer(self.criterion, {key: words(f"criterion.{key}") for key in CRITERIA}, rule.criterion)
         self.add_number("target", tr("Limit"), rule.target)
         self.add_number("specific_gravity", tr("Specific gravity"), rule.specific_gravity)
         self.references = QTableWidget(_REFERENCE_ROWS, 3)
@@ -66,9 +65,9 @@ class SpecificationForm(Form):
         self.rows.addRow(label(tr("Reference densities: one row, or one for each P5")))
         self.rows.addRow(self.references)
         self.new_column()
-        for key, title in (LIMITS | RULES).items():
+        for key in RULES:
             blank = tr("No limit") if getattr(Specification(), key) is None else ""
-            self.add_number(key, tr(title), getattr(rule, key), blank)
+            self.add_number(key, words(f"rule.{key}"), getattr(rule, key), blank)
         self.criterion.currentIndexChanged.connect(self._follow_criterion)
         self._follow_criterion()
 
@@ -149,7 +148,7 @@ class SettingsForm(Form):
 
 class SignForm(Form):
     def __init__(self, parent: QWidget, session: Session, view: LiftView, action: str) -> None:
-        title = tr("Lift {lift}: {action}", lift=view.status.name, action=tr(ACTIONS[action]))
+        title = tr("Lift {lift}: {action}", lift=view.status.name, action=tr(ACTION_LABELS[action]))
         super().__init__(parent, session, title, tr("An entry in the register cannot be removed."))
         self._lift, self._action = view.status.name, action
         self.save_button.setText(tr("Sign"))
@@ -164,8 +163,8 @@ class SignForm(Form):
             for box, names in ((self.pit, short), (self.retest, acceptance.pits.names[::-1])):
                 offer(self.add(box.toolTip(), box), {name: name for name in names})
         self.add_text("comment", tr("Comment"))
-        if action == "released" and view.blockers:
-            self.banner.say(prose(view.blockers))
+        if action == "released" and view.blockers():
+            self.banner.say(prose(view.blockers()))
 
     def change(self) -> Callable[[Project], object]:
         person, comment = self.fields["person"].text(), self.fields["comment"].text()

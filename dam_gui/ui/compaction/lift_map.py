@@ -96,7 +96,7 @@ class LiftDetail(QWidget):
             table.show_table(self._makers[table][1](result) if result else Table([]))
 
     def _notes(self, result: Assessment) -> Table:
-        notes = [*(self._view.blockers if self._view else ()), *map(str, result.remarks)]
+        notes = [*(self._view.blockers() if self._view else ()), *map(str, result.remarks)]
         return Table([Column(tr("Note"), notes)])
 
     def _frame(self, patch: int) -> None:

@@ -122,7 +122,7 @@ class LiftsTab(Tab):
         else:
             lines += [
                 *summary_lines(result),
-                *self.view.blockers[:2],
+                *self.view.blockers()[:2],
                 *map(str, result.remarks[:1]),
             ]
         return prose(lines), verdict.severity

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from dam_gui.compaction.density.tuning import Tuning
-from dam_gui.compaction.pits.table import MODELS, input_label
+from dam_gui.presentation.labels import MODEL_LABELS, input_label
 from dam_gui.presentation.model_tables import model_lines, score_table
 from dam_gui.presentation.plots import density_model as figures
 from dam_gui.presentation.table import Column, Table
@@ -63,7 +63,9 @@ class ModelTab(ZoneTab):
         self.advanced_button = button(tr("Advanced…"), self._advanced, "tune")
         self.predict_button = button(tr("Predict from a file…"), self._predict, "table-search")
         self.pdf_button = button(tr("Model PDF…"), self._save_pdf, "file-pdf-box")
-        self.model_box = choice_box(tr("Model"), {key: tr(title) for key, title in MODELS.items()})
+        self.model_box = choice_box(
+            tr("Model"), {key: tr(title) for key, title in MODEL_LABELS.items()}
+        )
         self.input_box = choice_box(tr("Input"))
         for box in (self.model_box, self.input_box):
             box.activated.connect(lambda _: self._draw())
@@ -175,7 +177,7 @@ class ModelTab(ZoneTab):
         ):
             self.shared.run(
                 lambda project, _: predict_file(project, path, [model], zone, for_people=True),
-                partial(self._predicted, f"{path.stem} {tr(MODELS[model])}"),
+                partial(self._predicted, f"{path.stem} {tr(MODEL_LABELS[model])}"),
                 changes=False,
             )
 

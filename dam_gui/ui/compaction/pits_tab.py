@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QTabWidge
 
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.pits.gradation import SieveConvention
-from dam_gui.compaction.pits.table import input_label
 from dam_gui.presentation import model_tables as tables
+from dam_gui.presentation.labels import input_label
 from dam_gui.presentation.plots.pits import draw_gradings, draw_histogram, draw_pits
 from dam_gui.support.language import tr
 from dam_gui.ui.compaction.forms import SpecificationForm

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QComboBox, QPushButton, QSplitter, QStackedWidget, QWidget
 
-from dam_gui.compaction.pits.table import zone_label
+from dam_gui.presentation.labels import zone_label
 from dam_gui.project import Project
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress

@@ -2,8 +2,9 @@
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
+from dam_gui.presentation.labels import EVENT_LABELS
 from dam_gui.presentation.table import Table
-from dam_gui.project.register import EVENT_KINDS, Event
+from dam_gui.project.register import Event
 from dam_gui.support.language import tr
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
@@ -26,7 +27,7 @@ class EventsTab(QWidget):
             (self.point, tr("Point")),
         ):
             field.setAccessibleName(name)
-        for kind, text in EVENT_KINDS.items():
+        for kind, text in EVENT_LABELS.items():
             self.kind.addItem(tr(text), kind)
         self.add_button = button(tr("Add"), self._add, "plus")
         self.remove_button = button(tr("Remove"), self._remove, "minus")
@@ -51,7 +52,7 @@ class EventsTab(QWidget):
             self.point.addItem(entry.name, entry.name)
         self.point.setCurrentIndex(max(0, self.point.findData(chosen)))
         rows = [
-            (event.date, tr(EVENT_KINDS[event.kind]), event.point or tr("All points"), event.note)
+            (event.date, tr(EVENT_LABELS[event.kind]), event.point or tr("All points"), event.note)
             for event in self._events
         ]
         heads = [tr("Date"), tr("Event"), tr("Point"), tr("Note")]

@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QInputDialog, QSplitter, QTabWidget
 
+from dam_gui.presentation.labels import EVENT_LABELS, FAULT_LABELS
 from dam_gui.presentation.plots.data import draw_record
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.presentation.table import Column, Status, Table
-from dam_gui.project.register import EVENT_KINDS
-from dam_gui.project.reviewed import EXCLUSION, FAULTS, Channel, Proposal, Record
+from dam_gui.project.reviewed import EXCLUSION, Channel, Proposal, Record
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.language import mark, tr
 from dam_gui.support.severity import Severity
@@ -244,10 +244,10 @@ def _finding(record: Record, proposal: Proposal) -> tuple[object, ...]:
     for event in record.events:
         apart = abs(int(np.datetime64(event.date, "us").astype(np.int64)) - proposal.first)
         if proposal.signed and apart < _NEAR_EVENT:
-            name = tr(EVENT_KINDS[event.kind])
+            name = tr(EVENT_LABELS[event.kind])
             effect = tr("{effect}. Near an event: {event}", effect=effect, event=name)
     return (
-        tr(FAULTS.get(proposal.fault, "")),
+        tr(FAULT_LABELS.get(proposal.fault, "")),
         Status(tr(state), severity),
         np.datetime64(proposal.first, "us"),
         np.datetime64(proposal.last, "us") if proposal.last > proposal.first else None,

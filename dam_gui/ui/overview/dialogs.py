@@ -11,10 +11,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.presentation.safety_tables import sentences
 from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm
 from dam_gui.settlement.monitoring.limits import Limits
-from dam_gui.support.language import captioned, tr
+from dam_gui.support.language import captioned, prose, tr
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import Banner, column, date_box, date_of, dialog_buttons, label
 from dam_gui.workflows import checking
@@ -35,7 +34,7 @@ class AcknowledgeDialog(QDialog):
         form.addRow(tr("Date"), self.day)
         form.addRow(tr("Comment"), self.comment)
         quoted = [
-            label(captioned(a.point, sentences(a.episode.reasons))) for a in alarms[:_MOST_QUOTED]
+            label(captioned(a.point, prose(a.episode.reasons))) for a in alarms[:_MOST_QUOTED]
         ]
         heading = label(tr("Alarms to acknowledge: {count}", count=len(alarms)), bold=True)
         effect = tr(

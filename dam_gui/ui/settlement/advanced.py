@@ -12,31 +12,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import (
-    PRESET_LABELS,
-    PRESETS,
-    SETTING_LABELS,
-    Settings,
-)
+from dam_gui.presentation.labels import PRESET_LABELS, SETTING_LABELS
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
+from dam_gui.support.bounds import bounds_of
 from dam_gui.support.language import tr
 from dam_gui.ui.widgets import column, dialog_buttons, label, row
 
-# Least, most and decimals.
-_RANGES = {
-    "hawks": (3, 50, 0),
-    "iterations": (1, 100, 0),
-    "modes": (2, 12, 0),
-    "alpha": (10, 10000, 0),
-    "layers": (1, 4, 0),
-    "units": (2, 64, 0),
-    "epochs": (6, 5000, 0),
-    "batch": (0, 1000, 0),
-    "rate": (0.0001, 0.5, 4),
-    "drop": (0.01, 1, 2),
-    "c": (0.01, 100, 2),
-    "gamma": (0.001, 10, 3),
-    "penalty": (0.001, 10, 3),
-}
+_DECIMALS = {"rate": 4, "drop": 2, "c": 2, "gamma": 3, "penalty": 3}
 
 
 class AdvancedDialog(QDialog):
@@ -70,11 +52,11 @@ class AdvancedDialog(QDialog):
         return Settings(**values)
 
     def _field(self, name: str) -> QCheckBox | QDoubleSpinBox:
-        if name not in _RANGES:
+        if name not in (bounds := bounds_of(Settings)):
             tick = QCheckBox()
             tick.toggled.connect(self._name_preset)
             return tick
-        least, most, decimals = _RANGES[name]
+        (least, most), decimals = bounds[name], _DECIMALS.get(name, 0)
         box = QDoubleSpinBox(decimals=decimals, minimum=least, maximum=most)
         box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         box.valueChanged.connect(self._name_preset)

@@ -3,23 +3,17 @@
 from functools import partial
 
 from PySide6.QtCore import QDate
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QSpinBox,
-    QStackedWidget,
-    QTabBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QStackedWidget, QTabBar, QWidget
 
+from dam_gui.presentation.labels import FORECASTER_LABELS
 from dam_gui.presentation.plots.settlement import draw_readings
 from dam_gui.presentation.settlement_text import warnings
 from dam_gui.presentation.table import Status, Table
 from dam_gui.project import Project
 from dam_gui.settlement.forecast.study import Study
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
-from dam_gui.settlement.models.names import FORECASTERS, LABELS
-from dam_gui.settlement.records.series import YEAR, day_text
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
+from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
+from dam_gui.support.clock import YEAR, day_text
 from dam_gui.support.language import mark, prose, tr
 from dam_gui.support.progress import Progress, Step
 from dam_gui.support.severity import Severity
@@ -44,7 +38,7 @@ from dam_gui.ui.widgets import (
     panel,
     row,
 )
-from dam_gui.workflows.fitting import Fitted, Live, fit_points
+from dam_gui.workflows.fitting import Fitted, Live, choose_training, fit_points, training_choice
 from dam_gui.workflows.forecasting import Listed, list_points, study_point
 
 TABS: dict[str, type[tabs.Tab]] = {
@@ -65,7 +59,7 @@ class SettlementPage(Page):
         self.current = ""
         self.shown: Study | None = None
         self.tabs: dict[int, tabs.Tab] = {}
-        self.settings, self.seed = Settings(), 0
+        self.choice = TrainingChoice()
         self._watching = False
         self.empty = EmptyState(
             tr("No readings yet"),
@@ -91,6 +85,7 @@ class SettlementPage(Page):
 
     def refresh(self) -> None:
         self.session.load(list_points, self._list)
+        self.session.load(training_choice, self._take_choice)
 
     def reveal(self, name: str) -> None:
         self.current = name
@@ -132,8 +127,8 @@ class SettlementPage(Page):
         self.tab_bar.currentChanged.connect(self._present)
         self.model = QComboBox()
         self.model.setAccessibleName(tr("Model"))
-        for name in FORECASTERS:
-            self.model.addItem(tr(LABELS[name]), name)
+        for name in (ENSEMBLE, *FORECASTERS):
+            self.model.addItem(tr(FORECASTER_LABELS[name]), name)
         self.years = QSpinBox(minimum=1, maximum=30, value=2)
         self.years.setKeyboardTracking(False)
         self.model.currentIndexChanged.connect(self._load_study)
@@ -213,11 +208,15 @@ class SettlementPage(Page):
             )
             self._views.setCurrentWidget(self.untrained)
 
+    def _take_choice(self, choice: TrainingChoice) -> None:
+        self.choice = choice
+
     def _advanced(self) -> None:
-        dialog = self.advanced = AdvancedDialog(self, self.settings, self.seed)
+        dialog = self.advanced = AdvancedDialog(self, self.choice.settings, self.choice.seed)
 
         def take() -> None:
-            self.settings, self.seed = dialog.settings(), dialog.seed.value()
+            self.choice = TrainingChoice(dialog.settings(), dialog.seed.value())
+            self.session.edit(partial(choose_training, choice=self.choice))
 
         dialog.accepted.connect(take)
         dialog.open()
@@ -229,7 +228,7 @@ class SettlementPage(Page):
 
     def _train(self, names: list[str] | None) -> None:
         until = date_of(self.until) if self.limited.isChecked() else None
-        settings, seed = self.settings, self.seed
+        settings, seed = self.choice.settings, self.choice.seed
 
         def work(project: Project, progress: Progress) -> Fitted:
             return fit_points(project, names, until, settings, seed, progress)

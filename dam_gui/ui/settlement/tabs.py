@@ -13,6 +13,7 @@ from dam_gui.presentation.plots.safety import draw_check
 from dam_gui.presentation.safety_tables import check_table
 from dam_gui.presentation.table import Table
 from dam_gui.project import Project
+from dam_gui.settlement.forecast.fitting import hybrid_of
 from dam_gui.settlement.forecast.outlook import limit_reached, rate_reached
 from dam_gui.settlement.forecast.study import Study
 from dam_gui.settlement.monitoring.state import PointState
@@ -141,7 +142,7 @@ class ModesTab(Tab):
         self.setLayout(column(label(note), self.plot))
 
     def fill(self, shown: Study) -> None:
-        modes = shown.point.fit.models.hybrid.modes
+        modes = hybrid_of(shown.point.fit.models).modes
         self.plot.show_figure(
             partial(mode_plots.draw_modes, modes, shown.point.unit) if modes else _no_modes
         )
@@ -154,7 +155,7 @@ class FactorsTab(Tab):
         self.setLayout(column(stacked(self.table, self.plot, 1, 1)))
 
     def fill(self, shown: Study) -> None:
-        hybrid, unit = shown.point.fit.models.hybrid, shown.point.unit
+        hybrid, unit = hybrid_of(shown.point.fit.models), shown.point.unit
         self.table.show_table(tables.modes_table(hybrid))
         self.plot.show_figure(
             partial(mode_plots.draw_mining, hybrid.modes, unit) if hybrid.modes else _no_modes

@@ -1,5 +1,6 @@
 """What the commands print of a sample project: the same in every later version."""
 
+import hashlib
 import io
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -7,6 +8,8 @@ from pathlib import Path
 from dam_gui.cli import main
 
 FOLDER = Path(__file__).parent
+SAMPLES = sorted(path.stem for path in FOLDER.glob("*.damproj"))
+"""Each named for its format, and written, like its JSON file, by the program of that format."""
 KINDS = ("readings", "environment", "pits", "sieves", "roller", "weather", "boundary")
 COMMANDS = [
     *(f"export {kind}" for kind in (*KINDS, "instruments", "events")),
@@ -15,19 +18,24 @@ COMMANDS = [
     "limits",
     "alarms",
     "lifts",
+    "screen",
     "forecast --model all",
     "forecast --scenario down",
     "check",
     "predict INPUTS --model all",
     "assess A",
 ]
+STORED = COMMANDS[: COMMANDS.index("screen")]
+"""Those that compute nothing, and so print the same to the byte on every PC."""
 _ROWS_KEPT = 12
 
 
 def printed(project: Path) -> dict[str, dict]:
-    """For each command: how many rows, and an even sample of them under their header."""
+    """For each command: how many rows, their hash, and an even sample of them under their header."""
     inputs = project.with_name("inputs.csv")
-    inputs.write_text("p5,moisture,passes\n42,8.5,10\n39,8.9,7\n")
+    inputs.write_text(
+        "p5,moisture,passes,humidity,temperature,thickness\n42,8.5,10,55,15,0.3\n39,8.9,7,,,\n"
+    )
     found = {}
     for command in COMMANDS:
         name, *rest = (str(inputs) if word == "INPUTS" else word for word in command.split())
@@ -36,6 +44,7 @@ def printed(project: Path) -> dict[str, dict]:
         header, *rows = out.getvalue().splitlines()
         found[command] = {
             "rows": len(rows),
+            "sha256": hashlib.sha256(out.getvalue().encode()).hexdigest(),
             "sample": [header, *rows[:: len(rows) // _ROWS_KEPT + 1]],
         }
     return found

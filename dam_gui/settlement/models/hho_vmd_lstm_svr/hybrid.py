@@ -10,8 +10,10 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.mining import Mined
 from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import Decomposition
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.stepwise import Regression
+from dam_gui.settlement.models.training import Trainer
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.progress import Progress
 
 _CHUNK = 4096
 
@@ -49,15 +51,17 @@ class Learned:
     columns: Ints
     centre: float
     spread: float
-    learners: tuple[Lstm | Svr, ...]
-    weights: tuple[float, ...]
+    lstm: Lstm | None
+    svr: Svr | None
+    weights: tuple[float, float]
 
     def predict(self, windows: Floats) -> Floats:
         total = np.zeros(len(windows))
-        for learner, weight in zip(self.learners, self.weights, strict=True):
-            for start in range(0, len(windows) if weight else 0, _CHUNK):
-                chunk = windows[start : start + _CHUNK, :, self.columns]
-                total[start : start + _CHUNK] += weight * learner.predict(chunk)
+        for learner, weight in zip((self.lstm, self.svr), self.weights, strict=True):
+            if learner and weight:
+                for start in range(0, len(windows), _CHUNK):
+                    chunk = windows[start : start + _CHUNK, :, self.columns]
+                    total[start : start + _CHUNK] += weight * learner.predict(chunk)
         return self.centre + self.spread * total
 
 
@@ -94,6 +98,13 @@ class Hybrid:
     inputs: Inputs | None
     modes: Modes | None
 
+    @classmethod
+    def train(cls, name: str, trainer: Trainer, progress: Progress) -> "Hybrid":
+        # Here, because only training loads torch.
+        from dam_gui.settlement.models.hho_vmd_lstm_svr.pipeline import train_hybrid
+
+        return train_hybrid(trainer.data, trainer.settings, trainer.seed, progress)
+
     def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
         parts = self.backbone.parts(loads, days)
         if self.inputs and self.modes:
@@ -109,6 +120,12 @@ class SingleLearner:
     trend: Regression
     inputs: Inputs | None
     learned: Learned | None
+
+    @classmethod
+    def train(cls, name: str, trainer: Trainer, progress: Progress) -> "SingleLearner":
+        from dam_gui.settlement.models.hho_vmd_lstm_svr.pipeline import train_baseline
+
+        return train_baseline(name, trainer.data, trainer.settings, trainer.seed, progress)
 
     def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
         parts = self.trend.parts(loads, days)

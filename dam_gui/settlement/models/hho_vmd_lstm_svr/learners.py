@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from dam_gui.support.arrays import Floats
+from dam_gui.support.arrays import Floats, Matrix
 
 STEPS = 8
 
@@ -17,8 +17,8 @@ STEPS = 8
 class Layer:
     """Gates in torch's order: input, forget, cell, output."""
 
-    inputs: Floats
-    recurrent: Floats
+    inputs: Matrix
+    recurrent: Matrix
     bias: Floats
 
 
@@ -47,7 +47,7 @@ class Lstm:
 
 @dataclass(frozen=True)
 class Svr:
-    support: Floats
+    support: Matrix
     weights: Floats
     constant: float
     c: float

@@ -75,9 +75,9 @@ def make_grid(training: PreparedRecord) -> Grid | None:
 
 
 def train_hybrid(
-    training: PreparedRecord, grid: Grid | None, settings: Settings, seed: int, progress: Progress
+    training: PreparedRecord, settings: Settings, seed: int, progress: Progress
 ) -> Hybrid:
-    readings, loads = training.readings, training.loads
+    readings, loads, grid = training.readings, training.loads, make_grid(training)
 
     def backbone_of(values: Floats) -> StateSpace:
         target = Series(readings.days, values)
@@ -104,29 +104,29 @@ def train_hybrid(
     return replace(hybrid, backbone=backbone_of(readings.values - learned))
 
 
-def train_baselines(
-    training: PreparedRecord, grid: Grid | None, settings: Settings, seed: int, progress: Progress
-) -> tuple[SingleLearner, SingleLearner]:
-    """HHO-LSTM and HHO-SVR, on all the factors and with no decomposition."""
-    readings, loads = training.readings, training.loads
+def train_baseline(
+    name: str, training: PreparedRecord, settings: Settings, seed: int, progress: Progress
+) -> SingleLearner:
+    """HHO-LSTM or HHO-SVR, on all the factors and with no decomposition."""
+    readings, loads, grid = training.readings, training.loads, make_grid(training)
     trend = Regression.fit(training.basis, loads, readings, stepwise=grid is None)
     if grid is None:
-        return SingleLearner(trend, None, None), SingleLearner(trend, None, None)
+        return SingleLearner(trend, None, None)
     left = readings.values - trend.parts(loads, readings.days)[Part.CREEP]
     target = grid.resample(Series(readings.days, left)).values[grid.near_reading]
     centre, spread = float(target.mean()), float(target.std()) or 1.0
     examples = TrainingSet(grid.windows, (target - centre) / spread, settings, seed)
-    lstm, svr = tuning.first_lstm(examples, progress), tuning.first_svr(examples)
-    if settings.tune:
-        lstm = tuning.tune_lstm(examples, lstm, span(progress, 0, 0.8))
-        svr = tuning.tune_svr(examples, svr, span(progress, 0.8, 1))
-
-    def alone(learner: Lstm | Svr) -> SingleLearner:
-        columns = np.arange(len(grid.inputs.names))
-        return SingleLearner(trend, grid.inputs, Learned(columns, centre, spread, (learner,), (1,)))
-
-    final = tuning.final_lstm(examples, lstm.lstm, span(progress, 1, 1))
-    return alone(final), alone(tuning.final_svr(examples, svr))
+    columns = np.arange(len(grid.inputs.names))
+    if name == "lstm":
+        net = tuning.first_lstm(examples, progress)
+        net = tuning.tune_lstm(examples, net, progress) if settings.tune else net
+        lstm = tuning.final_lstm(examples, net.lstm, span(progress, 1, 1))
+        learned = Learned(columns, centre, spread, lstm, None, (1, 0))
+    else:
+        svr = tuning.first_svr(examples)
+        svr = tuning.tune_svr(examples, svr, progress) if settings.tune else svr
+        learned = Learned(columns, centre, spread, None, tuning.final_svr(examples, svr), (0, 1))
+    return SingleLearner(trend, grid.inputs, learned)
 
 
 def _learn_mode(
@@ -152,7 +152,7 @@ def _learn_mode(
         )
     weights = gain * lstm_share, gain * (1 - lstm_share)
     return Mode(
-        mined, tuned, lstm_share, gain, skill, Learned(mined.chosen, 0, spread, learners, weights)
+        mined, tuned, lstm_share, gain, skill, Learned(mined.chosen, 0, spread, *learners, weights)
     )
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import Decomposition
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
-from dam_gui.support.language import Phrase
+from dam_gui.support.messages import Message
 
 
 @dataclass(frozen=True)
 class Convergence:
-    title: Phrase
-    measure: Phrase
+    title: Message
+    measure: Message
     history: Floats
 
 

@@ -20,7 +20,7 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import (
 )
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
-from dam_gui.support.language import Phrase, phrase
+from dam_gui.support.messages import Message, message
 from dam_gui.support.progress import Progress, Step
 
 _HELD_OUT = 0.3
@@ -73,9 +73,7 @@ def tune_vmd(
 
     def watch(step: Step) -> None:
         assert isinstance(step.detail, Result)
-        event = Convergence(
-            phrase("Hawks: K and α"), phrase("Envelope entropy (bit)"), step.detail.history
-        )
+        event = Convergence(message("search.vmd"), message("search.entropy"), step.detail.history)
         progress(replace(step, detail=event))
         progress(replace(step, detail=BestModes(signal.days, at(step.detail.x))))
 
@@ -113,7 +111,7 @@ def tune_lstm(examples: TrainingSet, first: Trained, progress: Progress) -> Trai
         fraction = step.fraction
         progress(step)
 
-    _search(errors, [(1.51, 6.49), (-2.3, -1)], examples, phrase("Hawks: LSTM"), follow)
+    _search(errors, [(1.51, 6.49), (-2.3, -1)], examples, message("search.lstm"), follow)
     return min([first, *tried.values()], key=lambda trained: trained.error)
 
 
@@ -146,7 +144,7 @@ def tune_svr(examples: TrainingSet, first: Svr, progress: Progress) -> Svr:
         lambda points: np.array([trained(*point)[0] for point in points.round(1)]),
         [(-1.5, 1), (-2, 0.3)],
         examples,
-        phrase("Hawks: SVR"),
+        message("search.svr"),
         progress,
     )
     return min([first, trained(*found.x.round(1))[1]], key=examples.error)
@@ -178,11 +176,11 @@ def _train(examples: TrainingSet, candidates: list[Candidate], progress: Progres
 
 
 def _search(
-    errors: Objective, bounds: Bounds, examples: TrainingSet, title: Phrase, progress: Progress
+    errors: Objective, bounds: Bounds, examples: TrainingSet, title: Message, progress: Progress
 ) -> Result:
     def watch(step: Step) -> None:
         assert isinstance(step.detail, Result)
-        measure = phrase("Held-out error (relative)")
+        measure = message("search.error")
         progress(replace(step, detail=Convergence(title, measure, step.detail.history)))
 
     settings = examples.settings

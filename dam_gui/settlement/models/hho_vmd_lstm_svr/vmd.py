@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import fft
 
-from dam_gui.support.arrays import Floats
+from dam_gui.support.arrays import Floats, Matrix
 from dam_gui.support.compiling import compiled
 
 _BLOCK, _BINS = 64, 8
@@ -17,7 +17,7 @@ _BLOCK, _BINS = 64, 8
 
 @dataclass(frozen=True)
 class Decomposition:
-    modes: Floats
+    modes: Matrix
     """(k, len(signal)), by rising centre frequency."""
     frequencies: Floats
     """The modes' centres, in cycles a sample."""

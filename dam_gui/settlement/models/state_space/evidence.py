@@ -12,7 +12,7 @@ from dam_gui.settlement.models.state_space.kalman import (
     State,
     run_filter,
 )
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.arrays import Floats, Ints, Mask, Matrix
 
 # Stopping short of convergence keeps weak factors faintly alive, which forecasts better.
 _ROUNDS = 6
@@ -44,7 +44,7 @@ class Posterior:
     variance: float
     """Of the white noise, in the readings' unit squared."""
     coefficients: Floats
-    root: Floats
+    root: Matrix
     """The coefficients' covariance is `variance * root.T @ root`."""
     end: State
 

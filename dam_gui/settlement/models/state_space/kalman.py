@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.settlement.records.series import YEAR
-from dam_gui.support.arrays import Floats
+from dam_gui.support.arrays import Floats, Matrix
+from dam_gui.support.clock import YEAR, Day
 from dam_gui.support.compiling import compiled
 
 UNKNOWN = 1e7
@@ -39,8 +39,8 @@ class ObservationVariances:
 
 @dataclass(frozen=True)
 class State:
-    day: float
-    means: Floats
+    day: Day
+    means: Matrix
     """(2, columns): drift and passing departure."""
     covariance: Floats
     """The variance of the drift, their covariance, and the variance of the departure."""

@@ -10,9 +10,11 @@ from dam_gui.settlement.models import factors
 from dam_gui.settlement.models.factors import Basis, Group, Part
 from dam_gui.settlement.models.state_space.evidence import Posterior, Problem, regress
 from dam_gui.settlement.models.state_space.kalman import Noise, ObservationVariances, run_filter
+from dam_gui.settlement.models.training import Trainer
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.series import Series
-from dam_gui.support.arrays import Floats
+from dam_gui.support.arrays import Floats, Matrix
+from dam_gui.support.progress import Progress
 
 NOISES = [
     Noise(drift * (1 + passing), passing, memory)
@@ -51,7 +53,7 @@ class StateSpace:
     coefficients: Floats
     constant: float
     """Includes the drift at the last reading, which is taken to last."""
-    departures: Floats
+    departures: Matrix
     """(noise models, 2): the passing departure at the last reading, and its memory in days."""
     likeliest: Posterior
     last_row: Floats
@@ -95,6 +97,11 @@ class StateSpace:
             problem.last_row,
             Series(readings.days, np.cumsum(moves) - moves.sum()),
         )
+
+    @classmethod
+    def train(cls, name: str, trainer: Trainer, progress: Progress) -> Self:
+        data = trainer.data
+        return cls.fit(name, data.basis, data.loads, data.readings, data.reliability)
 
     @property
     def last_day(self) -> float:

@@ -1,0 +1,202 @@
+"""What each of the numeric packages' names and states is called. `tr` translates the tables."""
+
+import re
+
+from dam_gui.compaction.acceptance.pit_acceptance import PitState
+from dam_gui.compaction.acceptance.remedial_work import Patch, Remedy
+from dam_gui.compaction.acceptance.verdicts import Cause, Verdict
+from dam_gui.compaction.pits.statistics import Flag
+from dam_gui.compaction.pits.table import MEASURED_BY_CELL, input_message
+from dam_gui.presentation import table
+from dam_gui.project.reviewed import EXCLUSION
+from dam_gui.settlement.monitoring.monitor import Status
+from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
+from dam_gui.support.language import mark, tr
+
+FORECASTER_LABELS = {
+    "default": mark("Recommended mix"),
+    "vmd-lstm-svr": mark("HHO-VMD-LSTM-SVR"),
+    "stepwise": mark("Stepwise regression"),
+    "lstm": mark("HHO-LSTM"),
+    "svr": mark("HHO-SVR"),
+    "state-space": mark("State-space regression"),
+    "log-creep": mark("Logarithmic creep"),
+    "straight-creep": mark("Constant-rate creep"),
+    "late-creep": mark("Hyperbola on recent creep"),
+    "last-reading": mark("Repeating the last reading"),
+}
+SHORT_LABELS = {
+    "default": mark("Mix"),
+    "vmd-lstm-svr": mark("Hybrid"),
+    "stepwise": mark("Stepwise"),
+    "lstm": "LSTM",
+    "svr": "SVR",
+    "last-reading": mark("Repeat"),
+}
+FACTOR_LABELS = {
+    "H": mark("Level H"),
+    "H2": mark("Level H²"),
+    "H3": mark("Level H³"),
+    "H7": mark("Mean level, 7 days"),
+    "H30": mark("Mean level, 30 days"),
+    "H90": mark("Mean level, 90 days"),
+    "sin": mark("Annual sine"),
+    "cos": mark("Annual cosine"),
+    "T3": mark("Temperature, 3 days"),
+    "T30": mark("Temperature, 30 days"),
+    "R7": mark("Rain, 7 days"),
+    "R60": mark("Rain, 60 days"),
+    "theta": mark("Time θ"),
+    "ln": mark("Time ln θ"),
+}
+PRESET_LABELS = {
+    "standard": mark("Standard"),
+    "thorough": mark("Thorough search (slow)"),
+    "paper": mark("The paper's values (slow)"),
+}
+SETTING_LABELS = {
+    "tune": mark("Tune with Harris hawks"),
+    "hawks": mark("Number of hawks"),
+    "iterations": mark("Iterations (three times as many for VMD)"),
+    "modes": mark("VMD modes K *"),
+    "alpha": mark("VMD penalty α *"),
+    "layers": mark("LSTM layers"),
+    "units": mark("LSTM units a layer *"),
+    "epochs": mark("LSTM epochs"),
+    "batch": mark("Batch size (0 for all)"),
+    "rate": mark("Learning rate *"),
+    "drop": mark("Learning rate drop factor"),
+    "stop_early": mark("Stop the LSTM early"),
+    "c": mark("SVR penalty C *"),
+    "gamma": mark("SVR kernel γ *"),
+    "penalty": mark("Blend penalty λ"),
+}
+GROUP_LABELS = {
+    "material": mark("Material"),
+    "rolling": mark("Rolling"),
+    "weather": mark("Weather"),
+    "other": mark("The site's own"),
+}
+MODEL_LABELS = {
+    "default": mark("Default"),
+    "ifa-rf": mark("IFA-RF"),
+    "rf": mark("RF (500, 2)"),
+    "bpnn": mark("BPNN"),
+    "mlr": mark("MLR"),
+}
+FAMILIES = {
+    "normal": mark("Normal (Gaussian)"),
+    "lognormal": mark("Lognormal"),
+    "empirical": mark("Empirical"),
+}
+FAULT_LABELS = {
+    SPIKE: mark("Spike"),
+    OFFSET: mark("Offset"),
+    FLAT: mark("Flat line"),
+    GAP: mark("Gap"),
+    EXCLUSION: mark("Left out by hand"),
+}
+EVENT_LABELS = {
+    "replacement": mark("Replacement"),
+    "rezeroing": mark("Re-zeroing"),
+    "first_filling": mark("First filling"),
+    "earthquake": mark("Earthquake"),
+    "other": mark("Other"),
+}
+ACTION_LABELS = {
+    "assessed": mark("Assessed"),
+    "re-rolled": mark("Re-rolled"),
+    "retested": mark("Retested"),
+    "released": mark("Released"),
+}
+_STATES: dict[object, str] = {
+    Status.NORMAL: mark("Normal"),
+    Status.UNJUDGED: mark("Not judged"),
+    Status.WATCH: mark("Watch"),
+    Status.ALARM: mark("Alarm"),
+    Verdict.FAIL: mark("Fail"),
+    Verdict.UNKNOWN: mark("Unknown"),
+    Verdict.DOUBTFUL: mark("Doubtful"),
+    Verdict.PASS: mark("Pass"),
+    PitState.PASSED: mark("Passed"),
+    PitState.MARGINAL: mark("Just under"),
+    PitState.FAILED: mark("Failed"),
+    PitState.RETESTED: mark("Replaced by a retest"),
+    PitState.ELSEWHERE: mark("Outside the lift"),
+}
+_CAUSES = {
+    Cause.NOT_ROLLED: mark("Never rolled"),
+    Cause.FEW_VIBRATING: mark("Too few vibrating passes"),
+    Cause.FEW_STATIC: mark("Too few static passes"),
+    Cause.VIBRATION_UNRECORDED: mark("Too few passes with a record of vibration"),
+    Cause.TOO_FAST: mark("Rolled too fast"),
+    Cause.TOO_THICK: mark("Too thick"),
+    Cause.MOISTURE: mark("Moisture outside its limits"),
+    Cause.FAILED_PIT: mark("A pit here is below the limit"),
+    Cause.LOW_DENSITY: mark("Density likely below the limit"),
+    Cause.LESS_THAN_PITS: mark("Rolled less than any pit"),
+    Cause.NO_ROLLING_RULE: mark("Neither pits nor specification say how much rolling is enough"),
+    Cause.MATERIAL_MISSING: mark("Moisture has limits, but no pit measures it"),
+    Cause.MATERIAL_OUTSIDE: mark("Material unlike that of the model's pits"),
+    Cause.UNCERTAIN: mark("Density not sure to meet the limit"),
+    Cause.NONE: mark("Meets the limit"),
+}
+
+
+def label_of(state: Status | Verdict | PitState) -> str:
+    return tr(_STATES[state])
+
+
+def status_cell(state: Status | Verdict | PitState) -> table.Status:
+    return table.Status(label_of(state), state.severity)
+
+
+def input_label(name: str) -> str:
+    return str(input_message(name))
+
+
+def input_name(name: str) -> str:
+    """Without its unit, as in an equation."""
+    return name if input_message(name) == name else re.split(" [(]|（", input_label(name))[0]
+
+
+def zone_label(zone: str) -> str:
+    return zone or tr("(no zone)")
+
+
+def scenario_label(name: str) -> str:
+    return name or tr("Typical year")
+
+
+def flag_text(flag: Flag) -> str:
+    if flag.saturated is not None:
+        return tr("Above the zero-air-voids line ({limit:.3f} g/cm³)", limit=flag.saturated)
+    return tr("Outlier: {name} is {value:.4g}", name=input_label(flag.name), value=flag.value)
+
+
+def cause_text(code: int) -> str:
+    if Cause.MISSING <= code < Cause.OUTSIDE:
+        return tr("{name} is missing", name=input_label(MEASURED_BY_CELL[code - Cause.MISSING]))
+    if Cause.OUTSIDE <= code < Cause.UNCERTAIN:
+        name = input_label(MEASURED_BY_CELL[code - Cause.OUTSIDE])
+        return tr("{name} is outside what the pits cover", name=name)
+    return tr(_CAUSES[Cause(code)])
+
+
+def advice_text(patch: Patch) -> str:
+    counts = {"count": patch.extra, "static": patch.extra_static}
+    if patch.remedy is Remedy.ROLL and patch.extra_static:
+        return tr("Add passes: {static} static, {count} vibrating", **counts)
+    if patch.remedy is Remedy.ROLL:
+        return tr("Add vibrating passes: {count}", **counts)
+    if patch.remedy is Remedy.SPECIFY:
+        return tr("Specify the least vibrating passes, and roll to that")
+    if patch.remedy is Remedy.RETEST:
+        return tr("Re-roll or rework, then retest")
+    if patch.remedy is Remedy.FIND_OUT and patch.extra:
+        return tr("Add vibrating passes: {count}; then dig a pit", **counts)
+    if patch.remedy is Remedy.FIND_OUT:
+        return tr("Dig a pit, or supply what is missing")
+    if patch.extra:
+        return tr("Add vibrating passes: {count}; rolling alone will not make it pass", **counts)
+    return tr("Rolling will not cure it")

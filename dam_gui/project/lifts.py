@@ -1,0 +1,86 @@
+"""What is stated, found and signed about lifts."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from dam_gui import __version__
+from dam_gui.compaction.acceptance.assessment import ALGORITHM, Assessment
+from dam_gui.compaction.acceptance.release import Entry
+from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
+from dam_gui.compaction.acceptance.verdicts import CAUSE_CODES, Verdict
+from dam_gui.compaction.pits.gradation import SieveConvention
+from dam_gui.project.codec import vetting
+from dam_gui.project.rows import Database
+from dam_gui.project.stores import Entries, Records
+from dam_gui.support.bounds import Moment
+from dam_gui.support.clock import now
+
+
+@dataclass(frozen=True)
+class Grounds:
+    """What a verdict rests on. The rules are kept as values, so that a field added to them later
+    puts no lift out of date."""
+
+    fingerprint: str
+    """Of the lift's log, pits and weather."""
+    setup: LiftSetup
+    specification: Specification
+    retests: dict[str, str]
+    algorithm: int = ALGORITHM
+
+
+@dataclass(frozen=True)
+class LiftSummary:
+    """Lists an assessment without reading its cells."""
+
+    zone: str
+    time: Moment
+    version: str
+    data_hash: str
+    """As the report prints it."""
+    grounds: Grounds
+    result: Literal["fail", "unknown", "doubtful", "pass"]
+    passing: float
+    """% of the area."""
+
+    @property
+    def verdict(self) -> Verdict:
+        return Verdict[self.result.upper()]
+
+
+SPECIFICATIONS = Records("specification", Specification)
+"""By zone."""
+SETUPS = Records("lift setup", LiftSetup)
+SIEVE_CONVENTION = Records("sieve convention", SieveConvention)
+SUMMARIES = Records("lift summary", LiftSummary)
+REGISTER = Entries("lift register", Entry)
+ASSESSMENTS = Records("assessment", tuple[Assessment, dict[str, int]])
+"""With the number that stood for each cause."""
+
+
+def store_assessment(db: Database, result: Assessment, grounds: Grounds) -> None:
+    verdict: Any = result.verdict.name.lower()
+    made = now(), __version__, grounds.fingerprint[:16], grounds
+    passing = float(result.shares[Verdict.PASS])
+    SUMMARIES.put(db, result.lift, LiftSummary(result.zone, *made, verdict, passing))
+    ASSESSMENTS.put(db, result.lift, (result, CAUSE_CODES))
+
+
+def load_assessment(db: Database, lift: str) -> Assessment | None:
+    if (stored := ASSESSMENTS.get(db, lift)) is None:
+        return None
+    result, legend = stored
+    with vetting():
+        today = {code: CAUSE_CODES[name] for name, code in legend.items()}
+        codes, cells = np.unique(result.causes, return_inverse=True)
+        return replace(
+            result,
+            causes=np.array([today[code] for code in codes])[cells],
+            patches=tuple(replace(patch, cause=today[patch.cause]) for patch in result.patches),
+        )
+
+
+def add_entry(db: Database, entry: Entry) -> None:
+    REGISTER.add(db, 0, entry.lift, entry)

@@ -1,1 +1,0 @@
-"""The tables of a project file, one SQL script a subject."""

@@ -1,0 +1,54 @@
+"""The forecasters. An entry here has one trained, backtested, stored and offered."""
+
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from dam_gui.settlement.models.training import Model
+
+ENSEMBLE = "default"
+ENSEMBLE_ALGORITHM = 1
+"""As `Forecaster.algorithm`, for the weights, the bands and the judging of new readings."""
+
+
+@dataclass(frozen=True)
+class Forecaster:
+    source: str
+    """Its `Model`, as "module:Class" under this package: listing the names then loads no numba."""
+    algorithm: int = 1
+    """Raise it when stored models would give other numbers. They are then trained again."""
+    votes: float = 0
+    """Its weight in the ensemble, before the backtest has spoken."""
+    compared: bool = False
+    """Whether it is among those that `fit` scores and `--model all` prints."""
+    effort: float = 0
+    """Its share of the training time."""
+
+    @property
+    def model(self) -> type["Model"]:
+        found: type[Model] = resolve_name(f"{__package__}.{self.source}")
+        return found
+
+
+# The hybrid, state-space and late-creep all go on from a drifting regression, so share one vote.
+FORECASTERS = {
+    "vmd-lstm-svr": Forecaster(
+        "hho_vmd_lstm_svr.hybrid:Hybrid", votes=1 / 3, compared=True, effort=0.75
+    ),
+    "stepwise": Forecaster("stepwise:Regression", votes=1, compared=True),
+    "lstm": Forecaster("hho_vmd_lstm_svr.hybrid:SingleLearner", compared=True, effort=0.2),
+    "svr": Forecaster("hho_vmd_lstm_svr.hybrid:SingleLearner", compared=True, effort=0.05),
+    "state-space": Forecaster("state_space.regression:StateSpace", votes=1 / 3),
+    "log-creep": Forecaster("state_space.regression:StateSpace", votes=1),
+    "straight-creep": Forecaster("state_space.regression:StateSpace", votes=1),
+    "late-creep": Forecaster("late_creep:LateCreep", votes=1 / 3),
+}
+
+
+def algorithms() -> dict[str, int]:
+    return {ENSEMBLE: ENSEMBLE_ALGORITHM} | {name: f.algorithm for name, f in FORECASTERS.items()}
+
+
+def compared() -> list[str]:
+    return [ENSEMBLE, *(name for name, entry in FORECASTERS.items() if entry.compared)]

@@ -1,0 +1,18 @@
+"""Bounds on a class's numbers, stated once for its form and for reading it from a file."""
+
+from datetime import datetime
+from typing import Annotated, TypeAlias, get_type_hints
+
+from msgspec import Meta
+
+Seed: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Moment: TypeAlias = Annotated[datetime, Meta(tz=False)]
+"""On the site's clock."""
+Metres: TypeAlias = Annotated[float, Meta(ge=-1e12, le=1e12)]
+Positive: TypeAlias = Annotated[float, Meta(gt=0, le=1e300)]
+
+
+def bounds_of(kind: type) -> dict[str, tuple[float, float]]:
+    """The least and the most of each field that states them."""
+    hints = get_type_hints(kind, include_extras=True).items()
+    return {name: (m.ge, m.le) for name, hint in hints for m in getattr(hint, "__metadata__", ())}

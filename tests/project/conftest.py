@@ -1,0 +1,11 @@
+import shutil
+
+import pytest
+
+from tests.project.formats.printing import FOLDER
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """A copy of a format's sample, not yet opened."""
+    return lambda name="1-signed": shutil.copy(FOLDER / f"{name}.damproj", tmp_path / "old.damproj")
