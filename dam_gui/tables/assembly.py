@@ -1,57 +1,56 @@
-"""From a sheet's sifted columns to a table with its kind's canonical columns."""
+"""From a sheet's filtered columns to a table with its kind's canonical columns."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.language import tr
-from dam_gui.tables import units
-from dam_gui.tables.columns import Column
-from dam_gui.tables.headers import key_of, place_of
-from dam_gui.tables.kinds import EXTRA, KINDS
+from dam_gui.tables.kinds.readings import DERIVED, ELEVATION, VALUE_NAMES
+from dam_gui.tables.layout.columns import SheetColumn
+from dam_gui.tables.layout.headers import place_of
+from dam_gui.tables.layout.roles import EXTRA
 from dam_gui.tables.options import REPEATS, QuestionError
-from dam_gui.tables.roles import DERIVED
-from dam_gui.tables.sifting import RowFilter
-from dam_gui.tables.spellings import NONE
-
-_ELEVATION = KINDS["readings"].roles["value"].names[2]
-ROLLER_IDENTITY = ["lift", "machine", "time", "x", "y", "latitude", "longitude", "pass_number"]
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import key_of
+from dam_gui.tables.parsing.dates import NONE
+from dam_gui.tables.row_filter import RowFilter
 
 
 @dataclass(frozen=True)
-class Point:
-    """What a sheet says of an instrument. `place` has fields of the register, in metres."""
+class PointFacts:
+    """What a sheet says of an instrument. `fields` are the register's, with lengths in metres."""
 
     name: str
     unit: str
     sense: str
-    type: str = ""
-    place: dict[str, float] = field(default_factory=dict)
+    fields: dict[str, object]
 
 
-def series_table(sieve: RowFilter, clocks: dict[Column, Ints]) -> tuple[pd.DataFrame, list[Point]]:
+def series_table(
+    data: RowFilter, clocks: dict[SheetColumn, Ints]
+) -> tuple[pd.DataFrame, list[PointFacts]]:
     """Readings, loads or weather in long form: point (or quantity), date, value."""
-    layout = sieve.layout
-    groups, labels = _groups(sieve, "point")
-    quantity = _one_quantity(sieve, groups, labels)
+    layout = data.layout
+    groups, labels = _groups(data)
+    quantity = _one_quantity(data, groups, labels)
     parts: dict[str, list[tuple[Ints, Floats]]] = {}
     points = []
-    for column in sieve.measured:
+    for column in data.measured:
         clock = max(clocks, key=lambda c: c.index if c.index < column.index else -1 - c.index)
         if quantity:
             column.keys, column.unit = [key_of(quantity)], column.unit or units.split(quantity)[1]
-        stamps, values = clocks[clock], sieve.values(column, groups)
+        stamps, values = clocks[clock], data.values(column, groups)
         valued = ~np.isnan(values)
-        sieve.note("note", np.flatnonzero(valued & (stamps == NONE)), column)
+        data.note("note", np.flatnonzero(valued & (stamps == NONE)), column)
         for label, rows in _split(np.flatnonzero(valued & (stamps != NONE)), groups, labels):
             name = f"{'' if quantity else label} {column.name}".strip() or layout.owner
-            name = name if column.role == "value" else column.role
-            if layout.kind == "readings":
-                points.append(_point(sieve, column, name, _own_unit(sieve, column, rows, values)))
-            parts.setdefault(name, []).append(_once_each(sieve, column, rows, stamps, values))
+            name = name if column.role == layout.kind.value_role else column.role
+            if layout.kind.instruments:
+                points.append(_point(data, column, name, _own_unit(data, column, rows, values)))
+            parts.setdefault(name, []).append(_once_each(data, column, rows, stamps, values))
     sizes = [sum(len(stamps) for stamps, _ in found) for found in parts.values()]
     pairs = [(np.empty(0, np.int64), np.empty(0)), *(p for found in parts.values() for p in found)]
     frame = pd.DataFrame(
@@ -67,67 +66,67 @@ def series_table(sieve: RowFilter, clocks: dict[Column, Ints]) -> tuple[pd.DataF
     return frame, points
 
 
-def sieve_table(sieve: RowFilter) -> pd.DataFrame:
-    groups, labels = _groups(sieve, "sample")
-    sizes = sieve.values(sieve.layout.having("size_mm")[0])
-    sieve.drop("incomplete", np.isnan(sizes))
+def curve_table(data: RowFilter) -> pd.DataFrame:
+    """One curve a name, in long form. The kind's identity is the name and the abscissa."""
+    kind = data.layout.kind
+    groups, labels = _groups(data)
+    name, axis = kind.identity
+    places = data.values(data.layout.having(axis)[0])
+    data.drop("incomplete", np.isnan(places))
     parts = []
-    for column in sieve.layout.having("passing_pct"):
-        passing = sieve.values(column)
-        for label, rows in _split(np.flatnonzero(~np.isnan(passing)), groups, labels):
-            sample = f"{label} {column.name}".strip()
-            curve = {"sample": sample, "size_mm": sizes[rows], "passing_pct": passing[rows]}
-            parts.append(pd.DataFrame(curve, rows))
-            again = parts[-1].duplicated("size_mm", keep="last")
+    for column in data.layout.having(kind.value_role):
+        values = data.values(column)
+        for label, rows in _split(np.flatnonzero(~np.isnan(values)), groups, labels):
+            whose = f"{label} {column.name}".strip()
+            parts.append(pd.DataFrame({name: whose, axis: places[rows], column.role: values[rows]}))
+            again = parts[-1].duplicated(axis, keep="last")
             exact = parts[-1].duplicated(keep="last")
-            sieve.note("repeat", rows[exact], column)
-            sieve.note("conflict", rows[again & ~exact], column)
+            data.note("repeat", rows[exact], column)
+            data.note("conflict", rows[again & ~exact], column)
             parts[-1] = parts[-1][~again]
     return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
 
 
-def row_table(
-    sieve: RowFilter, clocks: dict[Column, Ints], optional: tuple[str, ...]
-) -> pd.DataFrame:
+def row_table(data: RowFilter, clocks: dict[SheetColumn, Ints]) -> pd.DataFrame:
     """Pits, roller fixes or the corners of a boundary."""
-    layout, roles = sieve.layout, KINDS[sieve.layout.kind].roles
-    frame = pd.DataFrame(index=pd.RangeIndex(len(sieve.kept)))
+    layout, kind = data.layout, data.layout.kind
+    frame = pd.DataFrame(index=pd.RangeIndex(len(data.kept)))
     for stamps in clocks.values():
-        frame[KINDS[layout.kind].clock or "date"] = stamps.view("datetime64[us]")
+        frame[kind.time_role] = stamps.view("datetime64[us]")
     for column in layout.columns:
-        if column in sieve.measured:
-            frame[column.name if column.role == EXTRA else column.role] = sieve.values(column)
-        elif column.index in sieve.scanned.text:
-            labels = pd.array([*sieve.scanned.labels[column.index], None], dtype="str")
-            frame[column.role] = labels.take(sieve.scanned.text[column.index])
-    needed = [name for name, role in roles.items() if role.required and name not in optional]
+        if column in data.measured:
+            frame[column.name if column.role == EXTRA else column.role] = data.values(column)
+        elif column.index in data.parsed.text:
+            labels = pd.array([*data.parsed.labels[column.index], None], dtype="str")
+            frame[column.role] = labels.take(data.parsed.text[column.index])
+    needed = [name for name, role in kind.roles.items() if role.required]
     if {"x", "y"} <= set(frame.columns) or not {"latitude", "longitude"} <= set(frame.columns):
         frame = frame.drop(columns=["latitude", "longitude"], errors="ignore")
     else:
         # A receiver with no fix writes zeros.
         frame.loc[(frame["latitude"] == 0) & (frame["longitude"] == 0), "latitude"] = np.nan
         needed = [{"x": "longitude", "y": "latitude"}.get(name, name) for name in needed]
-    sieve.drop("incomplete", frame[needed].isna().any(axis=1).to_numpy())
-    if layout.kind == "roller" and not (np.diff(frame["time"].to_numpy()[sieve.kept]) > 0).all():
-        identity = frame.loc[sieve.kept, frame.columns.intersection(ROLLER_IDENTITY)]
+    data.drop("incomplete", frame[needed].isna().any(axis=1).to_numpy())
+    if kind.machine_log and not (np.diff(frame[kind.clock].to_numpy()[data.kept]) > 0).all():
+        identity = frame.filter([*kind.identity, "latitude", "longitude"])[data.kept]
         again = identity.duplicated(keep="last").reindex(frame.index, fill_value=False)
-        sieve.drop("repeat", again.to_numpy())
-    return frame if sieve.kept.all() else frame[sieve.kept].reset_index(drop=True)
+        data.drop("repeat", again.to_numpy())
+    return frame if data.kept.all() else frame[data.kept].reset_index(drop=True)
 
 
-def _groups(sieve: RowFilter, role: str) -> tuple[Ints | None, list[str]]:
+def _groups(data: RowFilter) -> tuple[Ints | None, list[str]]:
     """Whose each row of a long table is. A name left blank is the one above."""
-    for column in sieve.layout.having(role):
-        codes = np.where(sieve.kept, sieve.scanned.text[column.index], -1)
+    for column in data.layout.having(data.layout.kind.name_role):
+        codes = np.where(data.kept, data.parsed.text[column.index], -1)
         codes = codes[np.maximum.accumulate(np.arange(len(codes)) * (codes >= 0))]
-        sieve.drop("incomplete", codes < 0)
-        return codes, list(sieve.scanned.labels[column.index])
+        data.drop("incomplete", codes < 0)
+        return codes, list(data.parsed.labels[column.index])
     return None, []
 
 
-def _one_quantity(sieve: RowFilter, groups: Ints | None, labels: list[str]) -> str:
+def _one_quantity(data: RowFilter, groups: Ints | None, labels: list[str]) -> str:
     """Where each date has several rows (elevation, change, total), keeps the rows of the best."""
-    names = (*KINDS["readings"].roles["value"].names, DERIVED)
+    names = (*VALUE_NAMES, DERIVED)
     if groups is None or not 1 < len(labels) < 10:
         return ""
     ranks = [
@@ -137,14 +136,14 @@ def _one_quantity(sieve: RowFilter, groups: Ints | None, labels: list[str]) -> s
     best = min(ranks)
     if best in (-1, len(names) - 1) or ranks.count(best) > 1:
         return ""
-    sieve.drop("derived", groups != ranks.index(best))
+    data.drop("derived", groups != ranks.index(best))
     return labels[ranks.index(best)]
 
 
-def _own_unit(sieve: RowFilter, column: Column, rows: Ints, values: Floats) -> str:
+def _own_unit(data: RowFilter, column: SheetColumn, rows: Ints, values: Floats) -> str:
     """Converts these rows of `values` by a column of units, and gives the unit they are then in."""
-    for given in sieve.layout.having("unit") if not column.unit else ():
-        labels, codes = list(sieve.scanned.labels[given.index]), sieve.scanned.text[given.index]
+    for given in data.layout.having("unit") if not column.unit else ():
+        labels, codes = list(data.parsed.labels[given.index]), data.parsed.text[given.index]
         used = [code for code in np.unique(codes[rows]) if code >= 0]
         scales = [units.conversion(units.known(labels[code]) or "?", "mm") for code in used]
         for code, scale in zip(used, scales, strict=True):
@@ -152,7 +151,7 @@ def _own_unit(sieve: RowFilter, column: Column, rows: Ints, values: Floats) -> s
                 return units.known(labels[code]) or labels[code]
             some = rows[codes[rows] == code] if len(used) > 1 else rows
             values[some] = np.round(values[some] * scale[0], 9)
-    return sieve.layout.measure(column)
+    return data.layout.measure(column)
 
 
 def _split(rows: Ints, groups: Ints | None, labels: list[str]) -> list[tuple[str, Ints]]:
@@ -164,7 +163,7 @@ def _split(rows: Ints, groups: Ints | None, labels: list[str]) -> list[tuple[str
 
 
 def _once_each(
-    sieve: RowFilter, column: Column, rows: Ints, stamps: Ints, values: Floats
+    data: RowFilter, column: SheetColumn, rows: Ints, stamps: Ints, values: Floats
 ) -> tuple[Ints, Floats]:
     """One value for each time, in order."""
     if len(rows) < len(stamps):
@@ -176,32 +175,31 @@ def _once_each(
     last = np.append(stamps[1:] != stamps[:-1], True)
     run = np.cumsum(last) - last
     differs = values != values[last][run]
-    if not sieve.options.repeats and differs.sum() > max(3, len(rows) / 4):
-        row = int(rows[differs][0]) + sieve.layout.first_row
+    if not data.layout.options.repeats and differs.sum() > max(3, len(rows) / 4):
+        row = int(rows[differs][0]) + data.layout.first_row
         cause = tr(
             "{place}: this date comes again with another value, as do {count} more. Perhaps a "
             "column of point names or of times was not recognised.",
-            place=sieve.layout.place(row, column),
+            place=data.layout.place(row, column),
             count=int(differs.sum()) - 1,
         )
         raise QuestionError(cause, "repeats", REPEATS, (row, column.index))
-    sieve.note("repeat", rows[~last & ~differs], column)
-    if sieve.options.repeats == "mean":
-        sieve.note("averaged", rows[differs], column)
+    data.note("repeat", rows[~last & ~differs], column)
+    if data.layout.options.repeats == "mean":
+        data.note("averaged", rows[differs], column)
         return stamps[last], np.bincount(run, values) / np.bincount(run)
-    sieve.note(
-        "conflict", rows[differs], column, f"{values[differs][0]:g}" if differs.any() else ""
-    )
+    data.note("conflict", rows[differs], column, f"{values[differs][0]:g}" if differs.any() else "")
     return stamps[last], values[last]
 
 
-def _point(sieve: RowFilter, column: Column, name: str, unit: str) -> Point:
-    layout = sieve.layout
-    alone = len(sieve.measured) == 1 and not layout.having("point")
-    facts = (layout.headers.notes if alone else {}) | column.header.facts
-    sense = sieve.options.sense or ("elevation" if is_elevation(column) else "")
-    return Point(name, unit, sense if unit == "mm" else "", facts.get("type", ""), place_of(facts))
+def _point(data: RowFilter, column: SheetColumn, name: str, unit: str) -> PointFacts:
+    layout = data.layout
+    alone = len(data.measured) == 1 and not layout.having("point")
+    facts = (layout.headers.notes if alone else {}) | column.facts
+    sense = data.layout.options.sense or ("elevation" if is_elevation(column) else "")
+    fields = {**place_of(facts), **({"type": facts["type"]} if facts.get("type") else {})}
+    return PointFacts(name, unit, sense if unit == "mm" else "", fields)
 
 
-def is_elevation(column: Column) -> bool:
-    return column.role == "value" and column.fits(_ELEVATION)
+def is_elevation(column: SheetColumn) -> bool:
+    return column.role == "value" and column.fits(ELEVATION)

@@ -6,7 +6,8 @@ import numpy as np
 
 from dam_gui.support.arrays import Ints
 from dam_gui.support.language import mark, tr
-from dam_gui.tables.sheet import Sheet, letter
+from dam_gui.tables.formats.sheet import Sheet
+from dam_gui.tables.parsing.cells import letter
 
 REASONS = {
     "preamble": mark("title or note above the table"),

@@ -17,7 +17,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import mark, tr
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.tables.kinds import KINDS
-from dam_gui.tables.spellings import DAY
+from dam_gui.tables.parsing.dates import DAY
 
 _ACTIONS = {
     "import": mark("Import of {kind} from {subject} ({count:,})"),

@@ -8,44 +8,48 @@ import pandas as pd
 from dam_gui.project import Project, mappings, series
 from dam_gui.project.mappings import Mapping
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import listed, tr
+from dam_gui.support.language import captioned, clauses, listed, tr
 from dam_gui.support.progress import Progress, silent, span
-from dam_gui.tables import columns, reader
-from dam_gui.tables.layout import Layout, check, understand
+from dam_gui.tables.formats.source import Source
+from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.layout.columns import Layout
+from dam_gui.tables.layout.detection import check, understand
+from dam_gui.tables.layout.roles import EXTRA, IGNORE
 from dam_gui.tables.options import ALL_COLUMNS, ALL_SHEETS, Options, QuestionError
-from dam_gui.tables.reader import Table
-from dam_gui.tables.source import Source
+from dam_gui.tables.reader import SheetTable, read
 
 _ALIKE = 0.6
 
 
 @dataclass(frozen=True)
 class Draft:
-    """One sheet as it is understood. `options` are the user's, over the `recalled` ones."""
+    """One sheet as it is understood. Its options are the user's, over the `recalled` ones."""
 
     layout: Layout
-    options: Options
     signature: list[str]
     recalled: Mapping | None
 
-    def read(self, progress: Progress = silent) -> Table:
-        habit = self.recalled.options.dates if self.recalled else ""
-        return reader.read(self.layout, self.options, progress, habit)
+    @property
+    def habit(self) -> str:
+        return self.recalled.options.dates if self.recalled else ""
 
-    def mapping(self, table: Table) -> Mapping:
-        sheet = self.layout.sheet
-        dates = table.order or (self.recalled.options.dates if self.recalled else "")
-        return Mapping(self.signature, sheet.file, sheet.name, replace(self.options, dates=dates))
+    def mapping(self, table: SheetTable) -> Mapping:
+        sheet, options = (
+            self.layout.sheet,
+            replace(self.layout.options, dates=table.order or self.habit),
+        )
+        return Mapping(self.signature, sheet.file, sheet.name, options)
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedFile:
     """The sheets of one file, read."""
 
     kind: str
     file: str
     drafts: list[Draft]
-    tables: list[Table]
+    tables: list[SheetTable]
     remarks: list[str]
 
 
@@ -59,14 +63,16 @@ def known_mappings(project: Project | None, kind: str) -> list[Mapping]:
 def draft_sheet(
     source: Source, name: str, kind: str, options: Options, known: list[Mapping]
 ) -> Draft:
-    first = understand(source.sheet(name), kind, Options())
+    first = understand(source.sheet(name), KINDS[kind], Options())
     recalled = None if options.afresh else _likest(first, known)
     if recalled is not None:
-        options = _over(options, _fitted(recalled, first, source))
-    if replace(options, sheets=(), lift=None) == Options():
-        return Draft(first, options, first.signature, recalled)
-    layout = _understood(source, name, kind, options)
-    return Draft(layout, options, first.signature, recalled)
+        options = _over(options, _fitted(recalled, first), first.kind)
+    layout = (
+        _understood(source, first, options)
+        if _says_how(options)
+        else replace(first, options=options)
+    )
+    return Draft(layout, first.signature, recalled)
 
 
 def draft_sheets(source: Source, kind: str, options: Options, known: list[Mapping]) -> list[Draft]:
@@ -97,39 +103,47 @@ def draft_sheets(source: Source, kind: str, options: Options, known: list[Mappin
 
 def read_drafts(
     project: Project | None, source: Source, drafts: list[Draft], progress: Progress = silent
-) -> Reading:
+) -> ParsedFile:
     kind, count = drafts[0].layout.kind, len(drafts)
-    tables = [d.read(span(progress, n / count, (n + 1) / count)) for n, d in enumerate(drafts)]
+    tables = [
+        read(d.layout, span(progress, n / count, (n + 1) / count), d.habit)
+        for n, d in enumerate(drafts)
+    ]
     remarks = []
-    if kind == "readings" and (_clash(tables) or _clash_with_stored(project, drafts, tables)):
-        named = [replace(draft.options, point=draft.layout.owner) for draft in drafts]
-        drafts = [
-            replace(
-                d,
-                layout=_understood(source, d.layout.sheet.name, kind, o),
-                options=o,
-            )
-            for d, o in zip(drafts, named, strict=True)
-        ]
-        tables = [draft.read(span(progress, 1, 1)) for draft in drafts]
+    if kind.instruments and (_clash(tables) or _clash_with_stored(project, drafts[0], tables[0])):
+        drafts = [_named_after_source(source, draft) for draft in drafts]
+        tables = [read(draft.layout, span(progress, 1, 1), draft.habit) for draft in drafts]
         remarks.append(
             tr("One header stands for several instruments, so each is named after its source.")
         )
     if all(table.frame.empty for table in tables):
-        reader.require_rows(tables[0])
-    read = [draft.layout.sheet.name for draft in drafts]
-    unread = [name for name in source.sheet_names if name not in read]
-    if unread and not set(drafts[0].options.sheets) - {ALL_SHEETS}:
+        reasons = clauses(captioned(item.where, item.why) for item in tables[0].left_out[-3:])
+        file = tables[0].layout.sheet.title
+        cause = tr("{file} has no values to import. {reasons}", file=file, reasons=reasons)
+        raise QuestionError(cause.strip())
+    taken = [draft.layout.sheet.name for draft in drafts]
+    unread = [name for name in source.sheet_names if name not in taken]
+    if unread and not set(drafts[0].layout.options.sheets) - {ALL_SHEETS}:
         remarks.append(tr("Sheets not read: {sheets}.", sheets=listed(unread)))
     for draft, table in zip(drafts, tables, strict=True):
-        if draft.recalled and replace(draft.recalled.options, sheets=(), lift=None) != Options():
+        if draft.recalled and _says_how(draft.recalled.options):
             remarks.append(tr("Read in the same way as {file} was.", file=draft.recalled.file))
         remarks += table.remarks
-    return Reading(kind, source.name, drafts, tables, list(dict.fromkeys(remarks)))
+    return ParsedFile(kind.name, source.name, drafts, tables, list(dict.fromkeys(remarks)))
 
 
-def _understood(source: Source, name: str, kind: str, options: Options) -> Layout:
-    return understand(source.sheet(name, options.separator, options.encoding), kind, options)
+def _says_how(options: Options) -> bool:
+    return replace(options, sheets=(), lift=None) != Options()
+
+
+def _understood(source: Source, old: Layout, options: Options) -> Layout:
+    sheet = source.sheet(old.sheet.name, options.separator, options.encoding)
+    return understand(sheet, old.kind, options)
+
+
+def _named_after_source(source: Source, draft: Draft) -> Draft:
+    options = replace(draft.layout.options, point=draft.layout.owner)
+    return replace(draft, layout=_understood(source, draft.layout, options))
 
 
 def _size(source: Source, name: str) -> int:
@@ -160,17 +174,17 @@ def _likest(layout: Layout, known: list[Mapping]) -> Mapping | None:
     )
 
 
-def _fitted(mapping: Mapping, layout: Layout, source: Source) -> Options:
+def _fitted(mapping: Mapping, layout: Layout) -> Options:
     """The part of a remembered mapping that can hold for this sheet too."""
     old = replace(mapping.options, sheets=(), dates="", lift=None, afresh=False)
-    if (mapping.file, mapping.sheet) != (source.name, layout.sheet.name):
+    if (mapping.file, mapping.sheet) != (layout.sheet.file, layout.sheet.name):
         old = replace(old, point="", start="", separator="")
         old = replace(old, names={k: name for k, name in old.names.items() if _is_own(k, layout)})
     if layout.sheet.encoding.lower().startswith("utf"):
         old = replace(old, encoding="")
-    if layout.kind == "roller":
+    if layout.kind.machine_log:
         old = replace(old, start="")
-    if {"point", "comma"} & set(layout.decimals):
+    if any(column.decimal in ("point", "comma") for column in layout.columns):
         old = replace(old, decimal="")
     if mapping.signature == layout.signature:
         return old
@@ -179,7 +193,7 @@ def _fitted(mapping: Mapping, layout: Layout, source: Source) -> Options:
         return {
             key: value
             for key, value in chosen.items()
-            if key == ALL_COLUMNS or (key[:1] != "#" and columns.find(layout.columns, key))
+            if key == ALL_COLUMNS or (key[:1] != "#" and layout.find(key))
         }
 
     return replace(
@@ -189,17 +203,18 @@ def _fitted(mapping: Mapping, layout: Layout, source: Source) -> Options:
 
 def _is_own(reference: str, layout: Layout) -> bool:
     """Whether a column's header names its instrument, whichever file it is in."""
-    column = columns.find(layout.columns, reference)
+    column = layout.find(reference)
     return column is not None and layout.owner not in column.name
 
 
-def _over(given: Options, old: Options) -> Options:
+def _over(given: Options, old: Options, kind: Kind) -> Options:
     merged: dict[str, Any] = {
         field.name: getattr(given, field.name) or getattr(old, field.name)
         for field in fields(Options)
     }
-    moved = set(given.roles.values()) - {"ignore", "input", "passing_pct"}
-    moved -= {"value"} if sum(role == "value" for role in old.roles.values()) > 1 else set()
+    # A role given to one column is taken from the column that had it, unless many may have it.
+    several = not kind.instruments or list(old.roles.values()).count(kind.value_role) > 1
+    moved = set(given.roles.values()) - {IGNORE, EXTRA} - ({kind.value_role} if several else set())
     merged["roles"] = {k: role for k, role in old.roles.items() if role not in moved} | given.roles
     merged["units"], merged["names"] = old.units | given.units, old.names | given.names
     return Options(**merged)
@@ -211,23 +226,21 @@ def _disagree(one: pd.DataFrame, other: pd.DataFrame, on: list[str]) -> bool:
     return bool(differing > len(both) / 2 and differing > min(len(one), len(other)) / 4)
 
 
-def _clash(tables: list[Table]) -> bool:
+def _clash(tables: list[SheetTable]) -> bool:
     frames = [table.frame for table in tables if not table.layout.having("point")]
     return any(_disagree(frames[0], frame, ["point", "date"]) for frame in frames[1:])
 
 
-def _clash_with_stored(project: Project | None, drafts: list[Draft], tables: list[Table]) -> bool:
+def _clash_with_stored(project: Project | None, draft: Draft, table: SheetTable) -> bool:
     """Another file's lone column of the same name, such as Crackwidth, with other values."""
-    draft, points = drafts[0], tables[0].points
-    if project is None or len(points) != 1 or draft.options.point or draft.layout.having("point"):
+    layout = draft.layout
+    if project is None or len(table.points) != 1 or layout.options.point or layout.having("point"):
         return False
-    name, same_file = (
-        points[0].name,
-        draft.recalled and draft.recalled.file == draft.layout.sheet.file,
-    )
-    if same_file or draft.options.names or any(map(str.isdigit, name)):
+    name = table.points[0].name
+    same_file = draft.recalled and draft.recalled.file == layout.sheet.file
+    if same_file or layout.options.names or any(map(str.isdigit, name)):
         return False
     with project.read() as db:
-        stamps, values = series.raw(db, "readings", name)
+        stamps, values = series.raw(db, layout.kind.name, name)
     stored = pd.DataFrame({"date": stamps.view(series.STAMP), "value": values})
-    return _disagree(tables[0].frame, stored, ["date"])
+    return _disagree(table.frame, stored, ["date"])

@@ -6,15 +6,15 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from dam_gui.project import Database, blocks, merging, plane, records, register
+from dam_gui.project import Database, merging, plane, records, register
 from dam_gui.project.merging import Difference
 from dam_gui.project.plane import Plane
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.tables.assembly import Point
-from dam_gui.tables.cells import plain
+from dam_gui.tables.assembly import PointFacts
 from dam_gui.tables.kinds import KINDS
-from dam_gui.workflows.import_drafts import Reading
+from dam_gui.tables.parsing.cells import plain
+from dam_gui.workflows.import_drafts import ParsedFile
 
 MAX_POINTS = 20_000
 
@@ -32,8 +32,12 @@ class Plan:
     """How many points' entries would change."""
 
     @property
+    def count(self) -> int:
+        return self.difference.new + self.difference.changed
+
+    @property
     def changes_anything(self) -> bool:
-        return bool(self.difference.new or self.difference.changed or self.registered)
+        return bool(self.count or self.registered)
 
     def write(self, db: Database, action: int) -> None:
         merging.write(db, action, self.kind, self.difference)
@@ -52,13 +56,13 @@ def plan_frame(db: Database, kind: str, frame: pd.DataFrame) -> Plan:
         x, y = surface.project(frame["latitude"].to_numpy(), frame["longitude"].to_numpy())
         frame = frame.assign(x=x, y=y)
     frame = frame.drop(columns=["latitude", "longitude"], errors="ignore")
-    if kind == "boundary" and frame.groupby("lift").size().min() < 3:
-        raise InputError(tr("A boundary needs at least three corners."))
+    if cause := KINDS[kind].objection(frame):
+        raise InputError(cause)
     return Plan(kind, frame, merging.compare(db, kind, frame), surface)
 
 
-def plan_reading(db: Database, reading: Reading) -> Plan:
-    kind, options = reading.kind, reading.drafts[0].options
+def plan_reading(db: Database, reading: ParsedFile) -> Plan:
+    kind, options = reading.kind, reading.drafts[0].layout.options
     tables = [table for table in reading.tables if not table.frame.empty]
     owners = [t.layout.owner if len(tables) > 1 else PurePath(reading.file).stem for t in tables]
     frames = [
@@ -66,7 +70,7 @@ def plan_reading(db: Database, reading: Reading) -> Plan:
         for table, owner in zip(tables, owners, strict=True)
     ]
     frame = frames[0] if len(frames) == 1 else pd.concat(frames, ignore_index=True)
-    if kind != "readings":
+    if not KINDS[kind].instruments:
         return plan_frame(db, kind, frame)
     points = {point.name: point for table in tables for point in table.points}
     if len(points) > MAX_POINTS:
@@ -93,11 +97,11 @@ def with_lift(kind: str, frame: pd.DataFrame, lift: str | None, fallback: str) -
         return frame
     if lift and lift.strip():
         return frame.assign(lift=lift.strip())
-    if kind not in blocks.BY_LIFT:
+    if not KINDS[kind].by_lift:
         return frame
     if "lift" not in frame:
         return frame.assign(lift=fallback)
-    named = frame["lift"].ffill() if kind == "boundary" else frame["lift"]
+    named = frame["lift"].ffill() if KINDS[kind].replaced_whole else frame["lift"]
     return frame.assign(lift=named.fillna(fallback))
 
 
@@ -108,7 +112,7 @@ def _stored_spellings(names: list[str], stored: list[str]) -> dict[str, str]:
     return {n: n if n in exact else unmatched.pop(plain(n).casefold(), n) for n in names}
 
 
-def _check_alike(file: str, point: Point, old: register.Instrument) -> None:
+def _check_alike(file: str, point: PointFacts, old: register.Instrument) -> None:
     if "mm" in (point.unit, old.unit) and point.unit not in ("mm", old.unit):
         raise InputError(
             tr(
@@ -131,15 +135,11 @@ def _check_alike(file: str, point: Point, old: register.Instrument) -> None:
 
 
 def _entry(
-    point: Point, old: register.Instrument, frame: pd.DataFrame, with_place: bool
+    point: PointFacts, old: register.Instrument, frame: pd.DataFrame, with_place: bool
 ) -> dict[str, object]:
     """What gives the values their meaning is set by every import, so that any can be undone."""
-    values: dict[str, object] = {}
-    if with_place:
-        found = point.place | ({"type": point.type} if point.type else {})
-        values |= {
-            key: value for key, value in found.items() if getattr(old, key) in (None, "", value)
-        }
+    found = point.fields if with_place else {}
+    values = {key: value for key, value in found.items() if getattr(old, key) in (None, "", value)}
     if point.unit != "mm":
         values["unit"] = point.unit
     if point.sense in ("up", "elevation") or (point.sense == "down" and old.sign != 1):

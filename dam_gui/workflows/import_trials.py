@@ -1,44 +1,42 @@
 """One try at reading a file, for the wizard: whatever was understood, even if it ends in a
 question."""
 
-from dataclasses import dataclass, field, replace
-
-import pandas as pd
+from dataclasses import dataclass, replace
+from functools import cache
 
 from dam_gui.project import Project
 from dam_gui.support.errors import InputError
 from dam_gui.support.progress import Progress
-from dam_gui.tables import roles
+from dam_gui.tables.formats.source import Source
 from dam_gui.tables.kinds import KINDS
-from dam_gui.tables.layout import Layout, check, understand
+from dam_gui.tables.layout.columns import Layout
+from dam_gui.tables.layout.detection import check, understand
 from dam_gui.tables.options import Options, QuestionError
-from dam_gui.tables.sheet import Sheet
-from dam_gui.tables.source import Source
 from dam_gui.workflows.import_drafts import (
     Draft,
-    Reading,
+    ParsedFile,
     draft_sheet,
     draft_sheets,
     known_mappings,
     read_drafts,
 )
+from dam_gui.workflows.import_plans import Plan
 from dam_gui.workflows.importing import Imported, preview
+
+_USUAL = next(iter(KINDS))
 
 
 @dataclass(frozen=True)
 class Trial:
-    """Filled as far as the reading came. `entries` are the register's fields to be set."""
+    """Filled as far as the reading came."""
 
     source: Source
     kind: str
     sheets: list[str]
-    sheet: Sheet | None = None
     draft: Draft | None = None
-    reading: Reading | None = None
+    reading: ParsedFile | None = None
     outcome: Imported | None = None
-    frame: pd.DataFrame | None = None
-    entries: dict[str, dict[str, object]] = field(default_factory=dict)
-    changes_anything: bool = False
+    plan: Plan | None = None
     problem: InputError | None = None
 
 
@@ -47,7 +45,7 @@ def try_reading(
 ) -> Trial:
     """With no `kind`, the likeliest is taken."""
     name = next((n for n in options.sheets if n in source.sheet_names), None)
-    trial = Trial(source, kind or "readings", [])
+    trial = Trial(source, kind or _USUAL, [])
     try:
         trial = replace(trial, kind=kind or likely_kind(source, name))
         known = known_mappings(project, trial.kind)
@@ -60,45 +58,30 @@ def try_reading(
                 draft_sheet(source, name, trial.kind, replace(options, sheets=(name,)), known)
             ]
         names = [draft.layout.sheet.name for draft in drafts]
-        trial = replace(trial, sheets=names, draft=drafts[0], sheet=drafts[0].layout.sheet)
+        trial = replace(trial, sheets=names, draft=drafts[0])
         reading = read_drafts(project, source, drafts, progress)
         trial = replace(trial, draft=reading.drafts[0], reading=reading)
         outcome, plan = preview(project, reading)
     except InputError as error:
         return replace(trial, problem=error, sheets=trial.sheets or ([name] if name else []))
-    return replace(
-        trial,
-        outcome=outcome,
-        frame=plan.frame,
-        entries=plan.entries,
-        changes_anything=plan.changes_anything,
-    )
+    return replace(trial, outcome=outcome, plan=plan)
 
 
 def likely_kind(source: Source, name: str | None) -> str:
     sheet = source.sheet(_fullest(source) if name is None else name)
 
-    def fits(kind: str) -> Layout | None:
+    @cache
+    def read_as(kind: str) -> Layout | None:
         try:
-            check(layout := understand(sheet, kind, Options()))
+            check(layout := understand(sheet, KINDS[kind], Options()))
         except InputError:
             return None
         return layout
 
-    readings, loads = fits("readings"), fits("environment")
-    # A survey of points has times and coordinates too, but names its points.
-    for kind in ("pits",) if readings and readings.having("point") else ("pits", "roller"):
-        if fits(kind):
-            return kind
-    sizes = KINDS["sieves"].roles["size_mm"].names
-    if not readings and (sieves := fits("sieves")) and sieves.having("size_mm")[0].fits(*sizes):
-        return "sieves"
-    weather = fits("weather")
-    if weather and weather.having("humidity") and not (loads and loads.having("level")):
-        return "weather"
-    if loads and (not readings or roles.only_loads(readings.having("value"))):
-        return "environment"
-    return "boundary" if not readings and fits("boundary") else "readings"
+    for kind in sorted(KINDS.values(), key=lambda kind: kind.precedence):
+        if (layout := read_as(kind.name)) and kind.likely(layout, read_as):
+            return kind.name
+    return _USUAL
 
 
 def _fullest(source: Source) -> str:

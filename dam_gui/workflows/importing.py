@@ -11,13 +11,14 @@ from dam_gui.project.merging import Change
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress, Step, silent, span
-from dam_gui.tables.delimited import read_text
+from dam_gui.tables.formats.delimited import read_text
+from dam_gui.tables.formats.source import Source, read_bytes
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import Options
-from dam_gui.tables.source import Source, read_bytes
+from dam_gui.tables.reader import read
 from dam_gui.workflows.import_drafts import (
-    Reading,
+    ParsedFile,
     draft_sheet,
     draft_sheets,
     known_mappings,
@@ -25,7 +26,7 @@ from dam_gui.workflows.import_drafts import (
 )
 from dam_gui.workflows.import_plans import Plan, plan_frame, plan_reading, with_lift
 
-__all__ = ["Followed", "Imported", "Options", "follow", "import_file", "import_frame"]
+__all__ = ["Imported", "LogProgress", "Options", "follow", "import_file", "import_frame"]
 
 _GUESS = Options()
 _LOG_HEAD = 16_000
@@ -57,7 +58,7 @@ class Imported:
 
 
 @dataclass(frozen=True)
-class Followed:
+class LogProgress:
     """`position` is where in the file the next call goes on."""
 
     imported: Imported
@@ -78,29 +79,28 @@ def import_file(
 
 def read_file(
     project: Project | None, kind: str, path: Path, options: Options, progress: Progress = silent
-) -> Reading:
+) -> ParsedFile:
     source = Source.open(path)
     drafts = draft_sheets(source, kind, options, known_mappings(project, kind))
     return read_drafts(project, source, drafts, progress)
 
 
-def preview(project: Project, reading: Reading) -> tuple[Imported, Plan]:
+def preview(project: Project, reading: ParsedFile) -> tuple[Imported, Plan]:
     """What `store` would do."""
     with project.read() as db:
         plan = plan_reading(db, reading)
     return _outcome(plan, reading), plan
 
 
-def store(project: Project, reading: Reading, progress: Progress = silent) -> Imported:
+def store(project: Project, reading: ParsedFile, progress: Progress = silent) -> Imported:
     step = Step(0.9, tr("Storing {file}", file=reading.file))
     progress(step)
     with project.write() as db:
         plan = plan_reading(db, reading)
         if plan.changes_anything:
-            count = plan.difference.new + plan.difference.changed
             sheets = [draft.layout.sheet.name for draft in reading.drafts]
             subject = f"{reading.file} [{', '.join(sheets)}]" if any(sheets) else reading.file
-            action = history.begin(db, "import", reading.kind, subject, count)
+            action = history.begin(db, "import", reading.kind, subject, plan.count)
             plan.write(db, action)
             for draft, table in zip(reading.drafts, reading.tables, strict=True):
                 mappings.remember(db, action, reading.kind, draft.mapping(table))
@@ -132,12 +132,11 @@ def import_frame(
     with project.write() as db:
         plan = plan_frame(db, kind, with_lift(kind, frame, lift, source))
         if plan.changes_anything:
-            count = plan.difference.new + plan.difference.changed
-            plan.write(db, history.begin(db, "import", kind, source, count))
+            plan.write(db, history.begin(db, "import", kind, source, plan.count))
     return _outcome(plan)
 
 
-def follow(project: Project, path: Path, lift: str | None, position: int = 0) -> Followed:
+def follow(project: Project, path: Path, lift: str | None, position: int = 0) -> LogProgress:
     """Adds the whole lines that a roller log has gained since `position`.
 
     A damaged line is left out and listed, since refusing it would stop the map for good.
@@ -151,24 +150,23 @@ def follow(project: Project, path: Path, lift: str | None, position: int = 0) ->
     tail = _whole_lines(read_bytes(path, position))
     known = known_mappings(project, "roller")
     if not tail or not any(map(_has_digits, tail[:_LOG_HEAD].splitlines()[0 if position else 1 :])):
-        return Followed(Imported(), position)
+        return LogProgress(Imported(), position)
     source = Source(path.name, _whole_lines(head) if position else tail)
     draft = draft_sheet(source, "", "roller", Options(lift=lift), known)
-    options, layout = replace(draft.options, text="skip"), draft.layout
+    layout = replace(draft.layout, options=replace(draft.layout.options, text="skip"))
     if position:
         header = b"".join(head.splitlines(keepends=True)[: layout.first_row])
         more = read_text(path.name, header + tail, layout.sheet.separator, layout.sheet.encoding)
         layout = replace(layout, sheet=more)
-    draft = replace(draft, layout=layout, options=options)
-    reading = Reading("roller", path.name, [draft], [draft.read()], [])
+    reading = ParsedFile("roller", path.name, [draft], [read(layout, habit=draft.habit)], [])
     if reading.tables[0].frame.empty:
-        return Followed(Imported(left_out=reading.tables[0].left_out), position + len(tail))
+        return LogProgress(Imported(left_out=reading.tables[0].left_out), position + len(tail))
     with project.write() as db:
         plan = plan_reading(db, reading)
         if plan.changes_anything:
             subject = f"{path.name} [{lift}]" if lift else path.name
             plan.write(db, history.resume(db, "follow", "roller", subject, plan.difference.new))
-    return Followed(_outcome(plan, reading), position + len(tail))
+    return LogProgress(_outcome(plan, reading), position + len(tail))
 
 
 def _whole_lines(data: bytes) -> bytes:
@@ -179,7 +177,7 @@ def _has_digits(line: bytes) -> bool:
     return sum(48 <= byte <= 57 for byte in line) >= 6
 
 
-def _outcome(plan: Plan, reading: Reading | None = None) -> Imported:
+def _outcome(plan: Plan, reading: ParsedFile | None = None) -> Imported:
     found, frame = plan.difference, plan.frame
     naming = next((name for name in ("point", "sample", "lift") if name in frame), None)
     remarks = list(reading.remarks) if reading else []

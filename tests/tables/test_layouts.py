@@ -100,7 +100,7 @@ def test_merged_headers_name_channels_and_places(read):
         merges=["B1:C1", "B2:C2", "B3:D3"],
     )
     left = {"chainage": -161.8, "offset": 7.6, "elevation": 153}
-    assert {point.name: point.place for point in table.points} == {
+    assert {point.name: point.fields for point in table.points} == {
         "IP1 左右岸": left,
         "IP1 上下游": left,
         "IP2": {"chainage": 1020.5, "elevation": 153},
@@ -116,7 +116,7 @@ def test_a_form_above_the_table_names_and_places_its_instrument(read):
         2021-03-14,0,3,1.5,20
         """
     ).points
-    assert (point.name, point.place) == ("ES1-2", {"chainage": 120, "elevation": 850.5})
+    assert (point.name, point.fields) == ("ES1-2", {"chainage": 120, "elevation": 850.5})
 
 
 @pytest.mark.parametrize("place", ["39.5N,105.1W", "39°30'00\"N,105°06'W", "39.5,-105.1"])

@@ -15,10 +15,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from dam_gui.support.errors import InputError
-from dam_gui.tables import sheet
+from dam_gui.tables.formats import sheet
+from dam_gui.tables.formats.source import Source
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.options import Options, QuestionError
-from dam_gui.tables.source import Source
 from dam_gui.workflows.import_drafts import draft_sheets, read_drafts
 
 FORMATS = [

@@ -31,9 +31,9 @@ class ImportSummary(QTabWidget):
 
     def show_trial(self, trial: Trial, panels: list[Panel]) -> None:
         self.plot.show_figure(partial(draw_sketch, panels))
-        self._fill(trial.outcome or Imported(), trial.entries)
+        self._fill(trial.outcome or Imported(), trial.plan.entries if trial.plan else {})
         if trial.draft:
-            self.options.show_options(trial.draft.options)
+            self.options.show_options(trial.draft.layout.options)
 
     def _fill(self, outcome: Imported, entries: dict[str, dict[str, object]]) -> None:
         omitted = [

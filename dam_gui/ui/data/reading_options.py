@@ -17,8 +17,8 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import mark, tr
 from dam_gui.support.severity import Severity
 from dam_gui.tables import options as choices
-from dam_gui.tables.cells import number_of
 from dam_gui.tables.options import Options, QuestionError
+from dam_gui.tables.parsing.cells import number_of
 from dam_gui.ui.data.sheet_grid import changed
 from dam_gui.ui.widgets import STRETCH, Banner, button, column, date_box, panel, row
 

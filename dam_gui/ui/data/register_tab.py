@@ -10,8 +10,8 @@ from dam_gui.presentation.table import Table
 from dam_gui.project.register import Instrument
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import mark, tr
-from dam_gui.tables.cells import plain
-from dam_gui.tables.headers import place_of
+from dam_gui.tables.layout.headers import place_of
+from dam_gui.tables.parsing.cells import plain
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import STRETCH, Banner, button, column, label, panel, row

@@ -13,7 +13,7 @@ from dam_gui.project.reviewed import EXCLUSION, FAULTS, Channel, Proposal, Recor
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.language import mark, tr
 from dam_gui.support.severity import Severity
-from dam_gui.tables.spellings import DAY
+from dam_gui.tables.parsing.dates import DAY
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView

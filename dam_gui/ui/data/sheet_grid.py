@@ -18,14 +18,12 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QTableView
 
 from dam_gui.support.arrays import Mask
 from dam_gui.support.language import mark, tr
-from dam_gui.tables import units
-from dam_gui.tables.cells import text_of
-from dam_gui.tables.columns import Column
-from dam_gui.tables.kinds import DATE_PARTS, EXTRA, IGNORE, choices
-from dam_gui.tables.layout import SHARED_ROLES, Layout
+from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import ALL_COLUMNS, Options
-from dam_gui.tables.sheet import letter
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import letter, text_of
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
@@ -40,7 +38,6 @@ TINTS = {
 }
 _COLOURS = {name: QColor(colour) for name, (_, colour) in TINTS.items()}
 _UNUSED = QColor("#8a929b")
-_NAMED_ROLES = ("value", "passing_pct", EXTRA)
 
 
 class _Model(QAbstractTableModel):
@@ -93,13 +90,13 @@ class _Model(QAbstractTableModel):
         return None if tint else _UNUSED
 
 
-def _tint(layout: Layout, column: Column) -> str:
+def _tint(layout: Layout, column: SheetColumn) -> str:
     measure = "time" if column.role in DATE_PARTS else layout.measure(column)
     return "" if column.role == IGNORE else measure if measure in TINTS else "number"
 
 
-def _caption(layout: Layout, column: Column) -> tuple[str, str]:
-    role = tr(choices(layout.kind)[column.role])
+def _caption(layout: Layout, column: SheetColumn) -> tuple[str, str]:
+    role = tr(layout.kind.choices[column.role])
     if _tint(layout, column) != "number":
         return role, ""
     unit = column.unit or layout.measure(column)
@@ -161,7 +158,7 @@ class SheetGrid(QTableView):
         if row >= 0:
             self.menu.addSeparator()
             self._add(self.menu, tr("The data begins here"), first_row=row + 1)
-            if row < layout.first_row and layout.kind in ("readings", "sieves"):
+            if row < layout.first_row and layout.kind.value_role:
                 self._add(self.menu, tr("The names are here"), name_row=row + 1)
         self.menu.popup(where)
 
@@ -169,10 +166,10 @@ class SheetGrid(QTableView):
         where = self.viewport().mapToGlobal(self.visualRect(index).center())
         self.offer(index.row(), index.column(), where)
 
-    def _offer_column(self, layout: Layout, column: Column) -> None:
+    def _offer_column(self, layout: Layout, column: SheetColumn) -> None:
         parts = QMenu(tr("Part of the date"), self.menu)
-        for role, label in choices(layout.kind).items():
-            others = [] if role in SHARED_ROLES else layout.having(role)
+        for role, label in layout.kind.choices.items():
+            others = [] if role in layout.kind.shared_roles else layout.having(role)
             roles = {other.reference: IGNORE for other in others} | {column.reference: role}
             menu = parts if role in DATE_PARTS else self.menu
             self._add(menu, tr(label), checked=role == column.role, roles=roles)
@@ -186,7 +183,7 @@ class SheetGrid(QTableView):
             for unit in offered:
                 keys = [
                     ALL_COLUMNS,
-                    *(c.reference for c in layout.having("value") if c.header.title and c.unit),
+                    *(c.reference for c in layout.having("value") if c.title and c.unit),
                 ]
                 self._add(every, unit, units=dict.fromkeys(keys, unit))
         if len(offered) > 1:
@@ -194,7 +191,7 @@ class SheetGrid(QTableView):
             for unit in offered:
                 checked = unit == (column.unit or layout.measure(column))
                 self._add(own, unit, checked=checked, units={column.reference: unit})
-        if column.role in _NAMED_ROLES:
+        if column.role in (layout.kind.value_role, EXTRA):
             self.menu.addAction(tr("Rename…"), partial(self._rename, column))
 
     def _add(self, menu: QMenu, text: str, checked: bool | None = None, **changes: Any) -> None:
@@ -202,7 +199,7 @@ class SheetGrid(QTableView):
         action.setCheckable(checked is not None)
         action.setChecked(bool(checked))
 
-    def _rename(self, column: Column) -> None:
+    def _rename(self, column: SheetColumn) -> None:
         name, agreed = QInputDialog.getText(self, tr("Rename"), tr("Name:"), text=column.name)
         if agreed and name.strip():
             self.corrected.emit(partial(changed, names={column.reference: name}))

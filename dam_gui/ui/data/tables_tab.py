@@ -8,8 +8,8 @@ from dam_gui.presentation.plots.data import Panel, draw_sketch, sketch
 from dam_gui.presentation.table import Column, Table
 from dam_gui.project import Project, records
 from dam_gui.support.language import tr
-from dam_gui.tables import units
 from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.parsing import units
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView

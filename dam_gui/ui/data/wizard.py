@@ -13,9 +13,9 @@ from dam_gui.project import Project
 from dam_gui.support.language import prose, tr
 from dam_gui.support.progress import Progress
 from dam_gui.support.severity import Severity
+from dam_gui.tables.formats.source import Source
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.options import ALL_SHEETS, Options, QuestionError
-from dam_gui.tables.source import Source
 from dam_gui.ui.data.import_outcome import ImportSummary
 from dam_gui.ui.data.reading_options import QuestionBar
 from dam_gui.ui.data.sheet_grid import TINTS, SheetGrid
@@ -181,12 +181,13 @@ class Wizard(QDialog):
             self.grid.point_at(*trial.problem.cell)
         self.outcome.show_trial(*tried)
         summary = outcome.summary if outcome else ""
-        if outcome and not trial.changes_anything:
+        changes = trial.plan is not None and trial.plan.changes_anything
+        if outcome and not changes:
             summary = tr("{summary} The project already holds all of this.", summary=summary)
         self.summary.setText(summary)
         self.remarks.setText(prose(outcome.remarks)[:500] if outcome else "")
-        self.import_button.setEnabled(trial.changes_anything)
-        self.next_button.setEnabled(trial.changes_anything)
+        self.import_button.setEnabled(changes)
+        self.next_button.setEnabled(changes)
         self.next_button.setVisible(self._next_sheet() is not None)
         if outcome and outcome.changed:
             self.outcome.setCurrentWidget(self.outcome.changes)
@@ -238,10 +239,10 @@ def _tried(
     progress: Progress,
 ) -> tuple[Trial, list[Panel]]:
     trial = try_reading(project, opened(), kind, options, progress)
-    if trial.frame is None:
+    if trial.plan is None:
         return trial, []
-    units = {name: str(entry.get("unit", "mm")) for name, entry in trial.entries.items()}
-    return trial, sketch(trial.kind, trial.frame, units)
+    units = {name: str(entry.get("unit", "mm")) for name, entry in trial.plan.entries.items()}
+    return trial, sketch(trial.kind, trial.plan.frame, units)
 
 
 def _labelled(text: str, field: QWidget) -> QWidget:

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from dam_gui.support.arrays import Ints
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
+from dam_gui.tables.parsing.cells import letter
 
-Cell: TypeAlias = str | float
-"""Text as it stands, or a workbook's number. A workbook's dates are ISO text."""
 Cells: TypeAlias = NDArray[Any]
 
 MAX_BYTES = 1_000_000_000
@@ -89,10 +88,6 @@ class Sheet:
 
 def whole(cells: Cells) -> Block:
     return Block(0, cells, np.full(len(cells), cells.shape[1]), 1.0)
-
-
-def letter(column: int) -> str:
-    return ("" if column < 26 else letter(column // 26 - 1)) + chr(65 + column % 26)
 
 
 def check_size(title: str, rows: int, columns: int) -> None:

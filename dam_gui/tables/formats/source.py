@@ -6,9 +6,9 @@ from typing import Self
 
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import listed, tr
-from dam_gui.tables.delimited import read_text
-from dam_gui.tables.sheet import MAX_BYTES, Sheet
-from dam_gui.tables.workbook import OLE, ZIP, Workbook
+from dam_gui.tables.formats.delimited import read_text
+from dam_gui.tables.formats.sheet import MAX_BYTES, Sheet
+from dam_gui.tables.formats.workbook import OLE, ZIP, Workbook
 
 
 class Source:

@@ -12,11 +12,12 @@ import numpy as np
 
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.tables.cells import Type, type_of
+from dam_gui.tables.formats.sheet import BLOCK_CELLS, MAX_COLUMNS, Block, Cells, Sheet, check_size
 from dam_gui.tables.options import SEPARATORS
-from dam_gui.tables.sheet import BLOCK_CELLS, MAX_COLUMNS, Block, Cells, Sheet, check_size
+from dam_gui.tables.parsing.cells import Type, type_of
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
+_detect = partial(chardet.detect, include_encodings=ENCODINGS, prefer_superset=True)
 HEAD_CELLS = 120_000
 _MARKS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "wide-comma": "，"}
 _FIELDS = {
@@ -29,15 +30,8 @@ _SNIFFED_LINES = 300
 _LONGEST_LINE = 1_000_000
 
 
-def encoding_of(data: bytes) -> str:
-    found = chardet.detect(
-        data, include_encodings=ENCODINGS, prefer_superset=True, max_bytes=len(data)
-    )
-    return found["encoding"] or ""
-
-
 def read_text(file: str, data: bytes, separator: str = "", encoding: str = "") -> Sheet:
-    encoding = encoding or encoding_of(data)
+    encoding = encoding or _detect(data, max_bytes=len(data))["encoding"] or ""
     if not encoding:
         raise InputError(tr("{file} is neither a text table nor a workbook.", file=file))
     separator = separator or _separator(_Stream(data, encoding).lines())

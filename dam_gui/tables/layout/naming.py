@@ -4,16 +4,13 @@ import re
 from collections import Counter
 from pathlib import PurePath
 
-from dam_gui.tables import units
-from dam_gui.tables.cells import Type, plain, type_of
-from dam_gui.tables.columns import Column
-from dam_gui.tables.headers import key_of
-from dam_gui.tables.kinds import KINDS
-from dam_gui.tables.sheet import Sheet, letter
+from dam_gui.tables.formats.sheet import Sheet
+from dam_gui.tables.kinds.readings import VALUE_NAMES
+from dam_gui.tables.layout.columns import SheetColumn
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import Type, key_of, letter, plain, type_of
 
-_QUANTITY = re.compile(
-    "|".join((*KINDS["readings"].roles["value"].names, "(percent)?(passing|finer)|.*百分[比数率]|"))
-)
+_QUANTITY = re.compile("|".join((*VALUE_NAMES, "(percent)?(passing|finer)|.*百分[比数率]")))
 _CHANNEL = re.compile("[dδ][xyzhf]|[xyzh]方?向(位移)?|方向")
 _UNNAMED_SHEET = re.compile(
     r"(sheet|tabelle|feuil|hoja|foglio|工作表|data|数据)? ?\d*|\d{4}.{0,4}", re.I
@@ -26,13 +23,13 @@ def owner(sheet: Sheet, notes: dict[str, str]) -> str:
     return notes.get("name") or (sheet.name.strip() if named else PurePath(sheet.file).stem)
 
 
-def name_points(columns: list[Column], whose: str, long: bool, forced: bool) -> None:
+def name_points(columns: list[SheetColumn], whose: str, long: bool, forced: bool) -> None:
     """In a `long` table, names are only what follows each row's own point name."""
     paths = [_path(column) for column in columns]
     if len(columns) == 1 and (long or forced):
         columns[0].name = "" if long else whose
         return
-    named = any(column.header.name for column in columns)
+    named = any(column.stated_name for column in columns)
     names = _beside_names(columns, paths) if named else _telling(paths)
     for column, name in zip(columns, names, strict=True):
         if not name and not column.title and len(columns) > 1:
@@ -46,35 +43,30 @@ def name_points(columns: list[Column], whose: str, long: bool, forced: bool) -> 
         column.name += f" ({seen[column.name]})" if seen[column.name] > 1 else ""
 
 
-def input_name(column: Column) -> str:
+def input_name(column: SheetColumn) -> str:
     """One spelling for a site's own input, however a file capitalises or spaces it."""
-    label = units.split(column.header.labels[-1] if column.header.labels else column.shown)[0]
+    label = units.split(column.labels[-1] if column.labels else column.shown)[0]
     return re.sub(r"[\s_-]+", "_", plain(label).casefold()).strip("_#") or letter(column.index)
 
 
-def bare(label: str) -> str:
+def _bare(label: str) -> str:
     return units.split(label, is_name=True)[0].strip()
 
 
-def _path(column: Column) -> list[str]:
-    labels = column.header.labels or ([] if column.header.name else column.header.asides[:1])
+def _path(column: SheetColumn) -> list[str]:
+    labels = column.labels or ([] if column.stated_name else column.asides[:1])
     labels = [label for label in labels if type_of(label) == Type.TEXT] or labels[:1]
     # A lone letter is a name (points C, F and K) before it is a unit.
-    return [bare(label) for label in labels if len(label) == 1 or not units.known(label)]
+    return [_bare(label) for label in labels if len(label) == 1 or not units.known(label)]
 
 
-def _says_what(label: str) -> bool:
-    """Whether a label names a quantity, and not an instrument."""
-    return bool(key_of(label)) and bool(_QUANTITY.fullmatch(key_of(label)))
-
-
-def _beside_names(columns: list[Column], paths: list[list[str]]) -> list[str]:
-    sharing = Counter(column.header.name for column in columns)
+def _beside_names(columns: list[SheetColumn], paths: list[list[str]]) -> list[str]:
+    sharing = Counter(column.stated_name for column in columns)
     names = []
     for column, path in zip(columns, paths, strict=True):
-        name = bare(column.header.name)
+        name = _bare(column.stated_name)
         words = [part for part in path if type_of(part) == Type.TEXT and part != name]
-        if name and sharing[column.header.name] == 1:
+        if name and sharing[column.stated_name] == 1:
             words = [word for word in words if _CHANNEL.fullmatch(key_of(word))]
         names.append(" ".join(filter(None, (name, *(words[-1:] if name else words)))))
     return names
@@ -82,7 +74,7 @@ def _beside_names(columns: list[Column], paths: list[list[str]]) -> list[str]:
 
 def _telling(paths: list[list[str]]) -> list[str]:
     """The lowest header row that tells the columns apart, or else the rows together."""
-    specific = [[part for part in path if not _says_what(part)] for path in paths]
+    specific = [[part for part in path if not _QUANTITY.fullmatch(key_of(part))] for path in paths]
     lowest = [path[-1] if path else "" for path in specific]
     counts = Counter(lowest)
     shared = set.intersection(*map(set, specific)) if len(paths) > 1 else set()

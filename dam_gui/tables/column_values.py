@@ -11,10 +11,14 @@ import pandas as pd
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress, Step
-from dam_gui.tables import spellings, units
-from dam_gui.tables.cells import (
-    NO_READING,
+from dam_gui.tables.formats.sheet import Block, Cells
+from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.layout.roles import IGNORE
+from dam_gui.tables.options import DECIMALS, QuestionError
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import (
     SUMMARY,
+    Cell,
     Type,
     either_way,
     is_missing,
@@ -23,18 +27,9 @@ from dam_gui.tables.cells import (
     text_of,
     type_of,
 )
-from dam_gui.tables.columns import Column
-from dam_gui.tables.kinds import IGNORE
-from dam_gui.tables.layout import Layout
-from dam_gui.tables.options import DECIMALS, QuestionError
-from dam_gui.tables.sheet import Block, Cell, Cells
+from dam_gui.tables.parsing.date_formats import month_number
+from dam_gui.tables.parsing.dates import NONE, ParsedDates, parse_dates
 
-_FLAGS = {
-    1.0: re.compile(
-        r"on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|开启?|是|[强弱有]振|振[动碾]"
-    ),
-    0.0: re.compile(r"off|false|no|n|f|static|关闭?|否|无振|不振|静[碾压]"),
-}
 _PART = r"(\d{1,3}(?:\.\d+)?)"
 _ANGLE = re.compile(
     rf"([-nsew]?) ?{_PART}°? ?(?:(?<=[° ]){_PART}['′ ]+(?:{_PART}['′\" ]*)?)?([nsew]?)"
@@ -43,7 +38,7 @@ _IN_BRACKETS = re.compile(r"\D*\((.*)\)")
 
 
 @dataclass
-class Scanned:
+class ColumnValues:
     """Arrays over the rows from the layout's first on, by column index.
 
     `odd` has, by column, the rows whose cell is neither a value nor blank, with its text.
@@ -51,7 +46,7 @@ class Scanned:
     """
 
     numbers: dict[int, Floats] = field(default_factory=dict)
-    spelled: dict[int, spellings.Spelled] = field(default_factory=dict)
+    dates: dict[int, ParsedDates] = field(default_factory=dict)
     text: dict[int, Ints] = field(default_factory=dict)
     labels: dict[int, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
     odd: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
@@ -60,10 +55,10 @@ class Scanned:
     last_length: int = 0
 
 
-def scan(layout: Layout, progress: Progress) -> Scanned:
-    scanned = Scanned()
+def read_values(layout: Layout, progress: Progress) -> ColumnValues:
+    parsed = ColumnValues()
     parts: dict[tuple[str, int | str], list[np.ndarray]] = defaultdict(list)
-    dates: dict[int, list[spellings.Spelled]] = defaultdict(list)
+    dates: dict[int, list[ParsedDates]] = defaultdict(list)
     message = tr("Reading {file}", file=layout.sheet.title)
     for block in layout.sheet.blocks(layout.first_row):
         progress(Step(block.done, message))
@@ -73,20 +68,20 @@ def scan(layout: Layout, progress: Progress) -> Scanned:
                 continue
             cells, index = block.cells[:, column.index], column.index
             if layout.measure(column) == "text":
-                parts["text", index].append(_labels(cells, scanned.labels[index]))
+                parts["text", index].append(_labels(cells, parsed.labels[index]))
                 continue
             if layout.measure(column) == "time":
-                dates[index].append(spellings.spell(cells))
-                cells = np.where((dates[index][-1].stamps == spellings.NONE).all(0), cells, "")
-            parts["numbers", index].append(_numbers(layout, column, cells, start, scanned))
+                dates[index].append(parse_dates(cells))
+                cells = np.where((dates[index][-1].stamps == NONE).all(0), cells, "")
+            parts["numbers", index].append(_numbers(layout, column, cells, start, parsed))
         for name, mask in _row_marks(layout, block).items():
             parts["rows", name].append(mask)
-        scanned.last_length = int(block.lengths[-1])
+        parsed.last_length = int(block.lengths[-1])
     while parts:
         (group, key), arrays = parts.popitem()
-        getattr(scanned, group)[key] = np.concatenate(arrays)
-    scanned.spelled = {index: spellings.Spelled.joined(found) for index, found in dates.items()}
-    return scanned
+        getattr(parsed, group)[key] = np.concatenate(arrays)
+    parsed.dates = {index: ParsedDates.joined(found) for index, found in dates.items()}
+    return parsed
 
 
 def _labels(cells: Cells, known: dict[str, int]) -> Ints:
@@ -97,20 +92,21 @@ def _labels(cells: Cells, known: dict[str, int]) -> Ints:
     return np.array([known.setdefault(n, len(known)) if n else -1 for n in names], np.int64)[codes]
 
 
-def _numbers(layout: Layout, column: Column, cells: Cells, start: int, scanned: Scanned) -> Floats:
-    decimal = layout.decimals[column.index]
+def _numbers(
+    layout: Layout, column: SheetColumn, cells: Cells, start: int, parsed: ColumnValues
+) -> Floats:
     numbers, given = np.full(len(cells), np.nan), np.flatnonzero(cells != "")
     try:
-        numbers[given] = _with_points(cells[given], decimal).astype(np.float64)
+        numbers[given] = _with_points(cells[given], column.decimal).astype(np.float64)
     except ValueError:
-        numbers[given] = list(map(_float, _with_points(cells[given], decimal)))
+        numbers[given] = list(map(_float, _with_points(cells[given], column.decimal)))
         given = given[np.isnan(numbers[given])]
         codes, distinct = pd.factorize(cells[given])
         firsts = given[np.unique(codes, return_index=True)[1]] + start + layout.first_row
-        read = list(map(partial(_number, layout, column, scanned), distinct, firsts.tolist()))
+        read = list(map(partial(_number, layout, column, parsed), distinct, firsts.tolist()))
         numbers[given] = np.array([np.nan if value is None else value for value in read])[codes]
         odd = given[np.array([value is None for value in read], bool)[codes]]
-        scanned.odd[column.index].update((start + int(row), text_of(cells[row])) for row in odd)
+        parsed.odd[column.index].update((start + int(row), text_of(cells[row])) for row in odd)
     return np.where(np.isinf(numbers), np.nan, numbers)
 
 
@@ -129,20 +125,21 @@ def _float(cell: Cell) -> float:
         return np.nan
 
 
-def _number(layout: Layout, column: Column, scanned: Scanned, cell: Cell, row: int) -> float | None:
+def _number(
+    layout: Layout, column: SheetColumn, parsed: ColumnValues, cell: Cell, row: int
+) -> float | None:
     """NaN for a blank, and None for text."""
-    decimal = layout.decimals[column.index]
     if isinstance(cell, float):
         return cell
     if is_missing(cell):
         return np.nan
-    if (worded := _worded(column.role, plain(cell))) is not None:
+    if (worded := _worded(layout, column.role, plain(cell))) is not None:
         return worded
     if column.role in ("year", "month", "day", "hour", "minute"):
         cell = cell.strip().rstrip("年月日号时分")
     if column.role == "accuracy":
         cell = graded[1] if (graded := _IN_BRACKETS.fullmatch(plain(cell))) else cell
-    if either_way(cell, {"": ",", "unsure": "."}.get(decimal, "\0")):
+    if either_way(cell, {"": ",", "unsure": "."}.get(column.decimal, "\0")):
         raise QuestionError(
             tr(
                 "{place}: “{text}” could have either a decimal mark or a thousands mark.",
@@ -153,30 +150,27 @@ def _number(layout: Layout, column: Column, scanned: Scanned, cell: Cell, row: i
             DECIMALS,
             (row, column.index),
         )
-    found = number_of(cell, "comma" if decimal == "unsure" else decimal)
+    found = number_of(cell, "comma" if column.decimal == "unsure" else column.decimal)
     if found is None:
         return np.nan if column.role == "accuracy" else None
     value, unit = found
     if not unit:
         return value
     # The first unit typed in a cell stands for a column whose header names none.
-    scale = units.conversion(unit, column.unit or scanned.units.setdefault(column.index, unit))
+    scale = units.conversion(unit, column.unit or parsed.units.setdefault(column.index, unit))
     return None if scale is None else value * scale[0] + scale[1]
 
 
-def _worded(role: str, text: str) -> float | None:
+def _worded(layout: Layout, role: str, text: str) -> float | None:
     """The numbers that some columns spell in words or signs."""
     word = text.casefold().rstrip(".")
-    if role == "vibration":
-        return next((value for value, words in _FLAGS.items() if words.fullmatch(word)), None)
     if role == "month":
-        return spellings.month_number(word) or None
-    if role == "rain":
-        return 0.0 if word in ("t", "tr", "trace", "微量") else None
+        return month_number(word) or None
     if role in ("latitude", "longitude") and (angle := _ANGLE.fullmatch(word)):
         degrees = sum(float(part or 0) / 60**n for n, part in enumerate(angle.groups()[1:4]))
         return -degrees if {angle[1], angle[5]} & {"s", "w", "-"} else degrees
-    return None
+    words = layout.kind.roles[role].words if role in layout.kind.roles else {}
+    return next((value for pattern, value in words.items() if re.fullmatch(pattern, word)), None)
 
 
 def _row_marks(layout: Layout, block: Block) -> dict[str, Mask]:
@@ -189,7 +183,7 @@ def _row_marks(layout: Layout, block: Block) -> dict[str, Mask]:
     summary = np.zeros(len(cells), bool)
     # A word in the column of dates or numbers is found later, when it fails to read as one.
     if first.role == IGNORE or layout.measure(first) == "text":
-        summary = _matching(cells[:, first.index], SUMMARY)
+        summary = _summaries(cells[:, first.index])
     long = block.lengths > cells.shape[1]
     for column in layout.columns[width:]:
         if not column.chosen:
@@ -200,18 +194,12 @@ def _row_marks(layout: Layout, block: Block) -> dict[str, Mask]:
     return {"filled": filled, "summary": summary, "long": long}
 
 
-def _matching(cells: Cells, pattern: re.Pattern[str]) -> Mask:
+def _summaries(cells: Cells) -> Mask:
     codes, distinct = pd.factorize(cells)
-    worded = (
-        isinstance(cell, str) and not (cell[:1] in "-0123456789" and cell[-1:].isdigit())
-        for cell in distinct
-    )
     found = [
-        is_word and bool(pattern.fullmatch(plain(cell)))
-        for cell, is_word in zip(distinct, worded, strict=True)
+        isinstance(cell, str)
+        and not (cell[:1] in "-0123456789" and cell[-1:].isdigit())
+        and bool(SUMMARY.fullmatch(plain(cell)))
+        for cell in distinct
     ]
     return np.array(found, bool)[codes]
-
-
-def is_no_reading(text: str) -> bool:
-    return len(text) < 60 and bool(NO_READING.fullmatch(plain(text)))

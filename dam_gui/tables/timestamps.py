@@ -1,5 +1,6 @@
 """From a column's cells to its times: one order of day and month for the whole column."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -8,60 +9,57 @@ import numpy as np
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.tables.columns import Column
-from dam_gui.tables.layout import Layout
-from dam_gui.tables.options import DATES, Options, QuestionError
-from dam_gui.tables.scanning import Scanned
-from dam_gui.tables.spellings import DAY, NONE, ORDERS, SECOND, Spelled, compose, full_year
+from dam_gui.tables.column_values import ColumnValues
+from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.options import DATES, QuestionError
+from dam_gui.tables.parsing.dates import DAY, NONE, ORDERS, SECOND, ParsedDates, compose, full_year
 
 _SERIAL_ZERO = -25_569 * DAY
+_YEAR_ORDERS = ("year.month", "decimal-year")
 _SERIALS = (10_000, 80_000)
 
 
 @dataclass
-class Clock:
+class TimeReader:
     """Reads the times of one sheet. `order` is how it took the dates, for the next file.
 
     `habit` is how the last such file was read, which settles only what this one leaves open.
     """
 
     layout: Layout
-    scanned: Scanned
-    options: Options
+    parsed: ColumnValues
     habit: str
     remarks: list[str]
     order: str = ""
 
-    def times(self, column: Column) -> Ints:
+    def times(self, column: SheetColumn) -> Ints:
         days = self._from_parts() if column.role == "year" else self._from_cells(column)
         time = self._time_of_day(column)
         stamps = np.where((days == NONE) | np.isnan(time), NONE, days)
         stamps += np.where(stamps == NONE, 0, np.nan_to_num(time)).astype(np.int64)
         # A spreadsheet's times are fractions of a day, and drift: 07:59:59.990 is eight o'clock.
-        serial = self.layout.sheet.typed or not np.isnan(self.scanned.numbers[column.index]).all()
-        step = 1 if not serial else 1000 if self.layout.kind == "roller" else SECOND
+        serial = self.layout.sheet.typed or not np.isnan(self.parsed.numbers[column.index]).all()
+        step = 1 if not serial else 1000 if self.layout.kind.machine_log else SECOND
         return np.where(stamps == NONE, NONE, (stamps + step // 2) // step * step)
 
     def _ask(
-        self, cause: str, column: Column, row: int, option: str, *answers: str
+        self, cause: str, column: SheetColumn, row: int, orders: Sequence[str]
     ) -> QuestionError:
-        row += self.layout.first_row
-        text = tr("{place}: {cause}", place=self.layout.place(row, column), cause=cause)
-        return QuestionError(text, option, {a: DATES[a] for a in answers}, (row, column.index))
+        return self.layout.question(cause, row, column, "dates", {o: DATES[o] for o in orders})
 
-    def _from_cells(self, column: Column) -> Ints:
-        spelled, numbers = self.scanned.spelled[column.index], self.scanned.numbers[column.index]
-        stamps = self._ordered(column, spelled)
-        zoned = (spelled.zone != NONE) & (stamps != NONE)
+    def _from_cells(self, column: SheetColumn) -> Ints:
+        dates, numbers = self.parsed.dates[column.index], self.parsed.numbers[column.index]
+        stamps = self._ordered(column, dates)
+        zoned = (dates.zone != NONE) & (stamps != NONE)
         if zoned.any():
-            stamps[zoned] += spelled.zone[zoned][0] - spelled.zone[zoned]
-        if spelled.time_only.sum() > (stamps != NONE).sum() / 2:
+            stamps[zoned] += dates.zone[zoned][0] - dates.zone[zoned]
+        if dates.time_only.sum() > (stamps != NONE).sum() / 2:
             cause = tr("there are times of day but no dates.")
-            start = self._start(cause, column, int(spelled.time_only.argmax()))
-            rows = np.flatnonzero(spelled.time_only & (stamps != NONE))
+            start = self._start(cause, column, int(dates.time_only.argmax()))
+            rows = np.flatnonzero(dates.time_only & (stamps != NONE))
             stamps[rows] += start + DAY * np.cumsum(np.diff(stamps[rows], prepend=0) < -DAY / 2)
         else:
-            stamps[spelled.time_only] = NONE
+            stamps[dates.time_only] = NONE
         given = ~np.isnan(numbers)
         if given.sum() > (stamps != NONE).sum():
             stamps[given] = self._from_numbers(column, numbers[given], np.flatnonzero(given))
@@ -72,32 +70,32 @@ class Clock:
             stamps[given] = np.where(near, serials, NONE)
         return stamps
 
-    def _ordered(self, column: Column, spelled: Spelled) -> Ints:
-        loose = spelled.loose & (spelled.stamps != NONE).any(0)
+    def _ordered(self, column: SheetColumn, dates: ParsedDates) -> Ints:
+        loose = dates.loose & (dates.stamps != NONE).any(0)
         if not loose.any():
-            return np.array(spelled.stamps[0])
-        given = [self.options.dates] if self.options.dates in ORDERS else []
-        orders = given or self._orders(column, spelled, loose)
+            return np.array(dates.stamps[0])
+        given = [self.layout.options.dates] if self.layout.options.dates in ORDERS else []
+        orders = given or self._orders(column, dates, loose)
         # 01/01/2021 fits two orders, and so teaches nothing about the next file.
         self.order = orders[0] if len(orders) == 1 else ""
-        return self._unswapped(spelled.stamps[ORDERS.index(orders[0])].copy(), spelled.loose)
+        return self._unswapped(dates.stamps[ORDERS.index(orders[0])].copy(), dates.loose)
 
-    def _orders(self, column: Column, spelled: Spelled, loose: Mask) -> list[str]:
+    def _orders(self, column: SheetColumn, dates: ParsedDates, loose: Mask) -> list[str]:
         """The orders that fit every row, provided that they all give the same dates."""
-        stamps, rows = spelled.stamps[:, loose], np.flatnonzero(loose)
+        stamps, rows = dates.stamps[:, loose], np.flatnonzero(loose)
         fitting = [n for n in range(3) if (stamps[n] != NONE).all()]
         if not fitting:
             most = int((stamps != NONE).sum(1).argmax())
             cause = tr("this date has its day and month in another order than the rest.")
             row = int(rows[np.argmax(stamps[most] == NONE)])
-            raise self._ask(cause, column, row, "dates", *ORDERS[:2])
+            raise self._ask(cause, column, row, ORDERS[:2])
         if 2 in fitting and len(fitting) > 1:
             # With two digits for the year, the wrong reading scatters the dates over decades.
             travel = {n: np.abs(np.diff(stamps[n])).sum(dtype=float) for n in fitting}
             others = min(travel[n] for n in fitting[:-1])
             fitting = [2] if travel[2] * 5 < others else fitting
             fitting = fitting[:-1] if others * 5 < travel[2] else fitting
-        if 0 in fitting and spelled.dotted[loose].all():
+        if 0 in fitting and dates.dotted[loose].all():
             fitting = [n for n in fitting if n != 1]
         orders = [ORDERS[n] for n in fitting]
         differ = (stamps[fitting] != stamps[fitting[0]]).any(0)
@@ -105,14 +103,16 @@ class Clock:
             return orders
         if self.habit in orders:
             return [self.habit]
-        first, second = (_day(stamps[n, differ.argmax()]) for n in fitting[:2])
+        first, second = (
+            stamps[fitting[:2], differ.argmax()].view("M8[us]").astype("M8[D]").astype(str)
+        )
         cause = tr(
             "this date could be {first} or {second}, and no other row shows whether the day or "
             "the month comes first.",
             first=first,
             second=second,
         )
-        raise self._ask(cause, column, int(rows[differ.argmax()]), "dates", *orders)
+        raise self._ask(cause, column, int(rows[differ.argmax()]), orders)
 
     def _unswapped(self, stamps: Ints, loose: Mask) -> Ints:
         """Undoes what a spreadsheet does to foreign dates: it swaps day and month where it can,
@@ -135,11 +135,11 @@ class Clock:
         )
         return swapped
 
-    def _from_numbers(self, column: Column, numbers: Floats, rows: Ints) -> Ints:
+    def _from_numbers(self, column: SheetColumn, numbers: Floats, rows: Ints) -> Ints:
         usual = float(np.median(numbers))
         numbers = np.clip(numbers, -1e14, 1e14)
-        if self.options.start and usual < 1e9:
-            unit = SECOND if self.layout.kind == "roller" else DAY
+        if self.layout.options.start and usual < 1e9:
+            unit = SECOND if self.layout.kind.machine_log else DAY
             counts = np.where(np.abs(numbers) * unit < _SERIALS[1] * DAY, numbers, np.nan)
             return _counted(counts, unit, self._start("", column, 0))
         if 1900 <= usual < 2200 and np.ptp(np.quantile(numbers, [0.1, 0.9])) < 100:
@@ -153,7 +153,7 @@ class Clock:
             if 3e14 < usual * unit < 4e15:
                 self.remarks.append(tr("Times were read as counts since 1970, in UTC."))
                 return _counted(np.where(np.abs(numbers * unit) < 5e15, numbers, np.nan), unit, 0)
-        if self.layout.kind == "roller":
+        if self.layout.kind.machine_log:
             cause = tr("these numbers are no times, but may count seconds from a midnight.")
             self._start(cause, column, int(rows[0]))
         if usual < _SERIALS[0] * 2:
@@ -161,15 +161,15 @@ class Clock:
             self._start(cause, column, int(rows[0]))
         return np.full(len(numbers), NONE)
 
-    def _from_years(self, column: Column, numbers: Floats, rows: Ints) -> Ints:
+    def _from_years(self, column: SheetColumn, numbers: Floats, rows: Ints) -> Ints:
         year = np.clip(numbers, 0, 9999).astype(np.int64)
         hundredths = np.round((numbers - year) * 100, 6)
         month = np.where(hundredths > 12, hundredths / 10, hundredths)
         monthly = np.isin(month, np.arange(1, 13)).mean() > 0.9
         # A cell that holds a number has lost the zero of 2007.10.
         padded = ((hundredths > 0) & (hundredths < 10)).any()
-        known = [self.options.dates, self.habit if monthly else ""]
-        self.order = next((order for order in known if order in list(DATES)[3:]), "")
+        known = [self.layout.options.dates, self.habit if monthly else ""]
+        self.order = next((order for order in known if order in _YEAR_ORDERS), "")
         if not self.order and monthly and not (padded and hundredths.max() <= 12):
             row = int(np.argmax(hundredths == 10))
             cause = tr(
@@ -177,44 +177,46 @@ class Clock:
                 "decimal year.",
                 number=f"{numbers[row]:g}",
             )
-            raise self._ask(cause, column, int(rows[row]), "dates", *list(DATES)[3:])
+            raise self._ask(cause, column, int(rows[row]), _YEAR_ORDERS)
         one = np.ones_like(year)
         if self.order == "decimal-year" or not (self.order or monthly):
             first, after = compose(year, one, one), compose(year + 1, one, one)
             days = np.round((numbers - year) * (after - first) / DAY)
             return np.where(after > first, first + (days % 367).astype(np.int64) * DAY, NONE)
         if not padded:
-            month[hundredths == 10] = _january_or_october(year, month, hundredths == 10)
+            _january_or_october(year, month, hundredths == 10)
         return compose(
             year, np.where(month % 1 == 0, np.clip(month, 0, 99), 0).astype(np.int64), one
         )
 
-    def _start(self, cause: str, column: Column, row: int) -> int:
-        if not self.options.start:
-            raise self._ask(cause, column, row, "start")
+    def _start(self, cause: str, column: SheetColumn, row: int) -> int:
+        if not self.layout.options.start:
+            raise self.layout.question(cause, row, column, "start", {})
         try:
-            return int(np.datetime64(date.fromisoformat(self.options.start), "us").astype(np.int64))
+            return int(
+                np.datetime64(date.fromisoformat(self.layout.options.start), "us").astype(np.int64)
+            )
         except ValueError as error:
             raise InputError(
-                tr("“{text}” is not a date such as 2019-07-07.", text=self.options.start)
+                tr("“{text}” is not a date such as 2019-07-07.", text=self.layout.options.start)
             ) from error
 
     def _part(self, role: str, filled: bool = False) -> Floats | None:
         columns = self.layout.having(role)
         if not columns:
             return None
-        numbers = np.clip(self.scanned.numbers[columns[0].index], -1, 1e6)
+        numbers = np.clip(self.parsed.numbers[columns[0].index], -1, 1e6)
         if filled:
             # A year or month is often written only where it changes.
             given = ~np.isnan(numbers)
-            given[list(self.scanned.odd[columns[0].index])] = True
+            given[list(self.parsed.odd[columns[0].index])] = True
             numbers = numbers[np.maximum.accumulate(np.arange(len(numbers)) * given)]
         return numbers
 
     def _from_parts(self) -> Ints:
         day = self._part("day")
         parts = [self._part("year", filled=True), self._part("month", filled=day is not None), day]
-        size = len(self.scanned.rows["filled"])
+        size = len(self.parsed.rows["filled"])
         year, month, days = (
             np.ones(size, np.int64)
             if part is None
@@ -229,16 +231,16 @@ class Clock:
             (first != NONE) & (days >= 1) & (days <= 366), first + (days - 1) * DAY, NONE
         )
 
-    def _time_of_day(self, clock: Column) -> Floats:
+    def _time_of_day(self, clock: SheetColumn) -> Floats:
         """Microseconds after midnight; NaN where the cell is unreadable."""
-        time = np.zeros(len(self.scanned.rows["filled"]))
+        time = np.zeros(len(self.parsed.rows["filled"]))
         if clock is not self.layout.having(clock.role)[0]:
             return time
         for column in self.layout.having("time_of_day"):
-            stamps = self.scanned.spelled[column.index].stamps[0]
+            stamps = self.parsed.dates[column.index].stamps[0]
             time += np.where(stamps == NONE, 0, np.where(stamps == DAY, DAY, stamps % DAY))
-            time += _clock_numbers(self.scanned.numbers[column.index], fractions=True)
-            time[list(self.scanned.odd[column.index])] = np.nan
+            time += _clock_numbers(self.parsed.numbers[column.index], fractions=True)
+            time[list(self.parsed.odd[column.index])] = np.nan
         for role, unit in (("hour", 0), ("minute", 60 * SECOND), ("second", SECOND)):
             if (numbers := self._part(role)) is not None:
                 time += np.nan_to_num(numbers) * unit if unit else _clock_numbers(numbers, False)
@@ -255,19 +257,16 @@ def _clock_numbers(numbers: Floats, fractions: bool) -> Floats:
     return (packed // 10_000 * 3600 + packed // 100 % 100 * 60 + packed % 100) * SECOND
 
 
-def _january_or_october(year: Ints, month: Floats, unclear: Mask) -> Floats:
-    """Whichever keeps the rows in their order."""
+def _january_or_october(year: Ints, month: Floats, unclear: Mask) -> None:
+    """Sets each unclear month to whichever keeps the rows in their order."""
     clear = (year * 12 + month)[~unclear]
     step = -1 if len(clear) > 1 and np.median(np.diff(clear)) < 0 else 1
-    answers = []
     for row in np.flatnonzero(unclear):
         before, after = (
             month[other] if 0 <= other < len(year) and year[other] == year[row] else np.nan
             for other in (row - step, row + step)
         )
         month[row] = 10 if 1 < before <= 9 or (after > 10 and not before > 10) else 1
-        answers.append(month[row])
-    return np.array(answers)
 
 
 def _serials(numbers: Floats) -> Ints:
@@ -278,7 +277,3 @@ def _serials(numbers: Floats) -> Ints:
 def _counted(numbers: Floats, unit: int, zero: int) -> Ints:
     counts = np.round(np.nan_to_num(numbers) * unit).astype(np.int64)
     return np.where(np.isnan(numbers), NONE, counts + zero)
-
-
-def _day(stamp: np.int64) -> str:
-    return str(np.datetime64(int(stamp), "us"))[:10]

@@ -8,26 +8,18 @@ import numpy as np
 
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.language import tr
-from dam_gui.tables import units
-from dam_gui.tables.cells import SUMMARY, plain, text_of
-from dam_gui.tables.columns import Column
-from dam_gui.tables.kinds import DATE_PARTS, EXTRA, IGNORE, KINDS
-from dam_gui.tables.layout import Layout
+from dam_gui.tables.column_values import ColumnValues
+from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE
 from dam_gui.tables.omissions import LeftOut
-from dam_gui.tables.options import ENCODINGS, TEXTS, Options, QuestionError
-from dam_gui.tables.scanning import Scanned, is_no_reading
-from dam_gui.tables.spellings import NONE
+from dam_gui.tables.options import ENCODINGS, TEXTS, QuestionError
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import NO_READING, SUMMARY, plain, text_of
+from dam_gui.tables.parsing.dates import NONE
 
 _NINES = (999, 999.9, 999.99, 999.999, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999)
 _CODES = (*_NINES, 6999, 7999, 8888, 32700, 32744, 32766, 32767, 32768, 65535, 10**6)
 SENTINELS = np.array([*_CODES, *(-code for code in (*_CODES, 99, 99.9, 99.99, 888, 1000, 10000))])
-_POSSIBLE = {
-    "dry_density": (0.3, 4.0),
-    "latitude": (-90, 90),
-    "longitude": (-180, 360),
-    "passing_pct": (-0.5, 100.5),
-    "size_mm": (0, 5000),
-}
 
 
 @dataclass
@@ -35,13 +27,14 @@ class RowFilter:
     """`kept` marks the rows that are still taken for data."""
 
     layout: Layout
-    scanned: Scanned
-    options: Options
+    parsed: ColumnValues
     remarks: list[str]
     kept: Mask
     left_out: list[LeftOut] = field(default_factory=list)
 
-    def note(self, reason: str, rows: Ints, column: Column | None = None, text: str = "") -> None:
+    def note(
+        self, reason: str, rows: Ints, column: SheetColumn | None = None, text: str = ""
+    ) -> None:
         if len(rows):
             rows = np.unique(rows) + self.layout.first_row
             index = column.index if column else None
@@ -52,15 +45,13 @@ class RowFilter:
         self.note(reason, found, text=self._first_words(found[0]) if len(found) else "")
         self.kept[found] = False
 
-    def refuse(self, cause: str, row: int, column: Column) -> None:
+    def refuse(self, cause: str, row: int, column: SheetColumn) -> None:
         """Unless the user has said to leave out what cannot be read."""
-        if self.options.text != "skip":
-            row += self.layout.first_row
-            text = tr("{place}: {cause}", place=self.layout.place(row, column), cause=cause)
-            raise QuestionError(text, "text", TEXTS, (row, column.index))
+        if self.layout.options.text != "skip":
+            raise self.layout.question(cause, row, column, "text", TEXTS)
 
     @cached_property
-    def measured(self) -> list[Column]:
+    def measured(self) -> list[SheetColumn]:
         return [
             column
             for column in self.layout.columns
@@ -70,31 +61,30 @@ class RowFilter:
 
     def drop_worded_rows(self) -> None:
         """Summaries, repeated headers, a last line cut short, and rows that overrun the header."""
-        layout, scanned = self.layout, self.scanned
+        layout, parsed = self.layout, self.parsed
         cut = np.zeros(len(self.kept), bool)
-        if layout.kind == "roller" and layout.sheet.unfinished:
-            cut[-1] = scanned.last_length < layout.headers.length
+        if layout.kind.machine_log and layout.sheet.unfinished:
+            cut[-1] = parsed.last_length < layout.headers.length
         self.drop("unfinished", cut)
-        summary = scanned.rows["summary"].copy()
+        summary = parsed.rows["summary"].copy()
         headed, otherwise = np.zeros((2, len(self.kept)), bool)
         first = next(column for column in layout.columns if column.role != IGNORE)
-        clocked = bool(KINDS[layout.kind].clock)
-        for index, odd in scanned.odd.items():
+        for index, odd in parsed.odd.items():
             titles = {text_of(cell) for cell in layout.sheet.cells[layout.headers.rows, index]}
             leading = index == first.index or layout.measure(layout.columns[index]) == "time"
             for row, text in odd.items():
-                headed[row] |= text in titles and (leading or not clocked)
+                headed[row] |= text in titles and (leading or not layout.kind.clock)
                 otherwise[row] |= text not in titles
                 summary[row] |= leading and bool(SUMMARY.fullmatch(plain(text)))
         self.drop("summary", summary)
         self.drop("header", headed & ~otherwise)
-        long = scanned.rows["long"] & self.kept
+        long = parsed.rows["long"] & self.kept
         if long.any():
             cause = tr("this row has more cells than the header, so its values may be shifted.")
             self.refuse(cause, int(long.argmax()), layout.columns[layout.headers.length - 1])
             self.drop("long", long)
 
-    def drop_undated(self, clocks: dict[Column, Ints]) -> None:
+    def drop_undated(self, clocks: dict[SheetColumn, Ints]) -> None:
         dated = np.any([stamps != NONE for stamps in clocks.values()], axis=0) & self.kept
         last = np.flatnonzero(dated).max(initial=-1)
         parts = self.layout.having(*DATE_PARTS)
@@ -130,21 +120,21 @@ class RowFilter:
 
     def salvage_damaged(self) -> None:
         """A roller's line with text among its extras has slipped; its fix is still good."""
-        scanned = self.scanned
+        parsed = self.parsed
         extras = [c for c in self.measured if c.role not in ("x", "y", "latitude", "longitude")]
-        rows = sorted({row for c in extras for row in scanned.odd[c.index] if self.kept[row]})
+        rows = sorted({row for c in extras for row in parsed.odd[c.index] if self.kept[row]})
         if not rows or len(rows) > self.kept.sum() / 20:
             return
         self.note("damaged", np.array(rows))
         for column in extras:
-            scanned.numbers[column.index][rows] = np.nan
-            scanned.odd[column.index].clear()
+            parsed.numbers[column.index][rows] = np.nan
+            parsed.odd[column.index].clear()
         for column in self.layout.having("machine", "lift"):
-            codes = scanned.text[column.index]
+            codes = parsed.text[column.index]
             for row in rows:
                 codes[row] = codes[row - 1 if row else 1]
 
-    def blank_bad_dates(self, column: Column, stamps: Ints) -> None:
+    def blank_bad_dates(self, column: SheetColumn, stamps: Ints) -> None:
         """Where a row is of use without its date."""
         undated = np.flatnonzero((stamps == NONE) & self.kept).tolist()
         rows = [row for row in undated if self._said(row, [column])]
@@ -153,12 +143,12 @@ class RowFilter:
             self._refuse_date(text, rows[0], column)
             self.note("bad_date", np.array(rows), column, text)
 
-    def values(self, column: Column, groups: Ints | None = None) -> Floats:
+    def values(self, column: SheetColumn, groups: Ints | None = None) -> Floats:
         """The column in its stored unit. `groups` says which rows are of one instrument."""
-        numbers = np.where(self.kept, self.scanned.numbers[column.index], np.nan)
-        odd = {row: text for row, text in self.scanned.odd[column.index].items() if self.kept[row]}
+        numbers = np.where(self.kept, self.parsed.numbers[column.index], np.nan)
+        odd = {row: text for row, text in self.parsed.odd[column.index].items() if self.kept[row]}
         # A merged heading may reach down into the first row of data.
-        unread = [row for row, text in odd.items() if is_no_reading(text) or text == column.title]
+        unread = [row for row, text in odd.items() if _unread(text) or text == column.title]
         self.note("no_reading", np.array(unread), column, odd[unread[0]] if unread else "")
         if words := sorted(odd.keys() - set(unread)):
             optional = column.role in ("value", EXTRA) and not column.chosen and column.blank
@@ -166,17 +156,18 @@ class RowFilter:
                 cause = tr("“{text}” is not a number.", text=odd[words[0]][:60])
                 self.refuse(cause, words[0], column)
             self.note("text", np.array(words), column, odd[words[0]])
-        codes = np.isin(numbers, self.options.missing)
-        if self.layout.kind != "boundary":
+        codes = np.isin(numbers, self.layout.options.missing)
+        if self.layout.kind.missing_codes:
             codes |= _sentinels(numbers, groups)
         self._blank("sentinel", numbers, codes, column)
         numbers = self._converted(column, numbers)
-        low, high = _POSSIBLE.get(column.role, (-np.inf, np.inf))
+        role = self.layout.kind.roles.get(column.role)
+        low, high = role.possible if role else (-np.inf, np.inf)
         if (impossible := (numbers < low) | (numbers > high)).any():
             cause = tr(
                 "{value:g} is outside {low:g} to {high:g} {unit}. Is it in another unit?",
                 value=numbers[impossible][0],
-                low=max(low, 0) if column.role == "passing_pct" else low,
+                low=max(low, 0) if self.layout.measure(column) == "%" else low,
                 high=high,
                 unit=self.layout.measure(column).replace("number", "°"),
             )
@@ -184,21 +175,21 @@ class RowFilter:
             self._blank("impossible", numbers, impossible, column)
         return numbers
 
-    def _refuse_date(self, text: str, row: int, column: Column) -> None:
+    def _refuse_date(self, text: str, row: int, column: SheetColumn) -> None:
         cause = tr("“{text}” is not a date.", text=text[:60])
-        if re.search(r"\d[À-ÿ]{2}", text) and not self.options.encoding:
+        if re.search(r"\d[À-ÿ]{2}", text) and not self.layout.options.encoding:
             place = self.layout.place(row + self.layout.first_row, column)
             cause = tr("{place}: “{text}” seems to be in another encoding.", place=place, text=text)
             raise QuestionError(cause, "encoding", ENCODINGS)
         self.refuse(cause, row, column)
 
-    def _blank(self, reason: str, numbers: Floats, rows: Mask, column: Column) -> None:
+    def _blank(self, reason: str, numbers: Floats, rows: Mask, column: SheetColumn) -> None:
         if rows.any():
             self.note(reason, np.flatnonzero(rows), column, f"{numbers[rows][0]:.10g}")
             numbers[rows] = np.nan
 
-    def _converted(self, column: Column, numbers: Floats) -> Floats:
-        column.unit = column.unit or self.scanned.units.get(column.index, "")
+    def _converted(self, column: SheetColumn, numbers: Floats) -> Floats:
+        column.unit = column.unit or self.parsed.units.get(column.index, "")
         given = numbers[np.isfinite(numbers)]
         if column.role == "dry_density" and not column.unit and len(given):
             column.unit = "kg/m³" if np.median(given) > 300 else ""
@@ -227,36 +218,28 @@ class RowFilter:
     def _with_numbers(self) -> Mask:
         found = np.zeros(len(self.kept), bool)
         for column in self.measured:
-            found |= ~np.isnan(self.scanned.numbers[column.index])
+            found |= ~np.isnan(self.parsed.numbers[column.index])
         return found
 
     def _refuse_second_header(self, rows: Mask, last: int) -> None:
         """Another header between dated rows means that what follows is another table."""
-        clock = self.layout.having("date", "time", "year")[0]
+        clock = self.layout.having(self.layout.kind.clock, "year")[0]
+        titles = set(map(text_of, self.layout.sheet.cells[self.layout.headers.rows].ravel()))
         for row in np.flatnonzero(rows[: max(last, 0)]).tolist():
-            label = self.scanned.odd[clock.index].get(row)
-            for column in self.measured:
-                text = self.scanned.odd[column.index].get(row, label)
-                if (
-                    label
-                    and text != label
-                    and not units.known(text or "")
-                    and self._is_label(label)
-                ):
+            label = self.parsed.odd[clock.index].get(row, "")
+            for column in self.measured if label and label in titles else ():
+                text = self.parsed.odd[column.index].get(row, label)
+                if text != label and not units.known(text):
                     cause = tr("another table, headed “{text}”, seems to begin here.", text=text)
-                    self.refuse(cause, int(row), column)
+                    self.refuse(cause, row, column)
 
-    def _is_label(self, text: str) -> bool:
-        cells = self.layout.sheet.cells[self.layout.headers.rows]
-        return text in map(text_of, cells.ravel())
-
-    def _said(self, row: int, columns: list[Column]) -> str:
+    def _said(self, row: int, columns: list[SheetColumn]) -> str:
         words = []
         for column in columns:
-            number = self.scanned.numbers[column.index][row]
-            text = self.scanned.odd[column.index].get(row, "")
-            spelled = self.scanned.spelled.get(column.index)
-            if not text and np.isnan(number) and spelled and (spelled.stamps[:, row] != NONE).any():
+            number = self.parsed.numbers[column.index][row]
+            text = self.parsed.odd[column.index].get(row, "")
+            dates = self.parsed.dates.get(column.index)
+            if not text and np.isnan(number) and dates and (dates.stamps[:, row] != NONE).any():
                 text = self._cell(row, column.index) or "0"
             words.append(text or ("" if np.isnan(number) else f"{number:.15g}"))
         return " ".join(filter(None, words))
@@ -268,6 +251,10 @@ class RowFilter:
     def _first_words(self, row: int) -> str:
         cells = (self._cell(row, column.index) for column in self.layout.columns)
         return next(filter(None, cells), "")
+
+
+def _unread(text: str) -> bool:
+    return len(text) < 60 and bool(NO_READING.fullmatch(plain(text)))
 
 
 def _sentinels(numbers: Floats, groups: Ints | None) -> Mask:

@@ -13,7 +13,7 @@ import numpy as np
 from dam_gui.support.arrays import Ints
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.tables.sheet import MAX_GRID_CELLS, check_grid
+from dam_gui.tables.formats.sheet import MAX_GRID_CELLS, check_grid
 
 MAX_UNPACKED = 600_000_000
 _MOST_STRAYS = 100

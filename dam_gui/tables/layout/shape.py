@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from dam_gui.support.arrays import Ints, Mask
-from dam_gui.tables import spellings
-from dam_gui.tables.cells import SUMMARY, Type, number_of, plain, type_of
-from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.formats.sheet import Cells, Sheet
+from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.layout.columns import SheetColumn
 from dam_gui.tables.options import Options
-from dam_gui.tables.sheet import Cells, Sheet
+from dam_gui.tables.parsing.cells import SUMMARY, Type, number_of, plain, type_of
+from dam_gui.tables.parsing.dates import parse_dates
 
 _SEARCHED_ROWS, _SEARCHED_CELLS = 300, 12_000
 _MOST_HEADER_ROWS = 12
@@ -25,30 +26,32 @@ class Shape:
     sample: Cells
     types: Ints
 
-    def share(self, column: int, *kinds: Type) -> float:
-        """Of the column's cells that say something, the part that is of these types."""
-        said = self.types[:, column][self.types[:, column] > Type.MISSING]
-        return float(np.isin(said, kinds).mean()) if len(said) else 0.0
+    def column(self, index: int) -> SheetColumn:
+        """Judged by those of its cells that say something."""
+        said = self.types[:, index][self.types[:, index] > Type.MISSING]
+        share = (np.bincount(said, minlength=len(Type)) / max(1, len(said))).tolist()
+        dated, timed = share[Type.DATE] > 0.5, share[Type.TIME] > 0.5
+        return SheetColumn(index, share[Type.NUMBER] >= 0.2, dated, timed, blank=not len(said))
 
 
-def find_shape(sheet: Sheet, kind: str, options: Options) -> Shape:
-    types = types_of(sheet.cells[: _searched(sheet)])
+def find_shape(sheet: Sheet, kind: Kind, options: Options) -> Shape:
+    types = _types_of(sheet.cells[: _searched(sheet)])
     across = options.orientation == "columns"
     if across or (not options.orientation and _runs_across(sheet.cells, types, kind)):
         sheet = sheet.turned()
-        types = types_of(sheet.cells[: _searched(sheet)])
+        types = _types_of(sheet.cells[: _searched(sheet)])
     first = min(options.first_row, len(sheet.cells) + 1) - 1
     if first < 0:
-        first = _first_row(sheet.cells, types, bool(KINDS[kind].clock) or sheet.transposed)
+        first = _first_row(sheet.cells, types, bool(kind.clock) or sheet.transposed)
     body = sheet.cells[first:]
     # Runs of rows, so that the dates of a long table are seen to repeat.
     runs = np.linspace(0, max(0, len(body) - 10), _searched(sheet) // 10).astype(int)
     rows = np.unique((runs[:, None] + np.arange(10)).ravel())
     sample = body[rows[rows < len(body)]]
-    return Shape(sheet, _header_rows(sheet.cells[:first]), first, sample, types_of(sample))
+    return Shape(sheet, _header_rows(sheet.cells[:first]), first, sample, _types_of(sample))
 
 
-def types_of(cells: Cells) -> Ints:
+def _types_of(cells: Cells) -> Ints:
     return np.fromiter(map(type_of, cells.ravel()), np.int64, cells.size).reshape(cells.shape)
 
 
@@ -56,13 +59,14 @@ def _searched(sheet: Sheet) -> int:
     return int(np.clip(_SEARCHED_CELLS // sheet.cells.shape[1], 40, _SEARCHED_ROWS))
 
 
-def _runs_across(cells: Cells, types: Ints, kind: str) -> bool:
-    if not (KINDS[kind].dated or kind == "sieves") or not types.size:
+def _runs_across(cells: Cells, types: Ints, kind: Kind) -> bool:
+    if not (kind.dated or kind.value_role) or not types.size:
         return False
     dated = types == Type.DATE
     column = int(dated.sum(0).argmax())
-    down = len(set(cells[: len(types), column][dated[:, column]]))
-    if dated.sum() == 1 and kind == "readings":
+    dates = cells[: len(types), column][dated[:, column]]
+    down = len(set(dates))
+    if dated.sum() == 1 and kind.instruments:
         # One survey: its date heads the column of values.
         row = int(dated[:, column].argmax())
         below = types[row + 1 :, column]
@@ -70,24 +74,22 @@ def _runs_across(cells: Cells, types: Ints, kind: str) -> bool:
             column and len(below) and types[row, 0] == Type.TEXT and below[0] == Type.NUMBER
         )
     for row in range(min(_MOST_HEADER_ROWS * 2, len(types) - 1)):
-        if dated[row].sum() >= 2 and kind != "sieves":
-            stamps = spellings.spell(cells[row][dated[row]]).stamps
-            in_order = any(_steady(order.astype(float), 0.8) for order in stamps)
+        if dated[row].sum() >= 2 and kind.dated:
+            in_order = _in_order(cells[row][dated[row]], 0.8)
             distinct = len(set(cells[row][dated[row]]))
             if distinct > max(down, 1) and (in_order or not down):
                 return True
-            if in_order and distinct >= 3 and down > 1 and not _steady_column(cells, dated, column):
+            if in_order and distinct >= 3 and down > 1 and not _in_order(dates, 0.7):
                 return True
-        elif (types[row] == Type.NUMBER).sum() >= 4 and (down <= 1 or kind == "sieves"):
+        elif (types[row] == Type.NUMBER).sum() >= 4 and (down <= 1 or not kind.dated):
             words_above = (types[:row, types[row] == Type.NUMBER] == Type.TEXT).all(1)
             named = any(len(set(above)) > 3 for above in cells[:row][words_above])
             return _is_scale(cells[row], types[row]) and not named
     return False
 
 
-def _steady_column(cells: Cells, dated: Mask, column: int) -> bool:
-    stamps = spellings.spell(cells[: len(dated), column][dated[:, column]]).stamps
-    return any(_steady(order.astype(float), 0.7) for order in stamps)
+def _in_order(dates: Cells, share: float) -> bool:
+    return any(_steady(order.astype(float), share) for order in parse_dates(dates).stamps)
 
 
 def _is_scale(row: Cells, types: Ints) -> bool:

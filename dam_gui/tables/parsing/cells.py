@@ -6,8 +6,11 @@ from collections.abc import Iterable
 from enum import IntEnum
 from functools import lru_cache
 
-from dam_gui.tables import spellings, units
-from dam_gui.tables.sheet import Cell
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.date_formats import date_fields
+
+Cell = str | float
+"""Text as it stands, or a workbook's number. A workbook's dates are ISO text."""
 
 
 class Type(IntEnum):
@@ -48,6 +51,10 @@ _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d\
 _LONGEST_VALUE = 48
 
 
+def letter(column: int) -> str:
+    return ("" if column < 26 else letter(column // 26 - 1)) + chr(65 + column % 26)
+
+
 def text_of(cell: Cell) -> str:
     """A cell as a name: one space between words, and 12 for a workbook's 12.0."""
     if isinstance(cell, float):
@@ -63,6 +70,13 @@ def plain(cell: Cell) -> str:
     return text.replace("−", "-").replace("–", "-").replace("。", ".").replace("’", "'")
 
 
+@lru_cache(maxsize=20_000)
+def key_of(label: str) -> str:
+    """A header as the patterns of roles see it."""
+    text = re.sub(r"\(.*?\)|\[.*?\]", "", plain(units.split(label[:200])[0]))
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
 @lru_cache(maxsize=50_000)
 def type_of(cell: Cell) -> Type:
     text = plain(cell)
@@ -76,10 +90,8 @@ def type_of(cell: Cell) -> Type:
         return Type.DATE
     if number_of(cell, "point") is not None:
         return Type.NUMBER
-    form = spellings.form_of(re.sub(r"\d", "0", text))
-    if form is None:
-        return Type.TEXT
-    return Type.DATE if "year" in form.spans else Type.TIME
+    fields = date_fields(re.sub(r"\d", "0", text))
+    return Type.DATE if "year" in fields else Type.TIME if fields else Type.TEXT
 
 
 def is_missing(cell: Cell) -> bool:

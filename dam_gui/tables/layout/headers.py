@@ -1,17 +1,17 @@
 """What the rows above the data say of each column: its labels, unit and place on the dam."""
 
 import re
-from dataclasses import dataclass, field
-from functools import lru_cache
+from dataclasses import dataclass
 from itertools import pairwise
 
-from dam_gui.tables import units
-from dam_gui.tables.cells import Type, number_of, plain, text_of, type_of
-from dam_gui.tables.kinds import KINDS
-from dam_gui.tables.shape import Shape
+from dam_gui.tables.kinds import common, readings
+from dam_gui.tables.layout.columns import SheetColumn
+from dam_gui.tables.layout.shape import Shape
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import Type, key_of, number_of, plain, text_of, type_of
 
-_POINT = KINDS["readings"].roles["point"].names[0]
-_WHEN = re.compile("|".join(KINDS["readings"].roles["date"].names[:2]))
+_POINT = readings.ROLES["point"].names[0]
+_WHEN = re.compile("|".join(common.WHEN.names[:2]))
 _ROW_LABELS = {
     "name": f"{_POINT}|monitoringpoint|name|p?id|code|编号|名称",
     "chainage": "chainage|ch|stationing|(坝轴)?桩号|平面位置|里程",
@@ -29,52 +29,24 @@ _STATION = re.compile(r"(坝?[左右上下]|[-−])?[A-Za-z ]{0,3}?(\d+)\s*([+-]
 _PAIR = re.compile(r"([^\s:=,;+#][^:=,;]{0,20}?) ?[:=] ?([^\s(,;]+)")
 
 
-@dataclass
-class Header:
-    """`labels` go from the top row down. `name` is from a row that is labelled as the names.
-
-    `asides` are the words of rows labelled as something else, from the lowest up.
-    """
-
-    labels: list[str] = field(default_factory=list)
-    asides: list[str] = field(default_factory=list)
-    name: str = ""
-    unit: str = ""
-    facts: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def title(self) -> str:
-        parts = [part for part in (self.name, *self.labels) if part] or self.asides[:1]
-        return " ".join(dict.fromkeys(parts))
-
-
 @dataclass(frozen=True)
 class Headers:
     """`notes` is what a preamble says of the whole sheet; `rows` are the rows that were used."""
 
-    columns: list[Header]
     notes: dict[str, str]
     rows: list[int]
     length: int
 
 
-@lru_cache(maxsize=20_000)
-def key_of(label: str) -> str:
-    """A header as the patterns of `kinds` see it."""
-    text = re.sub(r"\(.*?\)|\[.*?\]", "", plain(units.split(label[:200])[0]))
-    return re.sub(r"[\W_]+", "", text).casefold()
-
-
-def read_headers(shape: Shape, name_row: int, wide: bool) -> Headers:
-    """`wide` is for readings, whose header rows may be labelled: name, chainage, elevation."""
+def read_headers(shape: Shape, columns: list[SheetColumn], name_row: int, wide: bool) -> Headers:
+    """Fills in the columns. A `wide` table's header rows may be labelled: name, chainage, type."""
     cells = shape.sheet.cells
     width = cells.shape[1]
     used = [c for c in range(width) if shape.types[:, c].any()] or list(range(width))
-    rows = _table_rows(shape, used)
+    margin = next((c for c in used if columns[c].dated), used[0]) + 1
+    rows = _table_rows(shape, len(used), margin)
     if 0 < name_row <= shape.first_row:
         rows = sorted({*rows, name_row - 1})
-    columns = [Header() for _ in range(width)]
-    margin = next((c for c in used if shape.share(c, Type.DATE) > 0.5), used[0]) + 1
     table = [[text_of(cell)[:200] for cell in cells[row]] for row in rows]
     meanings = _meanings(table, margin, wide and (len(rows) > 1 or shape.sheet.transposed))
     if name_row - 1 in rows:
@@ -89,7 +61,7 @@ def read_headers(shape: Shape, name_row: int, wide: bool) -> Headers:
         _take_row(columns, texts, meaning, margin)
     lengths = shape.sheet.head.lengths[rows]
     preamble = [row for row in range(min(shape.first_row, 100)) if row not in rows]
-    return Headers(columns, _notes(shape, preamble), rows, int(lengths.max()) if rows else width)
+    return Headers(_notes(shape, preamble), rows, int(lengths.max()) if rows else width)
 
 
 def place_of(facts: dict[str, str]) -> dict[str, float]:
@@ -108,28 +80,27 @@ def place_of(facts: dict[str, str]) -> dict[str, float]:
     return place
 
 
-def _table_rows(shape: Shape, used: list[int]) -> list[int]:
+def _table_rows(shape: Shape, width: int, margin: int) -> list[int]:
     """The header rows without the titles and the preamble that touch them."""
     cells, rows = shape.sheet.cells, shape.header_rows
     if len(rows) > 1 and plain(cells[rows[0], 0]) in ("TOA5", "TOACI1"):
         rows = rows[1:]
-    margin = next((c for c in used if shape.share(c, Type.DATE) > 0.5), used[0])
 
     def is_title(row: int) -> bool:
         said = [c for c in range(cells.shape[1]) if text_of(cells[row, c])]
         first = plain(cells[row, said[0]])
         if len({cells[row, c] for c in said}) == 1:
-            return len(used) > 1 and said[0] <= margin and not _WHEN.fullmatch(key_of(first))
+            return width > 1 and said[0] < margin and not _names_dates(first)
         if row != rows[-1] and _is_form([text_of(cells[row, c]) for c in said[:12]]):
             return True
-        is_pair = len(said) == 2 < len(used) and said[1] == said[0] + 1 <= margin + 1
+        is_pair = len(said) == 2 < width and said[1] == said[0] + 1 <= margin
         is_remark = first.startswith("#") or all(_PAIR.match(plain(cells[row, c])) for c in said)
-        return row != rows[-1] and (is_remark or (is_pair and not _WHEN.fullmatch(key_of(first))))
+        return row != rows[-1] and (is_remark or (is_pair and not _names_dates(first)))
 
     def is_stray(row: int) -> bool:
         """Numbers under a label that means nothing here, such as initial values."""
-        label = _meaning([text_of(cell) for cell in cells[row, : margin + 1]])
-        return label == "other" and Type.TEXT not in map(type_of, cells[row, margin + 1 :])
+        label = _meaning([text_of(cell) for cell in cells[row, :margin]])
+        return label == "other" and Type.TEXT not in map(type_of, cells[row, margin:])
 
     rows = [row for row in rows if not is_title(row)]
     last = max((row for row in rows if not is_stray(row)), default=len(cells))
@@ -138,7 +109,7 @@ def _table_rows(shape: Shape, used: list[int]) -> list[int]:
 
 def _is_form(said: list[str]) -> bool:
     """A line of a form above the table: label, value, label, value."""
-    return not any(_WHEN.fullmatch(key_of(text)) for text in said) and any(
+    return not _names_dates(*said) and any(
         _meaning([label]) not in ("", "other") and re.search(r"\d", value)
         for label, value in pairwise(list(dict.fromkeys(said))[2:])
     )
@@ -148,7 +119,7 @@ def _meanings(table: list[list[str]], margin: int, labelled: bool) -> list[str]:
     """For each header row: what its label says it holds, "other", or nothing if it has none."""
     meanings: list[str] = []
     for texts in table:
-        meaning = "" if _is_long_header(texts, margin) else _meaning(texts[:margin])
+        meaning = "" if _names_dates(*texts[:margin]) else _meaning(texts[:margin])
         if meanings and _is_units_row(texts, margin):
             meaning = "unit"
         elif not any(texts[:margin]) and meanings[-1:] == ["chainage"]:
@@ -162,12 +133,11 @@ def _meaning(margin: list[str]) -> str:
         for meaning, pattern in _ROW_LABELS.items():
             if re.fullmatch(pattern, key_of(text)):
                 return meaning
-    said = [key_of(text) for text in margin if text]
-    return "other" if said and not any(map(_WHEN.fullmatch, said)) else ""
+    return "other" if any(margin) and not _names_dates(*margin) else ""
 
 
-def _is_long_header(texts: list[str], margin: int) -> bool:
-    return any(_WHEN.fullmatch(key_of(text)) for text in texts[:margin])
+def _names_dates(*labels: str) -> bool:
+    return any(_WHEN.fullmatch(key_of(label)) for label in labels)
 
 
 def _is_units_row(texts: list[str], margin: int) -> bool:
@@ -176,34 +146,34 @@ def _is_units_row(texts: list[str], margin: int) -> bool:
     return len(fitting) > len(said) / 2 or (bool(said) and texts[0] == "TS")
 
 
-def _take_row(columns: list[Header], texts: list[str], meaning: str, margin: int) -> None:
-    for index, (header, text) in enumerate(zip(columns, texts, strict=True)):
+def _take_row(columns: list[SheetColumn], texts: list[str], meaning: str, margin: int) -> None:
+    for index, (column, text) in enumerate(zip(columns, texts, strict=True)):
         pair = _PAIR.match(plain(text))
         if not text or (index < margin and meaning):
             continue
         if pair and re.fullmatch(_ROW_LABELS["name"], key_of(pair[1])):
-            header.name = pair[2]
+            column.stated_name = pair[2]
         elif meaning == "name":
-            header.name = text
+            column.stated_name = text
         elif meaning == "other":
-            header.asides[:0] = [text] if type_of(text) == Type.TEXT else []
+            column.asides[:0] = [text] if type_of(text) == Type.TEXT else []
         elif meaning:
-            header.facts[meaning] = text
-        elif text not in header.labels:
-            header.labels.append(text)
+            column.facts[meaning] = text
+        elif text not in column.labels:
+            column.labels.append(text)
 
 
-def _take_units(columns: list[Header], texts: list[str]) -> None:
-    above = [header.title for header in columns]
-    for index, (header, text) in enumerate(zip(columns, texts, strict=True)):
-        header.unit = header.unit or units.known(text)
+def _take_units(columns: list[SheetColumn], texts: list[str]) -> None:
+    above = [column.title for column in columns]
+    for index, (column, text) in enumerate(zip(columns, texts, strict=True)):
+        column.unit = column.unit or units.known(text)
         # Beside the units may stand the lower half of a merged heading: X and Y under Position.
         if (
             text
-            and not header.unit
-            and above[max(0, index - 1) : index + 2].count(header.title) > 1
+            and not column.unit
+            and above[max(0, index - 1) : index + 2].count(column.title) > 1
         ):
-            header.labels.append(text)
+            column.labels.append(text)
 
 
 def _spread(texts: list[str], below: list[str], margin: int) -> list[str]:

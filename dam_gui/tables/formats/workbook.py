@@ -11,9 +11,9 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.tables.cells import Type, type_of
-from dam_gui.tables.extent import bounded
-from dam_gui.tables.sheet import Cell, Cells, Sheet, check_grid, whole
+from dam_gui.tables.formats.sheet import Cells, Sheet, check_grid, whole
+from dam_gui.tables.formats.used_range import bounded
+from dam_gui.tables.parsing.cells import Cell, Type, type_of
 
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _AS_THEY_ARE = (float, str)
@@ -35,9 +35,8 @@ class Workbook:
         with self._explained():
             data, self._strays = bounded(file, data)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            self._has_merges = True
-            if data.startswith(ZIP):
-                self._has_merges = "content.xml" not in zipfile.ZipFile(io.BytesIO(data)).namelist()
+            parts = zipfile.ZipFile(io.BytesIO(data)).namelist() if data.startswith(ZIP) else []
+        self._has_merges = "content.xml" not in parts
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.names = [sheet.name for sheet in sheets]
         self.hidden = {sheet.name for sheet in sheets if sheet.visible != SheetVisibleEnum.Visible}

@@ -1,0 +1,50 @@
+"""The roles that several kinds have."""
+
+from dam_gui.support.language import mark
+from dam_gui.tables.layout.roles import role
+
+WHEN = role(
+    mark("Date"),
+    "time",
+    "date|datetime|dateandtime|timestamp|(观测|测量|监测|检测|试验|取样|采集)?日期(时间)?",
+    "time|gpstime|(观测|测量|监测|采集|记录|定位)?时间|datum|fecha|data|年月日?",
+    ".*(date|timestamp|日期).*|.*(time|时间)|time.*",
+)
+X = role(
+    mark("Easting"),
+    "m",
+    "x|celle|easting|east|e|东坐标|x坐标|坐标x",
+    "(gps|drum|local|grid|pos|coord)(x|easting)|xcoord(inate)?",
+)
+Y = role(
+    mark("Northing"),
+    "m",
+    "y|celln|northing|north|n|北坐标|y坐标|坐标y",
+    "(gps|drum|local|grid|pos|coord)(y|northing)|ycoord(inate)?",
+)
+PLACE = {
+    "latitude": role(
+        mark("Latitude"), "number", "(gps|cell)?lat(itude)?(dd)?|纬度", possible=(-90, 90)
+    ),
+    "longitude": role(
+        mark("Longitude"),
+        "number",
+        "(gps|cell)?(lon|long|lng|longitude)(dd)?|经度",
+        possible=(-180, 360),
+    ),
+}
+LIFT = role(
+    mark("Lift"),
+    "text",
+    "(lift|layer)(no|id|name|number)?|仓面(编号|号|名称)?|(填筑)?层(号|次|数)?",
+)
+TEMPERATURE = role(
+    mark("Temperature"),
+    "°C",
+    "temperature|temp|(日?平均|日均)?(气温|温度)",
+    "(air|ambient|mean|avg)temp.*|tair|airtc?(avg)?|tmean|tavg|t|环境温度|.*气温",
+    "(?!.*(water|soil|panel|dew|ptemp|水温)).*(temp|温度).*|t[a-z0-9]",
+)
+HUMIDITY = role(mark("Humidity"), "%", "humidity|rh|(相对|空气)?湿度", ".*(hum|湿度).*|rh.*")
+SPEED = role(mark("Speed"), "km/h", "speed|velocity|(碾压|行驶|行走|行车)?速度|车速", ".*speed")
+FORCE = role(mark("Exciting force"), "kN", "force|激振力", ".*force")

@@ -1,0 +1,79 @@
+"""Test pits: a dry density, and whatever may explain it."""
+
+from dam_gui.support.language import mark, tr
+from dam_gui.tables.kinds import common
+from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.layout.columns import Layout
+from dam_gui.tables.layout.roles import EXTRA, IGNORE, by_name, needed, role, unclaimed
+
+ROLES = {
+    "pit": role(
+        mark("Pit"),
+        "text",
+        "(test)?pit(no|id|name|number)?|试坑(编号|号)?|坑号",
+        "(test|sample)(no|id|number)?|(试样|试验|取样|样品|测点)?编号",
+        "id|no|序号",
+    ),
+    "lift": common.LIFT,
+    "zone": role(mark("Zone"), "text", "(fill)?zone|(坝料|填筑)?分区|料区", "material|坝料"),
+    "date": common.WHEN,
+    "x": common.X,
+    "y": common.Y,
+    **common.PLACE,
+    "dry_density": needed(
+        role(
+            mark("Dry density"),
+            "g/cm³",
+            "drydensity|(实测|现场)?干密度(ρd)?|ρd|rhod",
+            "(field|insitu|measured)drydensity|drydens|dd|density|干容重",
+            possible=(0.3, 4.0),
+        )
+    ),
+    "moisture": role(
+        mark("Moisture"), "%", "moisture(content)?|watercontent|含水[率量][wω]?", "w|mc|ω"
+    ),
+    "p5": role(mark("P5"), "%", "p5(含量|content)?|含砾量|砾石含量"),
+    "cu": role(mark("Cu"), "number", "cu|不均匀系数(cu)?|.*uniformity.*"),
+    "cc": role(mark("Cc"), "number", "cc|曲率系数(cc)?|.*curvature.*"),
+    "thickness": role(
+        mark("Thickness"), "m", "(lift|layer)?thickness|(铺料|铺层|压实|铺土)?厚度|层厚"
+    ),
+    "passes": role(
+        mark("Passes"), "number", "(total|roller|noof|numberof)?passes|总?(碾压)?总?遍数"
+    ),
+    "static_passes": role(mark("Static passes"), "number", "staticpasses|静[碾压]遍数"),
+    "speed": common.SPEED,
+    "force": common.FORCE,
+    "temperature": role(mark("Temperature"), "°C", *common.TEMPERATURE.names[:2]),
+    "humidity": common.HUMIDITY,
+    "retest_of": role(mark("Retest of"), "text", "retest(of)?|复[测检](试坑|对象)?|原试坑"),
+}
+# These follow from the dry density, so a model given them would only seem to predict it.
+_OUTCOMES = (
+    ".*(wet|bulk|moist|relative)density.*|.*(degreeofcompaction|relativecompaction).*|compaction"
+    "|compaction(degree|ratio)|porosity|voidratio|.*(湿密度|压实度|相对密度|孔隙[率比]|湿容重).*"
+)
+
+
+def _find_roles(layout: Layout) -> None:
+    by_name(layout)
+    numeric = [column for column in unclaimed(layout) if column.title]
+    for column in numeric:
+        column.role = IGNORE if column.fits(_OUTCOMES) else EXTRA
+    if names := ", ".join(column.shown for column in numeric if column.role == IGNORE):
+        layout.remarks.append(
+            tr("Not taken as inputs, as they follow from the density: {columns}.", columns=names)
+        )
+
+
+KIND = Kind(
+    "pits",
+    mark("Test pits"),
+    ROLES,
+    extra_inputs=True,
+    identity=("lift", "pit", "date"),
+    named_by="pit",
+    keeps_repeats=True,
+    find_roles=_find_roles,
+    precedence=10,
+)

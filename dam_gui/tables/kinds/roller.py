@@ -1,0 +1,57 @@
+"""A roller's log: its fixes, or the cells of a compaction system's export."""
+
+from collections.abc import Callable
+
+from dam_gui.support.language import mark
+from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, SPEED, WHEN, X, Y
+from dam_gui.tables.layout.columns import Layout
+from dam_gui.tables.layout.roles import by_name, needed, role
+
+ROLES = {
+    "time": needed(WHEN),
+    "x": needed(X),
+    "y": needed(Y),
+    **PLACE,
+    "z": role(mark("Elevation"), "m", "z|elevation|elev|高程|z坐标", "height|alt(itude)?|h"),
+    "vibration": role(
+        mark("Vibration"),
+        "flag",
+        "(last)?(vibration|vibe|vib|vibrating|vibratory)(on|state|status)?|振动(状态|开关)?",
+        words={
+            "on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|开启?|是|[强弱有]振|振[动碾]": 1.0,
+            "off|false|no|n|f|static|关闭?|否|无振|不振|静[碾压]": 0.0,
+        },
+    ),
+    "machine": role(
+        mark("Machine"),
+        "text",
+        "(machine|roller|vehicle)(id|name|no)?|(碾压机|压路机|车辆|设备|机械)(编号|号|名称)?",
+    ),
+    "lift": LIFT,
+    "force": FORCE,
+    "speed": SPEED,
+    "pass_number": role(mark("Pass number"), "number", "pass(number|no)?|遍次"),
+    "pass_count": role(mark("Pass count"), "number", "passcount|passes|(碾压)?遍数"),
+    "accuracy": role(mark("Accuracy"), "m", "(gps|gnss)?(accuracy|acctol)|(定位)?精度"),
+}
+
+
+def _likely(layout: Layout, read_as: Callable[[str], Layout | None]) -> bool:
+    """A survey of points has times and coordinates too, but names its points."""
+    readings = read_as("readings")
+    return not (readings and readings.having("point"))
+
+
+KIND = Kind(
+    "roller",
+    mark("Roller log"),
+    ROLES,
+    clock="time",
+    machine_log=True,
+    identity=("lift", "machine", "time", "x", "y", "pass_number"),
+    by_lift=True,
+    find_roles=by_name,
+    likely=_likely,
+    precedence=20,
+)

@@ -1,0 +1,112 @@
+"""What a column can be, and finding that out from its header.
+
+Names are patterns over a header in lower case, without its unit, spaces or punctuation. Earlier
+patterns win over later ones where several columns could have the role.
+"""
+
+from dataclasses import dataclass, field, replace
+from math import inf
+from typing import Any
+
+from dam_gui.support.language import mark, tr
+from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.parsing import units
+
+
+@dataclass(frozen=True)
+class Role:
+    """`measure` is time, text, flag, number, or the unit that values are converted to."""
+
+    label: str
+    measure: str
+    names: tuple[str, ...]
+    required: bool = False
+    always: bool = False
+    """The stored table has this column even where no file gave it."""
+    possible: tuple[float, float] = (-inf, inf)
+    words: dict[str, float] = field(default_factory=dict)
+    """Patterns of the words that stand for a number."""
+    sheet_unit: bool = False
+    """A unit stated for the whole sheet is this column's."""
+
+
+def role(label: str, measure: str, *names: str, **more: Any) -> Role:
+    return Role(label, measure, names, **more)
+
+
+def needed(role: Role, required: bool = True) -> Role:
+    return replace(role, required=required, always=True)
+
+
+DATE_PARTS = {
+    "year": role(mark("Year"), "number", "year|yr|yyyy|年份?"),
+    "month": role(mark("Month"), "number", "month|mon|mo|月份?"),
+    "day": role(mark("Day"), "number", "day|dd|日"),
+    "hour": role(mark("Hour"), "number", "hour|hr|hh|小?时"),
+    "minute": role(mark("Minute"), "number", "minute|分钟?"),
+    "second": role(mark("Second"), "number", "second|sec|秒"),
+    "time_of_day": role(mark("Time of day"), "number", "timeofday|时刻"),
+}
+IGNORE = "ignore"
+EXTRA = "input"
+"""The role of a pit table's own numeric columns, which keep their names."""
+COUNTERS = (
+    "no|nr|num|number|id|index|idx|row|record|recno|seq|unnamed\\d+|序号|[测期]次|期数|次数|编号"
+    "|remarks?|notes?|comments?|observer|operator|flags?|备注|说明|观测人?|记录人?|天气"
+)
+
+
+def by_name_only(layout: Layout) -> None:
+    by_name(layout)
+    remark_unused(layout)
+
+
+def best(columns: list[SheetColumn], patterns: tuple[str, ...]) -> list[SheetColumn]:
+    """The columns that fit the earliest pattern that any fits, those with values first."""
+    ranks = [((c.blank, r), c) for c in columns if (r := c.rank(patterns)) is not None]
+    best = min((rank for rank, _ in ranks), default=None)
+    return [column for rank, column in ranks if rank == best]
+
+
+def by_name(layout: Layout, roles: dict[str, Role] | None = None) -> None:
+    """Gives each of these roles, or of the kind's, to the free column whose header fits it best."""
+    for depth in (1, 2, 3):
+        for name, role in (roles or layout.kind.roles).items():
+            if role.measure == "time" or layout.having(name):
+                continue
+            fitting = best(layout.free, role.names[:depth])
+            if role.measure not in ("text", "flag") and depth > 1:
+                fitting = [
+                    column
+                    for column in fitting
+                    if (column.numeric or column.blank)
+                    and units.conversion(column.unit, role.measure)
+                ]
+            if fitting:
+                fitting[0].role = name
+            if len(fitting) > 1:
+                text = tr(
+                    "Several columns could be “{role}”; {column} was taken.",
+                    role=tr(role.label),
+                    column=fitting[0].shown,
+                )
+                layout.remarks.append(text)
+
+
+def unclaimed(layout: Layout) -> list[SheetColumn]:
+    """The columns of numbers that have no role yet, and do not merely count the rows."""
+    return [column for column in layout.free if column.numeric and not column.fits(COUNTERS)]
+
+
+def by_position(layout: Layout, *roles: str) -> None:
+    """For a table with no header and one column of numbers a role, unless the user gave any."""
+    given = any(column.chosen and column.role != IGNORE for column in layout.columns)
+    if not (layout.headed or given) and len(numeric := unclaimed(layout)) == len(roles):
+        for column, name in zip(numeric, roles, strict=True):
+            column.role = name
+
+
+def remark_unused(layout: Layout) -> None:
+    if unused := [column.shown for column in unclaimed(layout) if column.title]:
+        names = ", ".join(name[-24:] for name in unused[:8]) + (", …" if unused[8:] else "")
+        layout.remarks.append(tr("Columns not used: {columns}.", columns=names))

@@ -1,0 +1,1 @@
+"""What the text of a cell says: a number, a date, a unit or nothing."""
