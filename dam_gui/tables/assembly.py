@@ -195,7 +195,7 @@ def _once_each(
 def _point(data: RowFilter, column: SheetColumn, name: str, unit: str) -> PointFacts:
     layout = data.layout
     alone = len(data.measured) == 1 and not layout.having("point")
-    facts = (layout.headers.notes if alone else {}) | column.facts
+    facts = (layout.notes if alone else {}) | column.facts
     sense = data.layout.options.sense or ("elevation" if is_elevation(column) else "")
     fields = {**place_of(facts), **({"type": facts["type"]} if facts.get("type") else {})}
     return PointFacts(name, unit, sense if unit == "mm" else "", fields)

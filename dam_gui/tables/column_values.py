@@ -62,7 +62,7 @@ def read_values(layout: Layout, progress: Progress) -> ColumnValues:
     message = tr("Reading {file}", file=layout.sheet.title)
     for block in layout.sheet.blocks(layout.first_row):
         progress(Step(block.done, message))
-        start = block.start - layout.sheet.head.start - layout.first_row
+        start = block.start - layout.first_row
         for column in layout.columns:
             if column.role == IGNORE:
                 continue
@@ -80,7 +80,8 @@ def read_values(layout: Layout, progress: Progress) -> ColumnValues:
     while parts:
         (group, key), arrays = parts.popitem()
         getattr(parsed, group)[key] = np.concatenate(arrays)
-    parsed.dates = {index: ParsedDates.joined(found) for index, found in dates.items()}
+    for index, found in dates.items():
+        parsed.dates[index] = ParsedDates(*map(np.hstack, zip(*found, strict=True)))
     return parsed
 
 
@@ -174,7 +175,7 @@ def _worded(layout: Layout, role: str, text: str) -> float | None:
 
 
 def _row_marks(layout: Layout, block: Block) -> dict[str, Mask]:
-    cells, width = block.cells, layout.headers.length
+    cells, width = block.cells, layout.header_length
     first = next((c for c in layout.columns if c.role != IGNORE or not c.blank), layout.columns[0])
     filled = cells[:, first.index] != ""
     filled[~filled] = [bool("".join(map(str, row)).strip()) for row in cells[~filled]]
@@ -188,9 +189,7 @@ def _row_marks(layout: Layout, block: Block) -> dict[str, Mask]:
     for column in layout.columns[width:]:
         if not column.chosen:
             given = np.flatnonzero(cells[:, column.index] != "")
-            long[given] |= np.array(
-                [type_of(c) == Type.NUMBER for c in cells[given, column.index]], bool
-            )
+            long[[row for row in given if type_of(cells[row, column.index]) == Type.NUMBER]] = True
     return {"filled": filled, "summary": summary, "long": long}
 
 

@@ -51,10 +51,8 @@ def read(layout: Layout, progress: Progress = silent, habit: str = "") -> SheetT
         data = RowFilter(layout, parsed, remarks, parsed.rows["filled"].copy())
         data.drop_worded_rows()
         clock = TimeReader(layout, parsed, habit, remarks)
-        clocks = {
-            c: clock.times(c) for c in layout.having("year") or layout.having(layout.kind.time_role)
-        }
-        frame, points = _assemble(data, clocks)
+        dates = layout.having("year") or layout.having(layout.kind.time_role)
+        frame, points = _assemble(data, {column: clock.times(column) for column in dates})
     left_out = [*_preamble(layout), *_merged(data.left_out, len(data.measured))]
     if layout.sheet.strays:
         cells = listed(layout.sheet.strays[:10])
@@ -108,7 +106,7 @@ def _fill_down(data: RowFilter, clock: SheetColumn, stamps: Ints) -> None:
 def _preamble(layout: Layout) -> list[LeftOut]:
     above = layout.sheet.cells[: layout.first_row]
     words = {row: next(filter(None, map(text_of, cells)), "") for row, cells in enumerate(above)}
-    rows = [row for row, text in words.items() if text and row not in layout.headers.rows]
+    rows = [row for row, text in words.items() if text and row not in layout.header_rows]
     return [LeftOut(layout.sheet, "preamble", np.array(rows), None, words[rows[0]])] if rows else []
 
 

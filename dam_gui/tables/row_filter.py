@@ -64,13 +64,13 @@ class RowFilter:
         layout, parsed = self.layout, self.parsed
         cut = np.zeros(len(self.kept), bool)
         if layout.kind.machine_log and layout.sheet.unfinished:
-            cut[-1] = parsed.last_length < layout.headers.length
+            cut[-1] = parsed.last_length < layout.header_length
         self.drop("unfinished", cut)
         summary = parsed.rows["summary"].copy()
         headed, otherwise = np.zeros((2, len(self.kept)), bool)
         first = next(column for column in layout.columns if column.role != IGNORE)
         for index, odd in parsed.odd.items():
-            titles = {text_of(cell) for cell in layout.sheet.cells[layout.headers.rows, index]}
+            titles = {text_of(cell) for cell in layout.sheet.cells[layout.header_rows, index]}
             leading = index == first.index or layout.measure(layout.columns[index]) == "time"
             for row, text in odd.items():
                 headed[row] |= text in titles and (leading or not layout.kind.clock)
@@ -81,7 +81,7 @@ class RowFilter:
         long = parsed.rows["long"] & self.kept
         if long.any():
             cause = tr("this row has more cells than the header, so its values may be shifted.")
-            self.refuse(cause, int(long.argmax()), layout.columns[layout.headers.length - 1])
+            self.refuse(cause, int(long.argmax()), layout.columns[layout.header_length - 1])
             self.drop("long", long)
 
     def drop_undated(self, clocks: dict[SheetColumn, Ints]) -> None:
@@ -224,7 +224,7 @@ class RowFilter:
     def _refuse_second_header(self, rows: Mask, last: int) -> None:
         """Another header between dated rows means that what follows is another table."""
         clock = self.layout.having(self.layout.kind.clock, "year")[0]
-        titles = set(map(text_of, self.layout.sheet.cells[self.layout.headers.rows].ravel()))
+        titles = set(map(text_of, self.layout.sheet.cells[self.layout.header_rows].ravel()))
         for row in np.flatnonzero(rows[: max(last, 0)]).tolist():
             label = self.parsed.odd[clock.index].get(row, "")
             for column in self.measured if label and label in titles else ():

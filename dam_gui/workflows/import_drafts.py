@@ -35,11 +35,8 @@ class Draft:
         return self.recalled.options.dates if self.recalled else ""
 
     def mapping(self, table: SheetTable) -> Mapping:
-        sheet, options = (
-            self.layout.sheet,
-            replace(self.layout.options, dates=table.order or self.habit),
-        )
-        return Mapping(self.signature, sheet.file, sheet.name, options)
+        options = replace(self.layout.options, dates=table.order or self.habit)
+        return Mapping(self.signature, self.layout.sheet.file, self.layout.sheet.name, options)
 
 
 @dataclass(frozen=True)
@@ -67,12 +64,9 @@ def draft_sheet(
     recalled = None if options.afresh else _likest(first, known)
     if recalled is not None:
         options = _over(options, _fitted(recalled, first), first.kind)
-    layout = (
-        _understood(source, first, options)
-        if _says_how(options)
-        else replace(first, options=options)
-    )
-    return Draft(layout, first.signature, recalled)
+    if _says_how(options):
+        return Draft(_understood(source, first, options), first.signature, recalled)
+    return Draft(replace(first, options=options), first.signature, recalled)
 
 
 def draft_sheets(source: Source, kind: str, options: Options, known: list[Mapping]) -> list[Draft]:
@@ -105,10 +99,8 @@ def read_drafts(
     project: Project | None, source: Source, drafts: list[Draft], progress: Progress = silent
 ) -> ParsedFile:
     kind, count = drafts[0].layout.kind, len(drafts)
-    tables = [
-        read(d.layout, span(progress, n / count, (n + 1) / count), d.habit)
-        for n, d in enumerate(drafts)
-    ]
+    shares = [span(progress, n / count, (n + 1) / count) for n in range(count)]
+    tables = [read(d.layout, share, d.habit) for d, share in zip(drafts, shares, strict=True)]
     remarks = []
     if kind.instruments and (_clash(tables) or _clash_with_stored(project, drafts[0], tables[0])):
         drafts = [_named_after_source(source, draft) for draft in drafts]
@@ -166,7 +158,7 @@ def _likeness(one: list[str], other: list[str]) -> float:
 def _likest(layout: Layout, known: list[Mapping]) -> Mapping | None:
     """A month's file may have gained or lost an instrument, unless its columns have no names."""
     signature, sheet = layout.signature, layout.sheet
-    least = _ALIKE if layout.headers.rows else 1.0
+    least = _ALIKE if layout.header_rows else 1.0
     return max(
         (mapping for mapping in known if _likeness(mapping.signature, signature) >= least),
         key=lambda m: (m.sheet == sheet.name, m.file == sheet.file, m.signature == signature),

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from dam_gui.project import Project, history, mappings
@@ -116,14 +115,9 @@ def import_frame(
     if frame.empty:
         return Imported()
     if KINDS[kind].dated and not {"point", "value"} <= set(frame.columns):
-        values = frame.drop(columns=clock)
-        frame = pd.DataFrame(
-            {
-                "point": np.repeat(values.columns.to_numpy(), len(frame)),
-                "date": np.tile(frame[clock].to_numpy(), values.shape[1]),
-                "value": values.to_numpy(np.float64).ravel("F"),
-            }
-        )
+        # Under a passing name, since a wide table may have a column headed "value".
+        frame = frame.melt(clock, var_name="#point", value_name="#value")
+        frame.columns = pd.Index(["date", "point", "value"])
         roles = KINDS["readings"].roles
     types = {"time": "datetime64[us]", "text": "str"}
     frame = frame.astype(

@@ -34,15 +34,14 @@ def read_text(file: str, data: bytes, separator: str = "", encoding: str = "") -
     encoding = encoding or _detect(data, max_bytes=len(data))["encoding"] or ""
     if not encoding:
         raise InputError(tr("{file} is neither a text table nor a workbook.", file=file))
-    separator = separator or _separator(_Stream(data, encoding).lines())
-    sheet = partial(
-        Sheet, file, "", unfinished=_unfinished(data), separator=separator, encoding=encoding
-    )
-    stream = _Stream(data, encoding)
-    rows = _rows(file, stream.lines(), separator)
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+    separator = separator or _separator(_lines(stream))
+    unfinished = not data[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
+    sheet = partial(Sheet, file, "", unfinished=unfinished, separator=separator, encoding=encoding)
+    stream.seek(0)
     top: list[list[str]] = []
     width = 1
-    for row in rows:
+    for row in _rows(file, _lines(stream), separator):
         top.append(row)
         width = max(width, len(row))
         check_size(file, len(top), width)
@@ -51,31 +50,28 @@ def read_text(file: str, data: bytes, separator: str = "", encoding: str = "") -
     else:
         return sheet(_block(0, top, width, 1.0))
     check_size(file, max(data.count(b"\n"), data.count(b"\r")), width)
-
-    return sheet(
-        _block(0, top, width, stream.done),
-        partial(_rest, file, data, encoding, separator, len(top), width),
-    )
+    head = _block(0, top, width, stream.buffer.tell() / len(data))
+    return sheet(head, partial(_rest, file, data, encoding, separator, len(top), width))
 
 
 def _rest(
     file: str, data: bytes, encoding: str, separator: str, start: int, width: int
 ) -> Iterator[Block]:
-    stream = _Stream(data, encoding)
-    size, lines = max(20, BLOCK_CELLS // width), stream.lines()
+    stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
+    size, lines = max(20, BLOCK_CELLS // width), _lines(stream)
     if separator in _MARKS and b'"' not in data:
         lines = islice(lines, start, None)
         while part := list(islice(lines, size)):
-            cells = _even_rows(part, _MARKS[separator], width)
-            if cells is None:
-                yield _block(start, list(_rows(file, part, separator)), width, stream.done)
+            done = stream.buffer.tell() / len(data)
+            if (cells := _even_rows(part, _MARKS[separator], width)) is None:
+                yield _block(start, list(_rows(file, part, separator)), width, done)
             else:
-                yield Block(start, cells, np.full(len(part), width), stream.done)
+                yield Block(start, cells, np.full(len(part), width), done)
             start += len(part)
         return
     later = islice(_rows(file, lines, separator), start, None)
     while rows := list(islice(later, size)):
-        yield _block(start, rows, width, stream.done)
+        yield _block(start, rows, width, stream.buffer.tell() / len(data))
         start += len(rows)
 
 
@@ -88,24 +84,11 @@ def _even_rows(lines: list[str], mark: str, width: int) -> Cells | None:
     return cells[:, :-1] if (cells[:, -1] == "\n").all() else None
 
 
-class _Stream:
-    def __init__(self, data: bytes, encoding: str) -> None:
-        self._bytes, self._size = io.BytesIO(data), max(1, len(data))
-        self._text = io.TextIOWrapper(self._bytes, encoding, errors="replace")
-
-    def lines(self) -> Iterator[str]:
-        while text := self._text.read(_LONGEST_LINE // 4):
-            text += self._text.readline(_LONGEST_LINE)
-            # Loggers pad with NUL, DOS ends with Ctrl-Z, and joined files repeat their BOM.
-            yield from io.StringIO(text.replace("\0", "").replace("\x1a", "").replace("\ufeff", ""))
-
-    @property
-    def done(self) -> float:
-        return self._bytes.tell() / self._size
-
-
-def _unfinished(data: bytes) -> bool:
-    return not data[-4:].rstrip(b"\0").endswith((b"\n", b"\r"))
+def _lines(stream: io.TextIOWrapper) -> Iterator[str]:
+    while text := stream.read(_LONGEST_LINE // 4):
+        text += stream.readline(_LONGEST_LINE)
+        # Loggers pad with NUL, DOS ends with Ctrl-Z, and joined files repeat their BOM.
+        yield from io.StringIO(text.replace("\0", "").replace("\x1a", "").replace("\ufeff", ""))
 
 
 def _rows(file: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]:

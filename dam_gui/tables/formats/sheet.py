@@ -64,7 +64,7 @@ class Sheet:
         for start in range(first_row, height, step):
             rows = slice(start, start + step)
             done = head.done * min(1, rows.stop / height)
-            yield Block(head.start + start, head.cells[rows], head.lengths[rows], done)
+            yield Block(start, head.cells[rows], head.lengths[rows], done)
         yield from self.rest()
 
     def turned(self) -> "Sheet":

@@ -4,7 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, datetime, time, timedelta
+from datetime import timedelta
 
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -80,13 +80,9 @@ class Workbook:
 def _plain(cell: object) -> Cell:
     if isinstance(cell, bool):
         return str(cell).upper()
-    if isinstance(cell, int):
-        return float(cell)
     if isinstance(cell, timedelta):
         return cell / timedelta(days=1)
-    if isinstance(cell, datetime):
-        return cell.isoformat(" ")
-    return cell.isoformat() if isinstance(cell, date | time) else str(cell)
+    return float(cell) if isinstance(cell, int) else str(cell)
 
 
 def _spread(cells: Cells, merges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:

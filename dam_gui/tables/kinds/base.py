@@ -11,6 +11,9 @@ from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE, Role, by_name
 if TYPE_CHECKING:
     import pandas as pd
 
+ReadAs = Callable[[str], Layout | None]
+"""The same sheet as another kind, if it has that kind's needed columns."""
+
 
 @dataclass(frozen=True)
 class Kind:
@@ -47,8 +50,8 @@ class Kind:
 
     find_roles: Callable[[Layout], None] = by_name_only
     """Gives roles to the columns that are left once the dates have been found."""
-    likely: Callable[[Layout, Callable[[str], Layout | None]], bool] = lambda layout, read_as: True
-    """Whether a sheet with the needed columns is meant. `read_as` tries it as another kind."""
+    likely: Callable[[Layout, ReadAs], bool] = lambda layout, read_as: True
+    """Whether a sheet with the needed columns is meant."""
     precedence: int = 50
     """Of the likely kinds, the wizard offers that with the lowest."""
     objection: Callable[["pd.DataFrame"], str] = lambda frame: ""

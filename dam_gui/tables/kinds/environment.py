@@ -1,9 +1,7 @@
 """The loads on the dam, by date."""
 
-from collections.abc import Callable
-
 from dam_gui.support.language import mark
-from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.kinds.base import Kind, ReadAs
 from dam_gui.tables.kinds.common import TEMPERATURE, WHEN
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, by_position, needed, remark_unused, role
@@ -43,7 +41,7 @@ def _find_roles(layout: Layout) -> None:
     remark_unused(layout)
 
 
-def _likely(layout: Layout, read_as: Callable[[str], Layout | None]) -> bool:
+def _likely(layout: Layout, read_as: ReadAs) -> bool:
     readings = read_as("readings")
     return not readings or all(c.fits(*LOAD_NAMES, "t[a-z]") for c in readings.having("value"))
 

@@ -1,9 +1,7 @@
 """A roller's log: its fixes, or the cells of a compaction system's export."""
 
-from collections.abc import Callable
-
 from dam_gui.support.language import mark
-from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.kinds.base import Kind, ReadAs
 from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, SPEED, WHEN, X, Y
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, needed, role
@@ -37,7 +35,7 @@ ROLES = {
 }
 
 
-def _likely(layout: Layout, read_as: Callable[[str], Layout | None]) -> bool:
+def _likely(layout: Layout, read_as: ReadAs) -> bool:
     """A survey of points has times and coordinates too, but names its points."""
     readings = read_as("readings")
     return not (readings and readings.having("point"))

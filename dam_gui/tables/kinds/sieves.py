@@ -1,9 +1,7 @@
 """Sieve curves: the share of each sample that passes each size."""
 
-from collections.abc import Callable
-
 from dam_gui.support.language import mark
-from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.kinds.base import Kind, ReadAs
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, needed, remark_unused, role, unclaimed
 
@@ -39,7 +37,7 @@ def _find_roles(layout: Layout) -> None:
     remark_unused(layout)
 
 
-def _likely(layout: Layout, read_as: Callable[[str], Layout | None]) -> bool:
+def _likely(layout: Layout, read_as: ReadAs) -> bool:
     return not read_as("readings") and layout.having("size_mm")[0].fits(*_SIZES)
 
 

@@ -1,9 +1,7 @@
 """The weather on the fill, by time."""
 
-from collections.abc import Callable
-
 from dam_gui.support.language import mark
-from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.kinds.base import Kind, ReadAs
 from dam_gui.tables.kinds.common import HUMIDITY, TEMPERATURE, WHEN
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import needed
@@ -15,7 +13,7 @@ ROLES = {
 }
 
 
-def _likely(layout: Layout, read_as: Callable[[str], Layout | None]) -> bool:
+def _likely(layout: Layout, read_as: ReadAs) -> bool:
     loads = read_as("environment")
     return bool(layout.having("humidity")) and not (loads and loads.having("level"))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dam_gui.support.errors import InputError
@@ -14,7 +15,6 @@ from dam_gui.tables.parsing.cells import letter, text_of
 if TYPE_CHECKING:
     from dam_gui.tables.formats.sheet import Cells, Sheet
     from dam_gui.tables.kinds.base import Kind
-    from dam_gui.tables.layout.headers import Headers
 
 
 @dataclass(eq=False)
@@ -66,7 +66,7 @@ class SheetColumn:
         return self.rank(patterns) is not None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Layout:
     """`sheet` is turned where its dates run across. `sample` is rows from all over its head."""
 
@@ -75,9 +75,11 @@ class Layout:
     sheet: "Sheet"
     first_row: int
     sample: "Cells"
-    headers: "Headers"
     columns: list[SheetColumn]
-    owner: str
+    header_rows: list[int] = field(default_factory=list)
+    notes: dict[str, str] = field(default_factory=dict)
+    """What a preamble says of the whole sheet."""
+    owner: str = ""
     remarks: list[str] = field(default_factory=list)
 
     @property
@@ -87,6 +89,10 @@ class Layout:
     @property
     def headed(self) -> bool:
         return any(column.title for column in self.columns)
+
+    @cached_property
+    def header_length(self) -> int:
+        return int(max(self.sheet.head.lengths[self.header_rows], default=len(self.columns)))
 
     def having(self, *roles: str) -> list[SheetColumn]:
         return [column for column in self.columns if column.role in roles]
@@ -107,7 +113,7 @@ class Layout:
         return [
             column.reference.casefold() + ("" if column.title else f" {column.numeric:d}")
             for column in self.columns
-            if column.title or not (column.blank or self.headers.rows)
+            if column.title or not (column.blank or self.header_rows)
         ]
 
     def question(

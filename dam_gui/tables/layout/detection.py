@@ -9,7 +9,7 @@ from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.date_columns import find_dates
 from dam_gui.tables.layout.headers import read_headers
 from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE
-from dam_gui.tables.layout.shape import find_shape
+from dam_gui.tables.layout.shape import find_table
 from dam_gui.tables.options import ALL_COLUMNS, Options, QuestionError
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import decimal_marks, key_of
@@ -18,13 +18,9 @@ from dam_gui.tables.parsing.cells import decimal_marks, key_of
 def understand(sheet: Sheet, kind: Kind, options: Options) -> Layout:
     if not sheet.cells.size:
         raise InputError(tr("{file} is empty.", file=sheet.title))
-    shape = find_shape(sheet, kind, options)
-    columns = [shape.column(index) for index in range(shape.sheet.cells.shape[1])]
-    headers = read_headers(shape, columns, options.name_row, wide=bool(kind.value_role))
-    owner = options.point or naming.owner(sheet, headers.notes)
-    layout = Layout(
-        kind, options, shape.sheet, shape.first_row, shape.sample, headers, columns, owner
-    )
+    layout = find_table(sheet, kind, options)
+    read_headers(layout)
+    layout.owner = options.point or naming.owner(sheet, layout.notes)
     _read_titles(layout)
     for reference, role in options.roles.items():
         column = layout.require(reference)
@@ -131,7 +127,7 @@ def _give_names(layout: Layout) -> None:
 
 
 def _give_units(layout: Layout) -> None:
-    stated = units.known(layout.headers.notes.get("unit", ""))
+    stated = units.known(layout.notes.get("unit", ""))
     for column in layout.having(*(n for n, role in layout.kind.roles.items() if role.sheet_unit)):
         column.unit = column.unit or _unit(layout.options.units.get(ALL_COLUMNS, ""))
         # An instrument may keep a unit of its own.

@@ -1,12 +1,12 @@
 """What the rows above the data say of each column: its labels, unit and place on the dam."""
 
 import re
-from dataclasses import dataclass
 from itertools import pairwise
 
+from dam_gui.tables.formats.sheet import Cells
 from dam_gui.tables.kinds import common, readings
-from dam_gui.tables.layout.columns import SheetColumn
-from dam_gui.tables.layout.shape import Shape
+from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.layout.shape import MOST_HEADER_ROWS
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import Type, key_of, number_of, plain, text_of, type_of
 
@@ -29,26 +29,17 @@ _STATION = re.compile(r"(坝?[左右上下]|[-−])?[A-Za-z ]{0,3}?(\d+)\s*([+-]
 _PAIR = re.compile(r"([^\s:=,;+#][^:=,;]{0,20}?) ?[:=] ?([^\s(,;]+)")
 
 
-@dataclass(frozen=True)
-class Headers:
-    """`notes` is what a preamble says of the whole sheet; `rows` are the rows that were used."""
-
-    notes: dict[str, str]
-    rows: list[int]
-    length: int
-
-
-def read_headers(shape: Shape, columns: list[SheetColumn], name_row: int, wide: bool) -> Headers:
-    """Fills in the columns. A `wide` table's header rows may be labelled: name, chainage, type."""
-    cells = shape.sheet.cells
-    width = cells.shape[1]
-    used = [c for c in range(width) if shape.types[:, c].any()] or list(range(width))
-    margin = next((c for c in used if columns[c].dated), used[0]) + 1
-    rows = _table_rows(shape, len(used), margin)
-    if 0 < name_row <= shape.first_row:
+def read_headers(layout: Layout) -> None:
+    """A wide table's header rows may be labelled: name, chainage, elevation."""
+    cells, columns, name_row = layout.sheet.cells, layout.columns, layout.options.name_row
+    used = [c for c in columns if any(map(type_of, layout.sample[:, c.index]))] or columns
+    margin = next((column for column in used if column.dated), used[0]).index + 1
+    rows = _table_rows(layout, len(used), margin)
+    if 0 < name_row <= layout.first_row:
         rows = sorted({*rows, name_row - 1})
     table = [[text_of(cell)[:200] for cell in cells[row]] for row in rows]
-    meanings = _meanings(table, margin, wide and (len(rows) > 1 or shape.sheet.transposed))
+    labelled = bool(layout.kind.value_role) and (len(rows) > 1 or layout.sheet.transposed)
+    meanings = _meanings(table, margin, labelled)
     if name_row - 1 in rows:
         meanings = [meaning.replace("name", "other") for meaning in meanings]
         meanings[rows.index(name_row - 1)] = "name"
@@ -56,12 +47,11 @@ def read_headers(shape: Shape, columns: list[SheetColumn], name_row: int, wide: 
         if meaning == "unit":
             _take_units(columns, texts)
             continue
-        if meaning in ("", "name") or (meaning == "elevation" and not shape.sheet.typed):
+        if meaning in ("", "name") or (meaning == "elevation" and not layout.sheet.typed):
             texts = _spread(texts, table[-1], margin)
         _take_row(columns, texts, meaning, margin)
-    lengths = shape.sheet.head.lengths[rows]
-    preamble = [row for row in range(min(shape.first_row, 100)) if row not in rows]
-    return Headers(_notes(shape, preamble), rows, int(lengths.max()) if rows else width)
+    preamble = [row for row in range(min(layout.first_row, 100)) if row not in rows]
+    layout.header_rows, layout.notes = rows, _notes(cells[preamble, :40])
 
 
 def place_of(facts: dict[str, str]) -> dict[str, float]:
@@ -80,9 +70,9 @@ def place_of(facts: dict[str, str]) -> dict[str, float]:
     return place
 
 
-def _table_rows(shape: Shape, width: int, margin: int) -> list[int]:
+def _table_rows(layout: Layout, width: int, margin: int) -> list[int]:
     """The header rows without the titles and the preamble that touch them."""
-    cells, rows = shape.sheet.cells, shape.header_rows
+    cells, rows = layout.sheet.cells, _header_rows(layout.sheet.cells[: layout.first_row])
     if len(rows) > 1 and plain(cells[rows[0], 0]) in ("TOA5", "TOACI1"):
         rows = rows[1:]
 
@@ -104,7 +94,7 @@ def _table_rows(shape: Shape, width: int, margin: int) -> list[int]:
 
     rows = [row for row in rows if not is_title(row)]
     last = max((row for row in rows if not is_stray(row)), default=len(cells))
-    return [row for row in rows if row <= last or shape.sheet.transposed]
+    return [row for row in rows if row <= last or layout.sheet.transposed]
 
 
 def _is_form(said: list[str]) -> bool:
@@ -185,10 +175,10 @@ def _spread(texts: list[str], below: list[str], margin: int) -> list[str]:
     return spread
 
 
-def _notes(shape: Shape, rows: list[int]) -> dict[str, str]:
+def _notes(preamble: Cells) -> dict[str, str]:
     notes: dict[str, str] = {}
-    for row in rows:
-        said = list(dict.fromkeys(filter(None, map(plain, shape.sheet.cells[row, :40]))))
+    for row in preamble:
+        said = list(dict.fromkeys(filter(None, map(plain, row))))
         pairs = [pair for text in said for pair in _PAIR.findall(text[:300])]
         for label, value in [*pairs, *pairwise(said)]:
             meaning = _meaning([label.split()[-1]]) if " " in label else ""
@@ -196,3 +186,19 @@ def _notes(shape: Shape, rows: list[int]) -> dict[str, str]:
             if meaning not in ("", "other") and not _PAIR.fullmatch(label):
                 notes.setdefault(meaning, value)
     return notes
+
+
+def _header_rows(above: Cells) -> list[int]:
+    """The rows just above the data, up to an empty one."""
+    rows: list[int] = []
+    for row in range(len(above) - 1, -1, -1):
+        said = {text for text in map(plain, above[row]) if text}
+        if len(rows) == MOST_HEADER_ROWS or (not said and any(_wide(above[r]) for r in rows)):
+            break
+        if said:
+            rows.append(row)
+    return rows[::-1]
+
+
+def _wide(row: Cells) -> bool:
+    return len(set(map(plain, row)) - {""}) >= 2

@@ -1,40 +1,21 @@
-"""Where the table lies in a sheet: which way it runs, its header rows and its first row."""
-
-from dataclasses import dataclass
+"""Where the table lies in a sheet: which way it runs, and its first row of data."""
 
 import numpy as np
 
 from dam_gui.support.arrays import Ints, Mask
 from dam_gui.tables.formats.sheet import Cells, Sheet
 from dam_gui.tables.kinds.base import Kind
-from dam_gui.tables.layout.columns import SheetColumn
+from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.options import Options
 from dam_gui.tables.parsing.cells import SUMMARY, Type, number_of, plain, type_of
 from dam_gui.tables.parsing.dates import parse_dates
 
 _SEARCHED_ROWS, _SEARCHED_CELLS = 300, 12_000
-_MOST_HEADER_ROWS = 12
+MOST_HEADER_ROWS = 12
 
 
-@dataclass(frozen=True)
-class Shape:
-    """`sample` is data rows from all over the sheet's head, and `types` their `Type`s."""
-
-    sheet: Sheet
-    header_rows: list[int]
-    first_row: int
-    sample: Cells
-    types: Ints
-
-    def column(self, index: int) -> SheetColumn:
-        """Judged by those of its cells that say something."""
-        said = self.types[:, index][self.types[:, index] > Type.MISSING]
-        share = (np.bincount(said, minlength=len(Type)) / max(1, len(said))).tolist()
-        dated, timed = share[Type.DATE] > 0.5, share[Type.TIME] > 0.5
-        return SheetColumn(index, share[Type.NUMBER] >= 0.2, dated, timed, blank=not len(said))
-
-
-def find_shape(sheet: Sheet, kind: Kind, options: Options) -> Shape:
+def find_table(sheet: Sheet, kind: Kind, options: Options) -> Layout:
+    """A layout whose header is yet to be read."""
     types = _types_of(sheet.cells[: _searched(sheet)])
     across = options.orientation == "columns"
     if across or (not options.orientation and _runs_across(sheet.cells, types, kind)):
@@ -48,7 +29,16 @@ def find_shape(sheet: Sheet, kind: Kind, options: Options) -> Shape:
     runs = np.linspace(0, max(0, len(body) - 10), _searched(sheet) // 10).astype(int)
     rows = np.unique((runs[:, None] + np.arange(10)).ravel())
     sample = body[rows[rows < len(body)]]
-    return Shape(sheet, _header_rows(sheet.cells[:first]), first, sample, _types_of(sample))
+    columns = [_column(index, types) for index, types in enumerate(_types_of(sample).T)]
+    return Layout(kind, options, sheet, first, sample, columns)
+
+
+def _column(index: int, types: Ints) -> SheetColumn:
+    """Judged by those of its cells that say something."""
+    said = types[types > Type.MISSING]
+    share = (np.bincount(said, minlength=len(Type)) / max(1, len(said))).tolist()
+    dated, timed = share[Type.DATE] > 0.5, share[Type.TIME] > 0.5
+    return SheetColumn(index, share[Type.NUMBER] >= 0.2, dated, timed, blank=not len(said))
 
 
 def _types_of(cells: Cells) -> Ints:
@@ -73,7 +63,7 @@ def _runs_across(cells: Cells, types: Ints, kind: Kind) -> bool:
         return bool(
             column and len(below) and types[row, 0] == Type.TEXT and below[0] == Type.NUMBER
         )
-    for row in range(min(_MOST_HEADER_ROWS * 2, len(types) - 1)):
+    for row in range(min(MOST_HEADER_ROWS * 2, len(types) - 1)):
         if dated[row].sum() >= 2 and kind.dated:
             in_order = _in_order(cells[row][dated[row]], 0.8)
             distinct = len(set(cells[row][dated[row]]))
@@ -146,19 +136,3 @@ def _part_of_data(cells: Cells, types: Ints, anchor: int) -> Mask:
     return np.array(
         [sum(map(str.isdigit, t)) > len(t) / 2 and not SUMMARY.fullmatch(t) for t in labels]
     )
-
-
-def _header_rows(above: Cells) -> list[int]:
-    """The rows just above the data, up to an empty one."""
-    rows: list[int] = []
-    for row in range(len(above) - 1, -1, -1):
-        said = {text for text in map(plain, above[row]) if text}
-        if len(rows) == _MOST_HEADER_ROWS or (not said and any(_wide(above[r]) for r in rows)):
-            break
-        if said:
-            rows.append(row)
-    return rows[::-1]
-
-
-def _wide(row: Cells) -> bool:
-    return len(set(map(plain, row)) - {""}) >= 2

@@ -60,9 +60,9 @@ def date_fields(shape: str) -> dict[str, slice]:
     """Where the shape has its year, month, hour and so on; nothing if it is no date or time."""
     shape = re.sub(r"\s", " ", shape.lower())
     found = next(filter(None, (pattern.fullmatch(shape) for pattern in _patterns())), None)
-    return (
-        {n: slice(*found.span(n)) for n, text in found.groupdict().items() if text} if found else {}
-    )
+    if found is None:
+        return {}
+    return {name: slice(*found.span(name)) for name, text in found.groupdict().items() if text}
 
 
 def month_number(name: str) -> int:

@@ -5,7 +5,7 @@ its digits are then read for all its cells at a time.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, fields
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ ORDERS = ("day-first", "month-first", "year-first")
 _WIDTH = 48
 
 
-@dataclass(frozen=True)
-class ParsedDates:
+class ParsedDates(NamedTuple):
     """Each cell in microseconds since 1970 under each of `ORDERS`, or `NONE`.
 
     `loose` marks the cells whose order is open, and `zone` is an offset from UTC or `NONE`.
@@ -31,13 +30,6 @@ class ParsedDates:
     dotted: Mask
     time_only: Mask
     zone: Ints
-
-    @staticmethod
-    def joined(parts: list["ParsedDates"]) -> "ParsedDates":
-        names = [field.name for field in fields(ParsedDates)]
-        return ParsedDates(
-            *(np.concatenate([getattr(p, name) for p in parts], -1) for name in names)
-        )
 
 
 def parse_dates(cells: np.ndarray) -> ParsedDates:

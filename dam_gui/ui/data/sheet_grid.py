@@ -83,7 +83,7 @@ class _Model(QAbstractTableModel):
             cell = self.layout.sheet.cells[row, column]
             return f"{cell:.10g}" if isinstance(cell, float) else text_of(cell[:200])
         tint = self.tints[column] if row >= self.layout.first_row else ""
-        tint = "header" if row in self.layout.headers.rows else tint
+        tint = "header" if row in self.layout.header_rows else tint
         tint = "out" if self.out[row, column] else tint
         if role == _BACKGROUND:
             return _COLOURS.get(tint)
