@@ -1,17 +1,17 @@
 """What the rows above the data say of each column: its labels, unit and place on the dam."""
 
 import re
-from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import pairwise
 
-from dam_gui.tables import units
-from dam_gui.tables.cells import Type, number_of, plain, text_of, type_of
-from dam_gui.tables.kinds import KINDS
-from dam_gui.tables.shape import Shape
+from dam_gui.tables.formats.sheet import Cells
+from dam_gui.tables.kinds import common, readings
+from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.layout.shape import MOST_HEADER_ROWS
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import Type, key_of, number_of, plain, text_of, type_of
 
-_POINT = KINDS["readings"].roles["point"].names[0]
-_WHEN = re.compile("|".join(KINDS["readings"].roles["date"].names[:2]))
+_POINT = readings.ROLES["point"].names[0]
+_WHEN = re.compile("|".join(common.WHEN.names[:2]))
 _ROW_LABELS = {
     "name": f"{_POINT}|monitoringpoint|name|p?id|code|编号|名称",
     "chainage": "chainage|ch|stationing|(坝轴)?桩号|平面位置|里程",
@@ -29,54 +29,17 @@ _STATION = re.compile(r"(坝?[左右上下]|[-−])?[A-Za-z ]{0,3}?(\d+)\s*([+-]
 _PAIR = re.compile(r"([^\s:=,;+#][^:=,;]{0,20}?) ?[:=] ?([^\s(,;]+)")
 
 
-@dataclass
-class Header:
-    """`labels` go from the top row down. `name` is from a row that is labelled as the names.
-
-    `asides` are the words of rows labelled as something else, from the lowest up.
-    """
-
-    labels: list[str] = field(default_factory=list)
-    asides: list[str] = field(default_factory=list)
-    name: str = ""
-    unit: str = ""
-    facts: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def title(self) -> str:
-        parts = [part for part in (self.name, *self.labels) if part] or self.asides[:1]
-        return " ".join(dict.fromkeys(parts))
-
-
-@dataclass(frozen=True)
-class Headers:
-    """`notes` is what a preamble says of the whole sheet; `rows` are the rows that were used."""
-
-    columns: list[Header]
-    notes: dict[str, str]
-    rows: list[int]
-    length: int
-
-
-@lru_cache(maxsize=20_000)
-def key_of(label: str) -> str:
-    """A header as the patterns of `kinds` see it."""
-    text = re.sub(r"\(.*?\)|\[.*?\]", "", plain(units.split(label[:200])[0]))
-    return re.sub(r"[\W_]+", "", text).casefold()
-
-
-def read_headers(shape: Shape, name_row: int, wide: bool) -> Headers:
-    """`wide` is for readings, whose header rows may be labelled: name, chainage, elevation."""
-    cells = shape.sheet.cells
-    width = cells.shape[1]
-    used = [c for c in range(width) if shape.types[:, c].any()] or list(range(width))
-    rows = _table_rows(shape, used)
-    if 0 < name_row <= shape.first_row:
+def read_headers(layout: Layout) -> None:
+    """A wide table's header rows may be labelled: name, chainage, elevation."""
+    cells, columns, name_row = layout.sheet.cells, layout.columns, layout.options.name_row
+    used = [c for c in columns if any(map(type_of, layout.sample[:, c.index]))] or columns
+    margin = next((column for column in used if column.dated), used[0]).index + 1
+    rows = _table_rows(layout, len(used), margin)
+    if 0 < name_row <= layout.first_row:
         rows = sorted({*rows, name_row - 1})
-    columns = [Header() for _ in range(width)]
-    margin = next((c for c in used if shape.share(c, Type.DATE) > 0.5), used[0]) + 1
     table = [[text_of(cell)[:200] for cell in cells[row]] for row in rows]
-    meanings = _meanings(table, margin, wide and (len(rows) > 1 or shape.sheet.transposed))
+    labelled = bool(layout.kind.value_role) and (len(rows) > 1 or layout.sheet.transposed)
+    meanings = _meanings(table, margin, labelled)
     if name_row - 1 in rows:
         meanings = [meaning.replace("name", "other") for meaning in meanings]
         meanings[rows.index(name_row - 1)] = "name"
@@ -84,12 +47,11 @@ def read_headers(shape: Shape, name_row: int, wide: bool) -> Headers:
         if meaning == "unit":
             _take_units(columns, texts)
             continue
-        if meaning in ("", "name") or (meaning == "elevation" and not shape.sheet.typed):
+        if meaning in ("", "name") or (meaning == "elevation" and not layout.sheet.typed):
             texts = _spread(texts, table[-1], margin)
         _take_row(columns, texts, meaning, margin)
-    lengths = shape.sheet.head.lengths[rows]
-    preamble = [row for row in range(min(shape.first_row, 100)) if row not in rows]
-    return Headers(columns, _notes(shape, preamble), rows, int(lengths.max()) if rows else width)
+    preamble = [row for row in range(min(layout.first_row, 100)) if row not in rows]
+    layout.header_rows, layout.notes = rows, _notes(cells[preamble, :40])
 
 
 def place_of(facts: dict[str, str]) -> dict[str, float]:
@@ -108,37 +70,36 @@ def place_of(facts: dict[str, str]) -> dict[str, float]:
     return place
 
 
-def _table_rows(shape: Shape, used: list[int]) -> list[int]:
+def _table_rows(layout: Layout, width: int, margin: int) -> list[int]:
     """The header rows without the titles and the preamble that touch them."""
-    cells, rows = shape.sheet.cells, shape.header_rows
+    cells, rows = layout.sheet.cells, _header_rows(layout.sheet.cells[: layout.first_row])
     if len(rows) > 1 and plain(cells[rows[0], 0]) in ("TOA5", "TOACI1"):
         rows = rows[1:]
-    margin = next((c for c in used if shape.share(c, Type.DATE) > 0.5), used[0])
 
     def is_title(row: int) -> bool:
         said = [c for c in range(cells.shape[1]) if text_of(cells[row, c])]
         first = plain(cells[row, said[0]])
         if len({cells[row, c] for c in said}) == 1:
-            return len(used) > 1 and said[0] <= margin and not _WHEN.fullmatch(key_of(first))
+            return width > 1 and said[0] < margin and not _names_dates(first)
         if row != rows[-1] and _is_form([text_of(cells[row, c]) for c in said[:12]]):
             return True
-        is_pair = len(said) == 2 < len(used) and said[1] == said[0] + 1 <= margin + 1
+        is_pair = len(said) == 2 < width and said[1] == said[0] + 1 <= margin
         is_remark = first.startswith("#") or all(_PAIR.match(plain(cells[row, c])) for c in said)
-        return row != rows[-1] and (is_remark or (is_pair and not _WHEN.fullmatch(key_of(first))))
+        return row != rows[-1] and (is_remark or (is_pair and not _names_dates(first)))
 
     def is_stray(row: int) -> bool:
         """Numbers under a label that means nothing here, such as initial values."""
-        label = _meaning([text_of(cell) for cell in cells[row, : margin + 1]])
-        return label == "other" and Type.TEXT not in map(type_of, cells[row, margin + 1 :])
+        label = _meaning([text_of(cell) for cell in cells[row, :margin]])
+        return label == "other" and Type.TEXT not in map(type_of, cells[row, margin:])
 
     rows = [row for row in rows if not is_title(row)]
     last = max((row for row in rows if not is_stray(row)), default=len(cells))
-    return [row for row in rows if row <= last or shape.sheet.transposed]
+    return [row for row in rows if row <= last or layout.sheet.transposed]
 
 
 def _is_form(said: list[str]) -> bool:
     """A line of a form above the table: label, value, label, value."""
-    return not any(_WHEN.fullmatch(key_of(text)) for text in said) and any(
+    return not _names_dates(*said) and any(
         _meaning([label]) not in ("", "other") and re.search(r"\d", value)
         for label, value in pairwise(list(dict.fromkeys(said))[2:])
     )
@@ -148,7 +109,7 @@ def _meanings(table: list[list[str]], margin: int, labelled: bool) -> list[str]:
     """For each header row: what its label says it holds, "other", or nothing if it has none."""
     meanings: list[str] = []
     for texts in table:
-        meaning = "" if _is_long_header(texts, margin) else _meaning(texts[:margin])
+        meaning = "" if _names_dates(*texts[:margin]) else _meaning(texts[:margin])
         if meanings and _is_units_row(texts, margin):
             meaning = "unit"
         elif not any(texts[:margin]) and meanings[-1:] == ["chainage"]:
@@ -162,12 +123,11 @@ def _meaning(margin: list[str]) -> str:
         for meaning, pattern in _ROW_LABELS.items():
             if re.fullmatch(pattern, key_of(text)):
                 return meaning
-    said = [key_of(text) for text in margin if text]
-    return "other" if said and not any(map(_WHEN.fullmatch, said)) else ""
+    return "other" if any(margin) and not _names_dates(*margin) else ""
 
 
-def _is_long_header(texts: list[str], margin: int) -> bool:
-    return any(_WHEN.fullmatch(key_of(text)) for text in texts[:margin])
+def _names_dates(*labels: str) -> bool:
+    return any(_WHEN.fullmatch(key_of(label)) for label in labels)
 
 
 def _is_units_row(texts: list[str], margin: int) -> bool:
@@ -176,34 +136,34 @@ def _is_units_row(texts: list[str], margin: int) -> bool:
     return len(fitting) > len(said) / 2 or (bool(said) and texts[0] == "TS")
 
 
-def _take_row(columns: list[Header], texts: list[str], meaning: str, margin: int) -> None:
-    for index, (header, text) in enumerate(zip(columns, texts, strict=True)):
+def _take_row(columns: list[SheetColumn], texts: list[str], meaning: str, margin: int) -> None:
+    for index, (column, text) in enumerate(zip(columns, texts, strict=True)):
         pair = _PAIR.match(plain(text))
         if not text or (index < margin and meaning):
             continue
         if pair and re.fullmatch(_ROW_LABELS["name"], key_of(pair[1])):
-            header.name = pair[2]
+            column.stated_name = pair[2]
         elif meaning == "name":
-            header.name = text
+            column.stated_name = text
         elif meaning == "other":
-            header.asides[:0] = [text] if type_of(text) == Type.TEXT else []
+            column.asides[:0] = [text] if type_of(text) == Type.TEXT else []
         elif meaning:
-            header.facts[meaning] = text
-        elif text not in header.labels:
-            header.labels.append(text)
+            column.facts[meaning] = text
+        elif text not in column.labels:
+            column.labels.append(text)
 
 
-def _take_units(columns: list[Header], texts: list[str]) -> None:
-    above = [header.title for header in columns]
-    for index, (header, text) in enumerate(zip(columns, texts, strict=True)):
-        header.unit = header.unit or units.known(text)
+def _take_units(columns: list[SheetColumn], texts: list[str]) -> None:
+    above = [column.title for column in columns]
+    for index, (column, text) in enumerate(zip(columns, texts, strict=True)):
+        column.unit = column.unit or units.known(text)
         # Beside the units may stand the lower half of a merged heading: X and Y under Position.
         if (
             text
-            and not header.unit
-            and above[max(0, index - 1) : index + 2].count(header.title) > 1
+            and not column.unit
+            and above[max(0, index - 1) : index + 2].count(column.title) > 1
         ):
-            header.labels.append(text)
+            column.labels.append(text)
 
 
 def _spread(texts: list[str], below: list[str], margin: int) -> list[str]:
@@ -215,10 +175,10 @@ def _spread(texts: list[str], below: list[str], margin: int) -> list[str]:
     return spread
 
 
-def _notes(shape: Shape, rows: list[int]) -> dict[str, str]:
+def _notes(preamble: Cells) -> dict[str, str]:
     notes: dict[str, str] = {}
-    for row in rows:
-        said = list(dict.fromkeys(filter(None, map(plain, shape.sheet.cells[row, :40]))))
+    for row in preamble:
+        said = list(dict.fromkeys(filter(None, map(plain, row))))
         pairs = [pair for text in said for pair in _PAIR.findall(text[:300])]
         for label, value in [*pairs, *pairwise(said)]:
             meaning = _meaning([label.split()[-1]]) if " " in label else ""
@@ -226,3 +186,19 @@ def _notes(shape: Shape, rows: list[int]) -> dict[str, str]:
             if meaning not in ("", "other") and not _PAIR.fullmatch(label):
                 notes.setdefault(meaning, value)
     return notes
+
+
+def _header_rows(above: Cells) -> list[int]:
+    """The rows just above the data, up to an empty one."""
+    rows: list[int] = []
+    for row in range(len(above) - 1, -1, -1):
+        said = {text for text in map(plain, above[row]) if text}
+        if len(rows) == MOST_HEADER_ROWS or (not said and any(_wide(above[r]) for r in rows)):
+            break
+        if said:
+            rows.append(row)
+    return rows[::-1]
+
+
+def _wide(row: Cells) -> bool:
+    return len(set(map(plain, row)) - {""}) >= 2
