@@ -87,10 +87,12 @@ def rotate(project: Path) -> None:
     identity = _identity_at(project)
     _thin([backup for backup in _backups_in(folder_of(project)) if backup.identity == identity])
     for folder in _folders():
-        found, place = _backups_in(folder), _place_of(folder)
+        found = _backups_in(folder)
+        place = project if folder == folder_of(project) else _place_of(folder)
         for identity, newest in {backup.identity: backup for backup in reversed(found)}.items():
             age = datetime.now() - newest.time
-            if age > _THINNED_AFTER and not (place and _identity_at(place) == identity):
+            # A project that is there but cannot be read needs its backups most.
+            if age > _THINNED_AFTER and not (place and _may_be_at(place, identity)):
                 series = [backup for backup in found if backup.identity == identity]
                 _remove(series if place and age > _CLEARED_AFTER else series[1:])
         with suppress(OSError):
@@ -161,6 +163,10 @@ def _identity_at(path: Path) -> str | None:
     with suppress(InputError):
         return Project(path.resolve()).state().identity
     return None
+
+
+def _may_be_at(place: Path, identity: str) -> bool:
+    return os.path.exists(place) and _identity_at(place) in (identity, None)  # noqa: PTH110
 
 
 def _folders() -> list[Path]:

@@ -15,7 +15,6 @@ from dam_gui.tables.kinds import KINDS
 KEY = "#key"
 """The column that says which rows of different imports are the same row."""
 
-BY_LIFT = ("roller", "boundary")
 _ALL_TIME = (-(2**62), 2**62)
 _SMALL_BLOCK = 20_000
 _TYPES = {"time": "M", "text": "i"}
@@ -38,7 +37,7 @@ def read(
         "AND (?2 IS NULL OR name = ?2) AND last >= ?3 AND first <= ?4 ORDER BY id",
         (kind, lift, *during),
     ).fetchall()
-    if kind == "boundary":
+    if KINDS[kind].replaced_whole:
         rows = list({row[0]: row for row in rows}.values())
     if not rows:
         return pd.DataFrame({KEY: np.empty(0, np.uint64)})
@@ -59,10 +58,10 @@ def write(db: Database, action: int, kind: str, lift: str, frame: pd.DataFrame, 
     # A followed log adds a few rows at a time, which join its last block while that is small.
     small = db.execute(
         "SELECT id, added, columns FROM table_blocks "
-        "WHERE kind = 'roller' AND name = ? AND action = ? AND added < ?",
-        (lift, action, _SMALL_BLOCK),
+        "WHERE kind = ? AND name = ? AND action = ? AND added < ?",
+        (kind, lift, action, _SMALL_BLOCK),
     ).fetchone()
-    if small and kind == "roller":
+    if small and KINDS[kind].machine_log:
         db.execute("DELETE FROM table_blocks WHERE id = ?", small[:1])
         frame = pd.concat([_decode(kind, small[2]), frame]).drop_duplicates(KEY, keep="last")
         added += small[1]
@@ -70,9 +69,9 @@ def write(db: Database, action: int, kind: str, lift: str, frame: pd.DataFrame, 
 
 
 def time_span(kind: str, frame: pd.DataFrame) -> tuple[int, int]:
-    if kind != "roller":
+    if not KINDS[kind].machine_log:
         return _ALL_TIME
-    stamps = frame["time"].to_numpy().view(np.int64)
+    stamps = frame[KINDS[kind].clock].to_numpy().view(np.int64)
     return int(stamps.min()), int(stamps.max())
 
 
@@ -89,16 +88,17 @@ def _encode(frame: pd.DataFrame) -> bytes:
 
 def _decode(kind: str, blob: bytes) -> pd.DataFrame:
     block, roles = codec.decode(_Block, blob), KINDS[kind].roles
+    required = [name for name, role in roles.items() if role.required]
     columns: dict[str, Any] = {}
     with codec.vetting():
-        for name in dict.fromkeys([KEY, *(n for n in roles if roles[n].required), *block.columns]):
+        for name in dict.fromkeys([KEY, *required, *block.columns]):
             column: Any = block.columns[name]
             measure = roles[name].measure if name in roles else ""
             if column.dtype.kind != ("u" if name == KEY else _TYPES.get(measure, "f")):
                 raise TypeError(name)
             if measure == "time" and not are_possible(column[~np.isnat(column)].view(np.int64)):
                 raise ValueError(name)
-            if kind in BY_LIFT and name in ("time", "x", "y") and not np.isfinite(column).all():
+            if KINDS[kind].by_lift and name in required and not np.isfinite(column).all():
                 raise ValueError(name)
             if measure == "text":
                 column = pd.array([*block.labels[name], None], dtype="str").take(column)

@@ -1,6 +1,6 @@
 """What a table would add to the project and what it would change, and then doing so."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,12 +13,6 @@ from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.tables.kinds import KINDS
 
 LISTED_CHANGES = 1000
-_IDENTITY = {
-    "roller": ["lift", "machine", "time", "x", "y", "pass_number"],
-    "sieves": ["sample", "size_mm"],
-    "pits": ["lift", "pit", "date"],
-    "boundary": ["lift"],
-}
 
 
 @dataclass(frozen=True)
@@ -65,7 +59,7 @@ def compare(db: Database, kind: str, frame: pd.DataFrame) -> Difference:
     if KINDS[kind].dated:
         for name, stamps, values in _series_of(frame):
             _compare_series(db, kind, name, stamps, values, difference)
-    elif kind in blocks.BY_LIFT:
+    elif KINDS[kind].by_lift:
         for lift, rows in frame.groupby("lift", sort=False):
             _compare_rows(db, kind, str(lift), rows, difference)
     else:
@@ -135,11 +129,11 @@ def _compare_rows(
         if changed.any():
             for name in old.columns.drop(blocks.KEY):
                 frame[name] = frame[name].fillna(old[name]) if name in frame else old[name]
-    if kind == "boundary" and len(stored) > len(frame):
+    if KINDS[kind].replaced_whole and len(stored) > len(frame):
         changed[-1] = True
     added = difference.count(known, changed)
     wanted = changed | ~known
-    if wanted.any() and kind == "boundary":
+    if wanted.any() and KINDS[kind].replaced_whole:
         difference.blocks.append((lift, frame, len(frame) - len(stored)))
     elif wanted.any():
         difference.blocks.append((lift, frame if wanted.all() else frame[wanted], added))
@@ -147,7 +141,7 @@ def _compare_rows(
 
 def _changed_rows(kind: str, old: pd.DataFrame, new: pd.DataFrame, difference: Difference) -> Mask:
     changed = np.zeros(len(new), bool)
-    naming = [name for name in _IDENTITY[kind] if name in new]
+    naming = [name for name in KINDS[kind].identity if name in new]
     for name in new.columns.drop(blocks.KEY):
         differs = new[name].notna().to_numpy()
         if name in old and new[name].dtype.kind == old[name].dtype.kind == "f":
@@ -169,19 +163,19 @@ def _changed_rows(kind: str, old: pd.DataFrame, new: pd.DataFrame, difference: D
 
 def _keys(kind: str, frame: pd.DataFrame) -> NDArray[np.uint64]:
     """A hash of what names a row. A column that is absent counts as one that is blank."""
-    keys = _hashed(frame, _IDENTITY[kind])
-    if kind == "pits":
+    keys = _hashed(frame, KINDS[kind].identity)
+    if naming := KINDS[kind].named_by:
         # A pit with no name is known only by all that it says.
-        nameless = frame["pit"].isna().to_numpy() if "pit" in frame else np.True_
+        nameless = frame[naming].isna().to_numpy() if naming in frame else np.True_
         keys = np.where(nameless, _hashed(frame, list(frame.columns)), keys)
-    if kind in ("pits", "boundary"):
+    if KINDS[kind].keeps_repeats:
         keys = (keys + pd.Series(keys).groupby(keys).cumcount().to_numpy(np.uint64)).astype(
             np.uint64
         )
     return keys
 
 
-def _hashed(frame: pd.DataFrame, names: list[str]) -> NDArray[np.uint64]:
+def _hashed(frame: pd.DataFrame, names: Sequence[str]) -> NDArray[np.uint64]:
     keys = np.zeros(len(frame), np.uint64)
     for name in names:
         if name in frame:

@@ -35,11 +35,12 @@ def load(db: Database, kind: str, lift: str | None = None) -> pd.DataFrame:
         return pd.concat(parts, ignore_index=True)[["point", "date", "value"]]
     if KINDS[kind].dated:
         return _in_order(kind, _joined(db, kind))
-    frame = blocks.read(db, kind, lift if kind in blocks.BY_LIFT else None)
-    if kind == "pits" and lift is not None:
+    clock = KINDS[kind].clock
+    frame = blocks.read(db, kind, lift if KINDS[kind].by_lift else None)
+    if lift is not None and "lift" in KINDS[kind].roles and not KINDS[kind].by_lift:
         frame = frame[frame["lift"] == lift] if "lift" in frame else frame[:0]
-    if "time" in frame and kind == "roller" and not frame["time"].is_monotonic_increasing:
-        frame = frame.sort_values("time", kind="stable")
+    if KINDS[kind].machine_log and len(frame) and not frame[clock].is_monotonic_increasing:
+        frame = frame.sort_values(clock, kind="stable")
     return _in_order(kind, frame.drop(columns=blocks.KEY).reset_index(drop=True))
 
 

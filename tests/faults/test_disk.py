@@ -176,7 +176,7 @@ def test_a_project_cut_at_any_length_is_refused_untouched_and_restored(full, cli
 @pytest.mark.parametrize("length", [0, 50, PAGE, 9 * PAGE])
 def test_a_project_cut_while_it_is_open_is_named_and_not_written_to(small, add_reading, length):
     os.truncate(small.path, length)
-    for use in (Project.stamp, holdings, add_reading):
+    for use in (Project.state, holdings, add_reading):
         with pytest.raises(DamagedError, match=r"site\.damproj"):
             use(small)
     assert small.path.stat().st_size == length

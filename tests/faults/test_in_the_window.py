@@ -74,7 +74,7 @@ def test_the_open_project_goes_back_to_the_chosen_backup(user, project, add_read
 
 def test_a_project_that_will_not_open_offers_its_backups(user, small):
     backups.back_up(small)
-    small.path.write_bytes(small.path.read_bytes()[:50_000])
+    small.path.write_bytes(small.path.read_bytes()[:-5000])
     user.window.open_project(small.path)
     dialog = offered(user)
     assert "damaged" in dialog.banner.text() and user.window.workspace is None
@@ -174,12 +174,12 @@ sys.exit(app.main())
 
 def test_the_program_ends_cleanly_when_closed_during_training(full, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "settings"))
-    models = content(full.path)["settlement_models"]
+    models = content(full.path)["caches"]
     # It returns only once every process that shares the output has ended.
     command = [sys.executable, "-c", _QUIT_WHILE_TRAINING, full.path]
     run = subprocess.run(command, capture_output=True, text=True, timeout=90)
     assert run.returncode == 0 and "Error" not in run.stderr, run.stderr
-    assert content(full.path)["settlement_models"] == models and not list(tmp_path.glob("*.lock"))
+    assert content(full.path)["caches"] == models and not list(tmp_path.glob("*.lock"))
     assert backups.list_backups(full.path)
 
 
@@ -232,9 +232,8 @@ def test_data_edited_during_training_marks_the_model_out_of_date(user, project, 
     [
         ("series_blocks", "numbers"),
         ("table_blocks", "columns"),
-        ("settlement_models", "fit"),
-        ("compaction_choices", "value"),
-        ("assessments", "result"),
+        ("caches", "value"),
+        ("entries", "value"),
     ],
 )
 def test_damage_that_opening_does_not_see_is_named_by_the_pages(user, full, table, column):

@@ -11,7 +11,7 @@ from dam_gui.project import Project
 from dam_gui.project.codec import decode, encode
 from dam_gui.project.connection import sqlite_uri
 from dam_gui.project.site import SITE, Site
-from dam_gui.support.arrays import Floats, Mask
+from dam_gui.support.arrays import Mask, Matrix
 from dam_gui.support.errors import InputError
 from dam_gui.support.messages import Message
 from dam_gui.support.severity import Severity
@@ -61,7 +61,7 @@ def test_a_copy_is_whole_and_apart(project, tmp_path):
 
 @dataclass(frozen=True)
 class Stored:
-    values: Floats
+    values: Matrix
     nested: dict[str, tuple[Mask, ...]]
     either: Message | None
     severity: Severity

@@ -148,6 +148,7 @@ def test_a_retuned_constant_is_noticed_though_nobody_raised_a_number(sample, mon
     assert not outdated_points(project)
     monkeypatch.setattr(factors, "_HEAD_START", 30)
     assert list(outdated_points(project)) == ["P1", "short"]
+    monkeypatch.setattr(factors, "YEAR", 365)
     reviewed = check_points(project).points[0].reviewed
     assert not reviewed.judged and "must be trained again" in str(reviewed.reasons[-1][-1])
 

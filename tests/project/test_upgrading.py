@@ -100,7 +100,7 @@ def test_a_read_only_file_opens_and_is_left_alone(sample, monkeypatch, cli, tmp_
     assert [table["rows"] for table in printed(path).values()] == [4, 10]
     assert "read-only" in cli("undo", path)[2]
     Project.open(path).save_copy(tmp_path / "copy.damproj")
-    assert path.read_bytes() == before and not backups.list_backups(path)
+    assert path.read_bytes() == before and not backups.folder_of(path).exists()
     monkeypatch.undo()
     require_same(printed(tmp_path / "copy.damproj"), "1-signed")
 

@@ -52,7 +52,7 @@ def clean_table(kind):
     params=[
         *KINDS.values(),
         SEEPAGE,
-        pytest.param(CORES, marks=pytest.mark.xfail(reason="project.merging names its kinds")),
+        CORES,
     ],
     ids=lambda kind: kind.name,
 )

@@ -1,5 +1,6 @@
 """The roles that several kinds have."""
 
+from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.support.language import mark
 from dam_gui.tables.layout.roles import role
 
@@ -38,13 +39,7 @@ LIFT = role(
     "text",
     "(lift|layer)(no|id|name|number)?|仓面(编号|号|名称)?|(填筑)?层(号|次|数)?",
 )
-TEMPERATURE = role(
-    mark("Temperature"),
-    "°C",
-    "temperature|temp|(日?平均|日均)?(气温|温度)",
-    "(air|ambient|mean|avg)temp.*|tair|airtc?(avg)?|tmean|tavg|t|环境温度|.*气温",
-    "(?!.*(water|soil|panel|dew|ptemp|水温)).*(temp|温度).*|t[a-z0-9]",
-)
+TEMPERATURE = role(mark("Temperature"), "°C", *LOADS["temperature"].headers)
 HUMIDITY = role(mark("Humidity"), "%", "humidity|rh|(相对|空气)?湿度", ".*(hum|湿度).*|rh.*")
 SPEED = role(mark("Speed"), "km/h", "speed|velocity|(碾压|行驶|行走|行车)?速度|车速", ".*speed")
 FORCE = role(mark("Exciting force"), "kN", "force|激振力", ".*force")

@@ -1,36 +1,25 @@
 """The loads on the dam, by date."""
 
+from typing import Any
+
+from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.support.language import mark
+from dam_gui.support.messages import catalogue
 from dam_gui.tables.kinds.base import Kind, ReadAs
-from dam_gui.tables.kinds.common import TEMPERATURE, WHEN
+from dam_gui.tables.kinds.common import WHEN
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, by_position, needed, remark_unused, role
 
-LOADS = {
-    "level": role(
-        mark("Reservoir level"),
-        "m",
-        "level|reservoir(water)?(level|elevation)?|(水?库|上游|坝前)水位",
-        "waterlevel|(upstream|headwater|pool|lake)(water)?(level|elevation)?|上游|水位",
-        "(?!.*(down|tail|下游|尾水))(.*(level|水位).*|h|wl|rwl|stage|elevation|高程)",
-        always=True,
-        sheet_unit=True,
-    ),
-    "temperature": TEMPERATURE,
-    "rain": role(
-        mark("Rain"),
-        "mm",
-        "rain(fall)?|日?(降雨|降水|雨)量?",
-        ".*(rain|precip|prcp|雨|降水).*",
-        words={"t|tr|trace|微量": 0.0},
-    ),
+_QUIRKS: dict[str, dict[str, Any]] = {
+    "level": {"always": True, "sheet_unit": True},
+    "rain": {"words": {"t|tr|trace|微量": 0.0}},
 }
 LOAD_NAMES = (
-    *LOADS["level"].names[:2],
+    *LOADS["level"].headers[:2],
+    *(load.headers[0] for load in LOADS.values()),
     "(down|tail)(stream|water)(water)?(level)?|下游(水位)?|.*水位",
-    *LOADS["temperature"].names[:1],
     "(air|ambient|mean|avg|with|water)?temp[a-z]*|.*(气温|水温)|(daily)?(rain(fall)?|precip[a-z]*)",
-    "日?(降雨|降水|雨)量?|humidity",
+    "humidity",
 )
 """The headers that, beside readings, are not taken for points."""
 
@@ -49,7 +38,13 @@ def _likely(layout: Layout, read_as: ReadAs) -> bool:
 KIND = Kind(
     "environment",
     mark("Loads"),
-    {"date": needed(WHEN), **LOADS},
+    {"date": needed(WHEN)}
+    | {
+        name: role(
+            catalogue()["load_title"][name], load.unit, *load.headers, **_QUIRKS.get(name, {})
+        )
+        for name, load in LOADS.items()
+    },
     clock="date",
     dated=True,
     find_roles=_find_roles,

@@ -20,22 +20,21 @@ COMMANDS = [
     "lifts",
     "screen",
     "forecast --model all",
-    "forecast --scenario down",
+    "forecast --scenario down --point P1",
     "check",
     "predict INPUTS --model all",
     "assess A",
 ]
 STORED = COMMANDS[: COMMANDS.index("screen")]
 """Those that compute nothing, and so print the same to the byte on every PC."""
+_INPUTS = "p5,moisture,passes,humidity,temperature,thickness\n42,8.5,10,55,15,0.3\n39,8.9,7,,,\n"
 _ROWS_KEPT = 12
 
 
 def printed(project: Path) -> dict[str, dict]:
     """For each command: how many rows, their hash, and an even sample of them under their header."""
     inputs = project.with_name("inputs.csv")
-    inputs.write_text(
-        "p5,moisture,passes,humidity,temperature,thickness\n42,8.5,10,55,15,0.3\n39,8.9,7,,,\n"
-    )
+    inputs.write_text(_INPUTS)
     found = {}
     for command in COMMANDS:
         name, *rest = (str(inputs) if word == "INPUTS" else word for word in command.split())

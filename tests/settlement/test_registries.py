@@ -1,0 +1,81 @@
+"""One contract for every forecaster, and one for every load."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from dam_gui.presentation.labels import FORECASTER_LABELS
+from dam_gui.project import codec
+from dam_gui.settlement.models.factors import Part
+from dam_gui.settlement.models.registry import FORECASTERS
+from dam_gui.settlement.models.training import total, train
+from dam_gui.settlement.records.load_registry import LOADS, Load
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.support.clock import dates_of
+from dam_gui.support.messages import catalogue
+from dam_gui.support.progress import silent
+from dam_gui.workflows.points import load_environment
+from tests.settlement.conftest import BRIEF
+
+ENVIRONMENT = simulate_environment(6, seed=3)
+READINGS = simulate_point(ENVIRONMENT, Behaviour(), seed=3, spacing=14)
+ORIGIN = READINGS.days[-27]
+AHEAD = READINGS.after(ORIGIN)
+TAILWATER = Load("m", ("tailwater",), persistence=20, letter="W", windows=(7,), memories=(1, 10))
+
+
+@pytest.fixture(scope="module")
+def models():
+    return train(Record(READINGS, ENVIRONMENT).until(ORIGIN), BRIEF, 0, silent)[1].by_name
+
+
+def told(model, environment=ENVIRONMENT, days=AHEAD.days):
+    return model.parts(environment.loads(READINGS.days[0], days[-1]), days)
+
+
+@pytest.mark.parametrize("name", FORECASTERS)
+def test_a_forecaster_follows_the_creep_by_parts_and_survives_storing(models, name):
+    parts = told(models[name])
+    assert set(parts) == set(Part) and name in FORECASTER_LABELS
+    assert np.abs(total(parts) - AHEAD.values).max() < 0.1 * np.ptp(READINGS.values)
+    stored = codec.decode(FORECASTERS[name].model, codec.encode(models[name]))
+    assert np.array_equal(total(told(stored)), total(parts))
+
+
+@pytest.mark.parametrize("name", FORECASTERS)
+def test_a_day_s_forecast_depends_on_no_later_load_and_no_other_day(models, name):
+    day = AHEAD.days[5:6]
+    alone = total(told(models[name], ENVIRONMENT.until(day[0]), day))
+    assert alone == pytest.approx(total(told(models[name]))[5])
+
+
+@pytest.mark.parametrize("name", LOADS)
+def test_a_load_is_imported_and_has_its_words(project, cli, tmp_path, name):
+    dates = ["2024-01-01 06:00", "2024-01-01 18:00", "2024-01-02 06:00"]
+    pd.DataFrame({"date": dates, name: [3, 5, 7]}).to_csv(tmp_path / "a.csv", index=False)
+    assert cli("import", project.path, "environment", tmp_path / "a.csv")[0] == 0
+    with project.read() as db:
+        daily = load_environment(db).series[name]
+    assert list(daily.values) == [8 if LOADS[name].summed else 4, 7]
+    assert str(dates_of(daily.days)[0]) == "2024-01-01T00:00:00"
+    assert all(name in catalogue()[kind] for kind in ("load", "load_title", "load_missing"))
+
+
+@pytest.mark.parametrize("name", [*LOADS, "tailwater"])
+def test_the_response_to_a_load_is_learned_and_a_new_one_is_one_entry(name, monkeypatch):
+    monkeypatch.setitem(LOADS, "tailwater", TAILWATER)
+    for other in set(FORECASTERS) - {"state-space"}:
+        monkeypatch.delitem(FORECASTERS, other)
+    days = ENVIRONMENT.series["level"].days
+    load = np.sin(days / 23) + np.sin(days / 37)
+    environment = Environment({name: Series(days, load)})
+    moved = replace(READINGS, values=0.01 * READINGS.days + 5 * load[::14])
+    model = train(Record(moved, environment).until(ORIGIN), BRIEF, 0, silent)[1].by_name[
+        "state-space"
+    ]
+    assert np.abs(total(told(model, environment)) - moved.after(ORIGIN).values).max() < 0.5
