@@ -115,7 +115,7 @@ class Project:
             integrity.drop_foreign_rules(db)
             yield db
             if db.total_changes:
-                integrity.note_change(db)
+                integrity.note_change(db, bool(self.copy))
             db.execute("COMMIT")
 
     def require_writable(self) -> None:

@@ -38,9 +38,9 @@ def state(db: Database) -> FileState:
     return found
 
 
-def note_change(db: Database) -> None:
+def note_change(db: Database, in_private_copy: bool = False) -> None:
     global _changes
-    _changes += 1
+    _changes += not in_private_copy
     last, counts = _STATE.get(db), rows.counts(db)
     counts["records"] += last is None
     identity = last.identity if last else os.urandom(8).hex()

@@ -125,7 +125,7 @@ def test_a_project_that_another_program_has_analysed_and_indexed_opens(sample, n
     run_sql(
         path := sample(name),
         """CREATE INDEX mine ON actions (subject); CREATE INDEX lower ON actions (lower(verb));
-        CREATE INDEX failing ON actions (json(verb)) WHERE id > 50 OR count < 0;
+        CREATE INDEX failing ON actions (abs(count * 0 - (1 << 62) - (1 << 62))) WHERE id > 50;
         CREATE UNIQUE INDEX one ON series_blocks (action, name, added);
         CREATE TABLE notes (text); CREATE VIEW imports AS SELECT * FROM actions;
         ANALYZE; VACUUM""",

@@ -40,7 +40,7 @@ def _migrate(project: Project, salvaging: bool) -> Path | None:
             with vetting():
                 step_from(version).upgrade(db, salvaging)
             db.execute(f"PRAGMA user_version = {version + 1}")
-            integrity.note_change(db)
+            integrity.note_change(db, bool(project.copy))
             db.execute("COMMIT")
 
 

@@ -9,7 +9,7 @@ from dam_gui.cli import main
 
 FOLDER = Path(__file__).parent
 SAMPLES = sorted(path.stem for path in FOLDER.glob("*.damproj"))
-"""Each named for its format, and written, like its JSON file, by the program of that format."""
+"""Each is named for its format, whose own program wrote it and its JSON file."""
 KINDS = ("readings", "environment", "pits", "sieves", "roller", "weather", "boundary")
 COMMANDS = [
     *(f"export {kind}" for kind in (*KINDS, "instruments", "events")),
@@ -32,7 +32,7 @@ _ROWS_KEPT = 12
 
 
 def printed(project: Path) -> dict[str, dict]:
-    """For each command: how many rows, their hash, and an even sample of them under their header."""
+    """For each command: how many rows, their hash, and an even sample under their header."""
     inputs = project.with_name("inputs.csv")
     inputs.write_text(_INPUTS)
     found = {}
