@@ -33,3 +33,31 @@ def test_a_bundles_machine_code_is_shared_by_its_programs_until_an_upgrade(tmp_p
     (tmp_path / "helper.py").write_text(INNER.format(5))
     assert start("sh", "two") == "6 compiled"
     assert not (tmp_path / "__pycache__").exists()
+
+
+DAMAGE = {
+    "zeros": lambda content: bytes(len(content)),
+    "cut short": lambda content: content[: len(content) // 2],
+    "zeros in the machine code": lambda content: content[:300] + bytes(900) + content[1200:],
+}
+
+
+def test_damaged_machine_code_is_compiled_again_and_then_cached(tmp_path):
+    cases = [(suffix, damage) for suffix in ("nbi", "nbc") for damage in DAMAGE.values()]
+    names = [f"loop{number}" for number in range(len(cases))]
+    source = ["from dam_gui.support.compiling import compiled"]
+    for name in names:
+        source += ["@compiled", f"def {name}(x): return x + 1"]
+        source += [f"print({name}(1), 'cached' if {name}.stats.cache_hits else 'compiled')"]
+    (script := tmp_path / "loops.py").write_text("\n".join(source))
+
+    def start():
+        variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        printed = subprocess.check_output([sys.executable, script], env=variables, text=True)
+        return set(printed.splitlines())
+
+    start()
+    for name, (suffix, damage) in zip(names, cases, strict=True):
+        (file,) = tmp_path.rglob(f"*{name}*.{suffix}")
+        file.write_bytes(damage(file.read_bytes()))
+    assert [start(), start()] == [{"2 compiled"}, {"2 cached"}]
