@@ -1,15 +1,20 @@
 """Writing a file so that a failure leaves the old one whole."""
 
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from dam_gui.support import locks
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 
+T = TypeVar("T")
+
 _DRAFT = ".dam-draft"
+_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 1.6)
 
 
 @contextmanager
@@ -26,11 +31,20 @@ def replacing(target: Path) -> Iterator[Path]:
                 draft.write_bytes(b"")
                 yield draft
                 # Or a power cut could leave the new name with nothing in it.
-                with draft.open("ab") as file:
+                with patiently(lambda: draft.open("ab")) as file:
                     os.fsync(file.fileno())
-                draft.replace(target)
+                patiently(lambda: draft.replace(target))
             finally:
                 _discard(draft)
+
+
+def patiently(action: Callable[[], T]) -> T:
+    """Tries for five seconds: on Windows, antivirus and OneDrive hold a new file for a moment."""
+    for seconds in _PAUSES:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(seconds)
+    return action()
 
 
 @contextmanager
