@@ -2,9 +2,7 @@
 
 import argparse
 import errno
-import io
 import multiprocessing
-import os
 import sys
 from collections.abc import Sequence
 
@@ -12,14 +10,13 @@ from dam_gui import __version__
 from dam_gui.commands import backups, checking, compaction, data, program, report, settlement
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import set_language, tr
+from dam_gui.support.streams import Outlet, guard_streams
 from dam_gui.support.system_language import starting_language
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    guard_streams()
     multiprocessing.freeze_support()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     set_language(starting_language())
     parser = argparse.ArgumentParser(prog="dam-cli", description=__doc__)
     parser.add_argument("--version", action="version", version=__version__)
@@ -30,19 +27,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         with backups.backing_up(getattr(options, "project", None)):
             options.run(options)
-        sys.stdout.flush()
+        if isinstance(sys.stdout, Outlet) and sys.stdout.loss:
+            raise sys.stdout.loss
     except InputError as error:
         print(f"dam-cli: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough; Python must not flush again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except Exception as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
             print(f"dam-cli: {tr('The disk is full: the output is cut short.')}", file=sys.stderr)
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 2
         _report_fault(error)
         return 1

@@ -1,9 +1,12 @@
 """What the sub-commands share: argument types, and their two output streams."""
 
 import argparse
+import os
+import stat
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -40,7 +43,13 @@ def seed(text: str) -> int:
 
 
 def print_frame(frame: "pd.DataFrame") -> None:
-    frame.to_csv(sys.stdout, index=False, lineterminator="\n")
+    """Every table goes out here. Excel reads a file as UTF-8 only if it starts with a BOM."""
+    text = frame.to_csv(index=False, lineterminator="\n")
+    with suppress(OSError):  # a stream in memory is no file
+        target = os.fstat(sys.stdout.fileno())
+        if stat.S_ISREG(target.st_mode) and target.st_size == 0 and not text.isascii():
+            sys.stdout.write("\N{BYTE ORDER MARK}")
+    sys.stdout.write(text)
 
 
 def remark(text: object) -> None:

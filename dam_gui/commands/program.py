@@ -1,12 +1,11 @@
 """The self-test and diagnostics commands, which need no project."""
 
 import argparse
-import csv
 import sys
 import tempfile
 from pathlib import Path
 
-from dam_gui.commands.console import Commands, console_progress, remark
+from dam_gui.commands.console import Commands, console_progress, print_frame, remark
 from dam_gui.support.language import tr
 
 
@@ -23,17 +22,16 @@ def register(commands: Commands) -> None:
 
 
 def _self_test(options: argparse.Namespace) -> None:
+    import pandas as pd
+
     from dam_gui.support.diagnostics import describe_system
     from dam_gui.workflows.self_test import self_test
 
     remark(describe_system())
     with tempfile.TemporaryDirectory(prefix="dam-self-test-") as scratch:
         outcomes = self_test(options.keep or Path(scratch), console_progress())
-    table = csv.writer(sys.stdout, lineterminator="\n")
-    table.writerow(["check", "result", "seconds", "finding"])
-    for each in outcomes:
-        result = "passed" if each.passed else "failed"
-        table.writerow([each.check, result, round(each.seconds, 1), each.finding])
+    rows = [(o.check, "passed" if o.passed else "failed", o.seconds, o.finding) for o in outcomes]
+    print_frame(pd.DataFrame(rows, columns=["check", "result", "seconds", "finding"]).round(1))
     if not outcomes[-1].passed:
         sys.exit(tr("The self-test failed."))
     remark(tr("The self-test passed."))

@@ -2,15 +2,14 @@
 
 import argparse
 import multiprocessing
-import os
 import sys
 from pathlib import Path
 
+from dam_gui.support.streams import guard_streams
+
 
 def main() -> int:
-    for stream in ("stdout", "stderr"):
-        if getattr(sys, stream) is None:  # a windowed program on Windows has neither
-            setattr(sys, stream, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+    guard_streams()
     multiprocessing.freeze_support()
     parser = argparse.ArgumentParser(prog="dam-gui", description="Opens Dam Workbench.")
     parser.add_argument("project", nargs="?", type=Path, metavar="PROJECT")

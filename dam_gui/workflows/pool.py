@@ -15,6 +15,7 @@ from typing import Any, Generic, TypeVar
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import current_language, set_language, tr
 from dam_gui.support.progress import Progress, Step
+from dam_gui.support.streams import guard_streams
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -138,6 +139,7 @@ def _stopped() -> InputError:
 
 
 def _serve(pipe: Any) -> None:
+    guard_streams()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     # One thread a process: the pool fills the cores, and sums come out the same on any PC.
