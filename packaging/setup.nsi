@@ -16,6 +16,11 @@ Target amd64-unicode
 !define NAME "Dam Workbench"
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\DamWorkbench"
 !define PROJECT_TYPE "DamWorkbench.Project"
+!define UNINSTALLER "uninstall-dam-workbench.exe"
+; Setup unpacks into NEW, then swaps that with the installed program, which goes to OLD.
+; The swap is done once NEW is gone; until then it can be undone.
+!define NEW "$INSTDIR\~dam-new"
+!define OLD "$INSTDIR\~dam-old"
 
 Name "${NAME}"
 OutFile "${SETUP}"
@@ -41,6 +46,8 @@ LangString Running ${LANG_ENGLISH} "${NAME} is running. Close it, then try again
 LangString Running ${LANG_SIMPCHINESE} "${NAME} 正在运行。请先关闭，然后重试。"
 LangString TooOld ${LANG_ENGLISH} "${NAME} needs 64-bit Windows 10 (version 1809) or newer."
 LangString TooOld ${LANG_SIMPCHINESE} "${NAME} 需要 64 位 Windows 10（1809 版）或更高版本。"
+LangString Held ${LANG_ENGLISH} "A file in $INSTDIR cannot be replaced. Restart the PC, then try again."
+LangString Held ${LANG_SIMPCHINESE} "无法替换 $INSTDIR 中的文件。请重启电脑，然后重试。"
 LangString Prompt ${LANG_ENGLISH} "${NAME} command line"
 LangString Prompt ${LANG_SIMPCHINESE} "${NAME} 命令行"
 LangString ProjectType ${LANG_ENGLISH} "${NAME} project"
@@ -71,6 +78,90 @@ VIAddVersionKey /LANG=0 LegalCopyright ""
   ${Loop}
 !macroend
 
+; Between these two, $R1 is the name of each entry in the folder.
+!macro ForEachIn folder
+  FindFirst $R0 $R1 "${folder}\*"
+  ${DoWhile} $R1 != ""
+    ${If} $R1 != "."
+    ${AndIf} $R1 != ".."
+!macroend
+!macro EndForEach
+    ${EndIf}
+    FindNext $R0 $R1
+  ${Loop}
+  FindClose $R0
+!macroend
+
+; Tries for ten seconds, since antivirus holds new files. Sets the error flag if it fails.
+!macro Move from to
+  ${For} $0 1 40
+    ClearErrors
+    ${IfThen} ${FileExists} "${from}" ${|} Rename "${from}" "${to}" ${|}
+    ${IfNotThen} ${Errors} ${|} ${Break} ${|}
+    Sleep 250
+    SetErrors
+  ${Next}
+!macroend
+
+Function Swap
+  CreateDirectory "${OLD}"
+  !insertmacro ForEachIn "${NEW}"
+    !insertmacro Move "$INSTDIR\$R1" "${OLD}\$R1"
+    ${IfThen} ${Errors} ${|} ${Break} ${|}
+    !insertmacro Move "${NEW}\$R1" "$INSTDIR\$R1"
+    ${IfThen} ${Errors} ${|} ${Break} ${|}
+  !insertmacro EndForEach
+  RMDir "${NEW}"
+FunctionEnd
+
+; Puts back the user's own files, which are what is left in the folder $R2 of OLD.
+Function ReturnLeftovers
+  !insertmacro ForEachIn "${OLD}$R2"
+    ${IfNot} ${FileExists} "$INSTDIR$R2\$R1"
+      Rename "${OLD}$R2\$R1" "$INSTDIR$R2\$R1"
+    ${ElseIf} ${FileExists} "${OLD}$R2\$R1\*.*"
+      Push $R0
+      Push $R2
+      StrCpy $R2 "$R2\$R1"
+      Call ReturnLeftovers
+      Pop $R2
+      Pop $R0
+    ${Else}
+      Delete "${OLD}$R2\$R1" ; the new program has this file, so it is the old one's
+    ${EndIf}
+  !insertmacro EndForEach
+  RMDir "${OLD}$R2"
+FunctionEnd
+
+; Undoes an unfinished swap, or clears up after a finished one; also that of a killed setup.
+Function Settle
+  SetOutPath "$INSTDIR" ; the working folder cannot be removed
+  ${If} ${FileExists} "${NEW}"
+    !insertmacro ForEachIn "${OLD}"
+      !insertmacro Move "$INSTDIR\$R1" "${NEW}\$R1"
+      !insertmacro Move "${OLD}\$R1" "$INSTDIR\$R1"
+    !insertmacro EndForEach
+    RMDir "${OLD}"
+    ${IfNotThen} ${FileExists} "${OLD}" ${|} RMDir /r "${NEW}" ${|}
+  ${ElseIf} ${FileExists} "${OLD}"
+    ; The old version removes its own files by name.
+    ExecWait '"${OLD}\${UNINSTALLER}" /S /UPGRADE _?=${OLD}'
+    StrCpy $R2 ""
+    Call ReturnLeftovers
+  ${EndIf}
+FunctionEnd
+
+Function Fail
+  Call Settle
+  MessageBox MB_OK|MB_ICONSTOP "$(Held)" /SD IDOK
+  Abort
+FunctionEnd
+
+Function .onInstFailed
+  Call Settle
+  SetErrorLevel 2
+FunctionEnd
+
 Function .onInit
   ${IfNot} ${AtLeastBuild} 17763
     MessageBox MB_OK|MB_ICONSTOP "$(TooOld)" /SD IDOK
@@ -82,14 +173,21 @@ FunctionEnd
 Section
   !insertmacro RequireClosed dam-gui.exe
   !insertmacro RequireClosed dam-cli.exe
-  ; An upgrade: the old version removes its own files, so that none is left to be loaded.
-  ${If} ${FileExists} "$INSTDIR\uninstall-dam-workbench.exe"
-    ExecWait '"$INSTDIR\uninstall-dam-workbench.exe" /S /UPGRADE _?=$INSTDIR'
+  Call Settle
+  ${If} ${FileExists} "${OLD}"
+  ${OrIf} ${FileExists} "${NEW}"
+    Call Fail
   ${EndIf}
 
-  SetOutPath "$INSTDIR"
-  WriteUninstaller "$INSTDIR\uninstall-dam-workbench.exe"
+  SetOutPath "${NEW}"
+  ClearErrors
+  WriteUninstaller "${NEW}\${UNINSTALLER}"
   File /r "${PROGRAM}\*"
+  ${IfThen} ${Errors} ${|} Call Fail ${|}
+  SetOutPath "$INSTDIR"
+  Call Swap
+  ${IfThen} ${FileExists} "${NEW}" ${|} Call Fail ${|}
+  Call Settle
 
   SetOutPath "$DOCUMENTS" ; where the shortcuts start
   CreateDirectory "$SMPROGRAMS\${NAME}"
@@ -108,9 +206,9 @@ Section
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayVersion "${VERSION}"
   WriteRegStr HKCU "${UNINSTALL_KEY}" DisplayIcon "$INSTDIR\dam-gui.exe"
   WriteRegStr HKCU "${UNINSTALL_KEY}" InstallLocation "$INSTDIR"
-  WriteRegStr HKCU "${UNINSTALL_KEY}" UninstallString '"$INSTDIR\uninstall-dam-workbench.exe"'
+  WriteRegStr HKCU "${UNINSTALL_KEY}" UninstallString '"$INSTDIR\${UNINSTALLER}"'
   WriteRegStr HKCU "${UNINSTALL_KEY}" QuietUninstallString \
-    '"$INSTDIR\uninstall-dam-workbench.exe" /S'
+    '"$INSTDIR\${UNINSTALLER}" /S'
   WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoModify 1
   WriteRegDWORD HKCU "${UNINSTALL_KEY}" NoRepair 1
   SectionGetSize 0 $0
@@ -130,7 +228,8 @@ Section Uninstall
   ${IfNot} ${Errors}
     Return
   ${EndIf}
-  Delete "$INSTDIR\uninstall-dam-workbench.exe"
+  Delete "$INSTDIR\${UNINSTALLER}"
+  RMDir /r "${NEW}"
   RMDir "$INSTDIR"
 
   ; A copy installed later in another folder owns the entries below.
