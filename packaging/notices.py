@@ -20,23 +20,26 @@ _ICONS = (
     "Material Design Icons 6.9: Apache-2.0",
     "By the Pictogrammers group, as shipped with QtAwesome. The licence's text is in this file.",
 )
-_QT = """Qt and PySide6 are used unchanged, under the GNU LGPL version 3. They are separate files in
-_internal/PySide6, which you may replace. Their source is published by The Qt Company.
-The GNU GPL version 3, to which the LGPL adds, is in this file under NumPy.
-
-"""
 
 
 def all_notices(tools: Toolchain, runtime: Path, fonts: Path) -> str:
     libraries = metadata.distributions(path=[str(tools.libraries)])
     notices = [notice_of(each) for each in libraries if each.name.lower() not in _NOT_SHIPPED]
     notices += [_ICONS, *_of_conda(fonts), *_of_conda(tools.work / "python")]
-    notices.append(("Qt 6: LGPL-3.0", _QT + (PACKAGING / "LGPL-3.0.txt").read_text("utf-8")))
+    notices += _left_out_of_wheels(tools.work.name)
     if not (tools.work / "python" / "conda-meta").exists():
         python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt").read_text("utf-8")
         notices.append((f"Python {sysconfig.get_python_version()}: Python-2.0", python))
         notices += _of_system(json.loads((runtime / "frozen.json").read_text())["binaries"])
     return joined(notices)
+
+
+def _left_out_of_wheels(system: str) -> Iterator[tuple[str, str]]:
+    """Each file's first line is its heading, and names the pinned wheel that it describes."""
+    folder = PACKAGING / "licences"
+    for file in [*folder.glob("*.txt"), *folder.glob(f"{system}/*.txt")]:
+        heading, _, text = file.read_text("utf-8").partition("\n")
+        yield heading, text
 
 
 def _of_conda(prefix: Path) -> Iterator[tuple[str, str]]:
