@@ -2,6 +2,8 @@
 
 python dev.py run [PROJECT]
 python dev.py test [PYTEST ARGUMENTS]
+python dev.py test-oldest [PYTEST ARGUMENTS]
+python dev.py test-newest [PYTEST ARGUMENTS]
 python dev.py lint
 python dev.py wheel [--git]
 """
@@ -17,6 +19,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
+# The newest is the last for which the pinned torch is built.
+PYTHONS = {"oldest": (3, 11), "newest": (3, 14)}
+TORCH_INDEX = os.environ.get("DAM_TORCH_INDEX", "https://download.pytorch.org/whl/cpu")
+STORAGE_TEST_TOOLS = ["hypothesis", "openpyxl", "psutil", "pypdf", "pytest", "pytest-qt"]
 # What Qt's wheels expect of a Linux system, and fonts for English and Chinese.
 DEBIAN_PACKAGES = [
     "fonts-dejavu-core",
@@ -54,23 +60,79 @@ def install_system_packages() -> None:
         run(*as_root, "apt-get", "install", "--yes", "--no-install-recommends", *missing)
 
 
+def dependencies() -> tuple[str, list[str]]:
+    """torch's requirement, and the others."""
+    import tomllib  # not before the version of Python has been checked
+
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    (torch,) = (each for each in wanted if each.startswith("torch=="))
+    return torch, [each for each in wanted if each != torch]
+
+
+def stamp(environment: Path, *wanted: str) -> Path:
+    """A file that says that `wanted` is installed, until pyproject.toml changes."""
+    digest = hashlib.sha256(" ".join(wanted).encode() + (ROOT / "pyproject.toml").read_bytes())
+    return environment / f"installed-{digest.hexdigest()[:16]}"
+
+
+def install_cpu_torch(python: Path) -> None:
+    """On Linux PyPI's torch brings gigabytes of CUDA, and cannot be mistaken for `+cpu`."""
+    torch = f"{dependencies()[0]}+cpu"
+    install = [python, "-m", "pip", "install", "--no-deps", torch]
+    print(f"Looking for {torch} where pip looks, then at {TORCH_INDEX}", flush=True)
+    at_hand = subprocess.call(install, stderr=subprocess.DEVNULL) == 0
+    if not at_hand and subprocess.call([*install, "--index-url", TORCH_INDEX]):
+        sys.exit(
+            f"{torch} could not be installed. Name a mirror of PyTorch's CPU index in "
+            "DAM_TORCH_INDEX, or a folder that holds the wheel in PIP_FIND_LINKS."
+        )
+
+
 def install_python_packages(target: str) -> None:
-    """Does nothing once done, until pyproject.toml changes."""
-    wanted = hashlib.sha256(target.encode() + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
-    done = ENVIRONMENT / f"installed-{wanted[:16]}"
-    if not done.exists():
+    if not (done := stamp(ENVIRONMENT, target)).exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+        if sys.platform == "linux":
+            install_cpu_torch(PROGRAMS / "python")
         run(PROGRAMS / "python", "-m", "pip", "install", "--editable", target)
         done.touch()
 
 
+def libraries_for(age: str) -> list[str]:
+    """All but torch: exactly the stated lower bounds, or whatever is newest."""
+    _, libraries = dependencies()
+    return [each.replace(">=", "==") for each in libraries] if age == "oldest" else libraries
+
+
+def test_on(age: str, arguments: list[str]) -> None:
+    """Runs the storage tests on the oldest or the newest Python, in an environment of its own."""
+    if not shutil.which("micromamba"):
+        sys.exit("Install micromamba first: it fetches the other Pythons.")
+    environment = ROOT / "build" / f"python-{age}"
+    python = environment / ("python.exe" if os.name == "nt" else "bin/python")
+    version = "python={}.{}".format(*PYTHONS[age])
+    libraries = [*libraries_for(age), *STORAGE_TEST_TOOLS]
+    if not (done := stamp(environment, version, *libraries)).exists():
+        shutil.rmtree(environment, ignore_errors=True)
+        create = ("micromamba", "create", "--yes", "--quiet", "--prefix", environment)
+        run(*create, "--override-channels", "--channel=conda-forge", version, "pip")
+        install = (python, "-m", "pip", "install", "--quiet", "--no-compile")
+        run(*install, *libraries)
+        run(*install, "--no-deps", "--editable", ".")
+        done.touch()
+    run(python, "-m", "pytest", *(arguments or ["tests/project"]))
+
+
 def main() -> None:
     action, *arguments = sys.argv[1:] or [""]
-    if action not in ("run", "test", "lint", "wheel"):
+    if action not in ("run", "test", "test-oldest", "test-newest", "lint", "wheel"):
         sys.exit(__doc__)
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("Dam Workbench needs Python 3.11 or newer.")
+    if not PYTHONS["oldest"] <= sys.version_info[:2] <= PYTHONS["newest"]:
+        versions = ("{}.{}".format(*version) for version in PYTHONS.values())
+        sys.exit(f"Dam Workbench needs Python {' to '.join(versions)}.")
     install_system_packages()
+    if action.startswith("test-"):
+        test_on(action.removeprefix("test-"), arguments)
+        return
     install_python_packages("." if action == "run" else ".[dev]")
     if action == "run":
         run(PROGRAMS / "dam-gui", *(Path(name).resolve() for name in arguments))
