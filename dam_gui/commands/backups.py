@@ -1,14 +1,12 @@
 """The restore command, and the backup that follows any command that changes a project."""
 
 import argparse
-import csv
 import shlex
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dam_gui.commands.console import Commands, add_command, remark
+from dam_gui.commands.console import Commands, add_command, print_frame, remark
 from dam_gui.project import Project, backups, integrity
 from dam_gui.support.errors import DamagedError, InputError
 from dam_gui.support.language import for_scripts, prose, tr
@@ -43,19 +41,23 @@ def backing_up(project: Path | None) -> Iterator[None]:
 
 
 def _restore(options: argparse.Namespace) -> None:
+    import pandas as pd
+
     from dam_gui.workflows.restoring import describe_backups, restore_backup
 
     found = backups.list_backups(options.project)
     if not found:
         raise InputError(tr("There is no backup of {file} on this PC.", file=options.project))
     if options.number is None and options.to is None:
-        table = csv.writer(sys.stdout, lineterminator="\n")
-        table.writerow(["backup", "time", "bytes", "latest_change", "file"])
         with for_scripts():
             described = describe_backups(options.project)
-        for number, each in enumerate(described, 1):
-            time = each.backup.time.isoformat(" ", "seconds")
-            table.writerow([number, time, each.backup.size, each.latest_change, each.backup.path])
+        rows = [
+            (number, f"{made.time:%Y-%m-%d %H:%M:%S}", made.size, each.latest_change, made.path)
+            for number, (made, each) in enumerate(zip(found, described, strict=False), 1)
+        ]
+        print_frame(
+            pd.DataFrame(rows, columns=["backup", "time", "bytes", "latest_change", "file"])
+        )
     elif options.number in range(1, len(found) + 1):
         remark(restore_backup(found[options.number - 1], options.to or options.project))
     else:

@@ -35,7 +35,7 @@ def connect(path: Path, known_as: Path | None = None) -> Iterator[sqlite3.Connec
     uri, shown = f"{sqlite_uri(path)}?mode=rw", target_of(known_as or path)
     with (
         explained(shown),
-        closing(sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, uri=True)) as db,
+        closing(sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, uri=True)) as db,
     ):
         try:
             db.execute("PRAGMA trusted_schema = OFF")

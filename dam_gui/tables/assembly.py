@@ -107,7 +107,10 @@ def row_table(data: RowFilter, clocks: dict[SheetColumn, Ints]) -> pd.DataFrame:
         frame.loc[(frame["latitude"] == 0) & (frame["longitude"] == 0), "latitude"] = np.nan
         needed = [{"x": "longitude", "y": "latitude"}.get(name, name) for name in needed]
     data.drop("incomplete", frame[needed].isna().any(axis=1).to_numpy())
-    if kind.machine_log and not (np.diff(frame[kind.clock].to_numpy()[data.kept]) > 0).all():
+    if (
+        kind.machine_log
+        and not (np.diff(frame[kind.clock].to_numpy()[data.kept]) > np.timedelta64(0, "s")).all()
+    ):
         identity = frame.filter([*kind.identity, "latitude", "longitude"])[data.kept]
         again = identity.duplicated(keep="last").reindex(frame.index, fill_value=False)
         data.drop("repeat", again.to_numpy())

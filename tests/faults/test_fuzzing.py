@@ -117,7 +117,7 @@ def test_crafted_values_under_right_checksums_end_in_a_result_or_a_refusal(name,
             pass
         except Exception:
             faults.append((case, table, kind, "report", traceback.format_exc(-2)))
-    assert not faults
+    assert not faults, "\n".join(map(repr, faults))
 
 
 def _compose_reports(project, of_lifts):

@@ -52,7 +52,7 @@ def compose(year: Ints, month: Ints, day: Ints) -> Ints:
     """Midnight of each date, or `NONE` where the calendar has no such day."""
     months = ((year - 1970) * 12 + month - 1).astype("datetime64[M]")
     first = months.astype("datetime64[D]").view(np.int64)
-    length = (months + 1).astype("datetime64[D]").view(np.int64) - first
+    length = (months + np.timedelta64(1, "M")).astype("datetime64[D]").view(np.int64) - first
     real = (year >= 1900) & (year < 2200) & (month >= 1) & (month <= 12)
     return np.where(real & (day >= 1) & (day <= length), (first + day - 1) * DAY, NONE)
 
