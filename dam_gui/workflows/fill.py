@@ -8,7 +8,7 @@ import pandas as pd
 
 from dam_gui.compaction.acceptance.pit_acceptance import check_not_swapped
 from dam_gui.compaction.acceptance.specification import LiftSetup
-from dam_gui.compaction.pits.table import MEASURED_BY_CELL, WEATHER, Pits
+from dam_gui.compaction.pits.table import MEASURED_BY_CELL, ROLLING, WEATHER, Pits
 from dam_gui.compaction.roller.log import Log
 from dam_gui.compaction.roller.rolling import COARSEST_ACCURACY, Cells, Rolling, overlap, thickness
 from dam_gui.presentation.labels import zone_label
@@ -24,6 +24,7 @@ from dam_gui.support.language import listed, tr
 from dam_gui.support.progress import Progress, Step, silent
 
 _DEEPEST = 6
+_AT_PITS = (*ROLLING, "vibrating", "day")
 _SWEPT = Caches("swept log", tuple[str, dict[str, Floats]])
 """What was worked out from a lift's log, with a fingerprint, so that it is not swept again."""
 _unstored: dict[tuple[str, str], tuple[str, dict[str, Floats]]] = {}
@@ -152,6 +153,8 @@ class Fill(FillTables):
         logs = [self.versions[name] for name in self.lifts[: self.lifts.index(lift) + 1]]
         made_from = fingerprint(*logs, places, until, setup.drum_width)
         found = self._remembered(f"pits {lift}", made_from, sweep)
+        with vetting():
+            found = {name: found[name].reshape(len(pits)) for name in _AT_PITS}
         return self._completed(found, setup)
 
     def _below(self, lift: str, points: Floats) -> Iterator[Cells]:
