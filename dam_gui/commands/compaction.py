@@ -12,7 +12,6 @@ from dam_gui.commands.console import (
     seed,
 )
 from dam_gui.commands.opening import open_project
-from dam_gui.presentation.labels import label_of
 from dam_gui.support.language import captioned, for_scripts, tr
 
 _MODELS = ["default", "ifa-rf", "rf", "bpnn", "mlr"]
@@ -88,6 +87,7 @@ def _assess(options: argparse.Namespace) -> None:
     import numpy as np
     import pandas as pd
 
+    from dam_gui.presentation.labels import label_of
     from dam_gui.presentation.lift_tables import cell_columns, summary_lines
     from dam_gui.workflows.lifts import Overrides, assess_lift
 
