@@ -106,7 +106,7 @@ def actions(window: Window, folder: Path) -> Iterator[tuple[str, Callable]]:
     yield "back to data", partial(go_to, "data")
     for name in ("readings", "roller"):
         yield f"wizard, {name}", choosing(folder / f"{name}.csv", pages["data"].import_button.click)
-        yield f"import {name}", pages["data"].wizard.import_button.click
+        yield f"import {name}", QApplication.activeModalWidget().import_button.click
     yield "close", window.close_project
 
 

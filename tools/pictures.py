@@ -56,8 +56,8 @@ def data(window: Window, folder: Path) -> None:
     (folder / "crest.csv").write_text(f"沉降观测成果表 (synthetic)\n\n{rows.to_csv()}", "gbk")
     page = window.workspace.pages["data"]
     do(choosing(folder / "crest.csv", page.import_button.click))
-    save(page.wizard, "wizard")
-    do(page.wizard.reject)
+    save(wizard := QApplication.activeModalWidget(), "wizard")
+    do(wizard.reject)
 
 
 def compaction(window: Window) -> None:

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QApplication, QDialog, QLabel, QPlainTextEdit, QWi
 from dam_gui import __version__
 from dam_gui.support.language import tr
 from dam_gui.support.licences import third_party_licences
+from dam_gui.ui.layouts import STRETCH, column, row
 from dam_gui.ui.session import Workers
-from dam_gui.ui.widgets import STRETCH, button, column, label, row
+from dam_gui.ui.widgets import button, label
 
 
 class AboutDialog(QDialog):
@@ -17,15 +18,12 @@ class AboutDialog(QDialog):
         self.resize(720, 560)
         picture = QLabel()
         picture.setPixmap(QApplication.windowIcon().pixmap(64, 64))
-        heading = row(
-            picture,
-            column(
-                label(f"Dam Workbench {__version__}", 1.5, bold=True),
-                label(tr("Settlement forecasts and compaction verdicts for the dam site office.")),
-                label(tr("It works offline, and never opens a network connection.")),
-            ),
+        words = column(
+            label(f"Dam Workbench {__version__}", 1.5, bold=True),
+            label(tr("Settlement forecasts and compaction verdicts for the dam site office.")),
+            label(tr("It works offline, and never opens a network connection.")),
         )
-        heading.setStretch(1, 1)
+        heading = row(picture, words, grow=words)
         self.licences = QPlainTextEdit(readOnly=True)
         self.licences.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         title, close = label(tr("Third-party licences"), bold=True), button(tr("Close"), self.close)

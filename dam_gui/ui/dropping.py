@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from pkgutil import resolve_name
 
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QDialog, QWidget
@@ -14,16 +15,11 @@ def dropped_files(event: QDropEvent) -> list[Path]:
 
 
 def import_files(parent: QWidget, session: Session, files: Sequence[Path]) -> None:
-    """Opens the import wizard on each in turn."""
-
-    def load_wizard(_: object) -> Callable[..., QDialog | None]:
-        from dam_gui.ui.data.wizard import open_wizard
-
-        return open_wizard
+    """Opens the import wizard on each in turn. It is imported off the GUI thread, being slow."""
 
     def begin(open_wizard: Callable[..., QDialog | None]) -> None:
         if wizard := open_wizard(parent, session, path=files[0]):
             wizard.finished.connect(lambda: import_files(parent, session, files[1:]))
 
     if files:
-        session.load(load_wizard, begin)
+        session.load(lambda _: resolve_name("dam_gui.ui.data.wizard:open_wizard"), begin)

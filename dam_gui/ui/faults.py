@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.ui.widgets import ask_target, warn
+from dam_gui.ui.exporting import export
+from dam_gui.ui.widgets import ask_target
 
 
 class FaultReporter(QObject):
@@ -73,8 +74,4 @@ def offer_diagnostics(parent: QWidget) -> None:
     from dam_gui.support.diagnostics import save_diagnostics
 
     title, name = tr("Save a diagnostic file"), "dam-workbench-diagnostics.txt"
-    if target := ask_target(parent, title, name, f"{tr('Text')} (*.txt)"):
-        try:
-            save_diagnostics(target)
-        except InputError as error:
-            warn(parent, str(error))
+    export(parent, ask_target(parent, title, name, f"{tr('Text')} (*.txt)"), save_diagnostics)

@@ -24,14 +24,14 @@ class Job(QObject):
     ended = Signal()
     refused_unseen = Signal(str)
     """In place of all the others, once the job has been abandoned."""
-    _news = Signal(str, object)
+    _posted = Signal(str, object)
 
     def __init__(self, work: Callable[[Progress], Any], parent: QObject) -> None:
         super().__init__(parent)
         self.cancelled = self._abandoned = False
         self._work = work
         self._last_step = 0.0
-        self._news.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(self, threads: Executor) -> None:
         threads.submit(self._run)
@@ -47,22 +47,22 @@ class Job(QObject):
         try:
             if self.cancelled:
                 raise CancelledError
-            self._news.emit("succeeded", self._work(self._progress))
+            self._posted.emit("succeeded", self._work(self._progress))
         except CancelledError:
-            self._news.emit("cancelled", None)
+            self._posted.emit("cancelled", None)
         except InputError as error:
-            self._news.emit("refused", str(error))
+            self._posted.emit("refused", str(error))
         except MemoryError:
-            self._news.emit("refused", tr("There is not enough memory for this."))
+            self._posted.emit("refused", tr("There is not enough memory for this."))
         except Exception as error:
-            self._news.emit("crashed", error)
+            self._posted.emit("crashed", error)
 
     def _progress(self, step: Step) -> None:
         if self.cancelled:
             raise CancelledError
         if step.detail is not None or time.monotonic() - self._last_step > _QUIET_SECONDS:
             self._last_step = time.monotonic()
-            self._news.emit("stepped", step)
+            self._posted.emit("stepped", step)
 
     def _deliver(self, what: str, value: object) -> None:
         if self._abandoned:

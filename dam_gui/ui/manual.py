@@ -16,11 +16,12 @@ from PySide6.QtGui import (
     QTextFormat,
     QTextTable,
 )
-from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QTextBrowser, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
 import dam_gui
 from dam_gui.support.language import tr
-from dam_gui.ui.widgets import column, label, row, tool
+from dam_gui.ui.layouts import column, row
+from dam_gui.ui.widgets import label, tool
 
 _PACKAGE = Path(dam_gui.__file__).resolve().parent
 # A wheel or a bundle has the checkout's docs as dam_gui/manual.
@@ -33,13 +34,14 @@ class Manual(QWidget):
         super().__init__()
         self.setWindowTitle(tr("Dam Workbench manual"))
         self.resize(_TEXT_WIDTH + 310, 660)
-        self.contents, self.text = QListWidget(), _Pages()
+        self.contents, self.text = QListWidget(), _MarkdownView()
         self.contents.setFixedWidth(220)
         self.contents.setWordWrap(True)
-        for name, title in _titles().items():
-            QListWidgetItem(title, self.contents).setData(Qt.ItemDataRole.UserRole, name)
-        for picking in (self.contents.itemClicked, self.contents.itemActivated):
-            picking.connect(lambda item: self.open_page(item.data(Qt.ItemDataRole.UserRole)))
+        titles = _titles()
+        self._names = list(titles)
+        self.contents.addItems(list(titles.values()))
+        for picking in (self.contents.clicked, self.contents.activated):
+            picking.connect(lambda index: self.open_page(self._names[index.row()]))
         self.search = QLineEdit(placeholderText=tr("Find on this page"))
         self.search.returnPressed.connect(self._find)
         back = tool(tr("Back"), self.text.backward, "arrow-left")
@@ -66,9 +68,8 @@ class Manual(QWidget):
         self.text.scroll_to_heading(link.fragment())
 
     def _mark_page(self, source: QUrl) -> None:
-        for number in range(self.contents.count()):
-            if self.contents.item(number).data(Qt.ItemDataRole.UserRole) == source.fileName():
-                self.contents.setCurrentRow(number)
+        if source.fileName() in self._names:
+            self.contents.setCurrentRow(self._names.index(source.fileName()))
 
     def _find(self) -> None:
         if not self.text.find(self.search.text()):
@@ -76,7 +77,7 @@ class Manual(QWidget):
             self.text.find(self.search.text())
 
 
-class _Pages(QTextBrowser):
+class _MarkdownView(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openLinks=False)
         font = self.font()

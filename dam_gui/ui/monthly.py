@@ -4,50 +4,40 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from dam_gui.support.language import tr
-from dam_gui.support.severity import Severity
-from dam_gui.ui.report_choices import LanguageBox, ask_pdf
-from dam_gui.ui.session import Session
-from dam_gui.ui.widgets import JobBar, ask_file, button, column, dialog_buttons, label, row
+from dam_gui.ui.exporting import language_box, start_report
+from dam_gui.ui.form import Form
+from dam_gui.ui.page import Page
+from dam_gui.ui.widgets import JobBar, ask_file, button, enable
 from dam_gui.workflows.monthly import monthly_review
 
 
-class MonthlyDialog(QDialog):
-    def __init__(self, parent: QWidget, session: Session, job_bar: JobBar) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(tr("Monthly safety review"))
-        self._session, self._job_bar = session, job_bar
-        self.files = {"environment": QLineEdit(), "readings": QLineEdit()}
-        self.language = LanguageBox()
-        form = QFormLayout()
-        for kind, title in (("readings", tr("New readings")), ("environment", tr("New loads"))):
-            field = self.files[kind]
-            field.setPlaceholderText(tr("None: use what the project holds"))
-            field.setEnabled(not session.project.read_only)
-            form.addRow(
-                title, row(field, button(tr("Choose…"), partial(self._choose, field, title)))
-            )
-        form.addRow(tr("Language of the report"), self.language)
+class MonthlyForm(Form):
+    def __init__(self, page: Page, job_bar: JobBar) -> None:
         advice = tr(
             "Imports the files as such files were imported before, checks every point against its "
             "model and the limits, and writes the PDF."
         )
-        self.setLayout(column(label(advice), form, dialog_buttons(self)))
+        super().__init__(page, tr("Monthly safety review"), advice, tr("Write the PDF…"))
+        self._page, self._job_bar = page, job_bar
+        self.files = {"environment": QLineEdit(), "readings": QLineEdit()}
+        for kind, title in (("readings", tr("New readings")), ("environment", tr("New loads"))):
+            field = self.files[kind]
+            field.setPlaceholderText(tr("None: use what the project holds"))
+            choose = button(tr("Choose…"), partial(self._choose, field, title))
+            enable(self.session.writable, self.fields.add(title, field, choose), choose)
+        self.language = self.fields.add(tr("Language of the report"), language_box())
         self.setMinimumWidth(620)
 
-    def accept(self) -> None:
-        if not (target := ask_pdf(self, f"{tr('Monthly safety review')} {date.today():%Y-%m}")):
-            return
-        session, language = self._session, self.language.currentData()
+    def save(self) -> None:
+        name = f"{tr('Monthly safety review')} {date.today():%Y-%m}"
         files = [(kind, Path(field.text())) for kind, field in self.files.items() if field.text()]
-        job = session.run(
-            lambda project, progress: monthly_review(project, files, target, language, progress),
-            lambda said: session.say("\n".join(said[-8:]), Severity.NEUTRAL),
-        )
-        self._job_bar.watch(job)
-        super().accept()
+        review = partial(monthly_review, files=files)
+        if job := start_report(self._page, name, review, self.language.key, changes=True):
+            self._job_bar.watch(job)
+            self.accept()
 
     def _choose(self, field: QLineEdit, title: str) -> None:
         if path := ask_file(self, title, f"{tr('All files')} (*)"):

@@ -1,9 +1,16 @@
-"""What every page of the side bar is."""
+"""What every page of the side bar is, and every tab on a page."""
 
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QPushButton, QStackedLayout, QWidget
 
+from dam_gui.ui.layouts import STRETCH, column, panel, row
 from dam_gui.ui.session import Session
+from dam_gui.ui.widgets import button, label
+
+T = TypeVar("T")
 
 
 class Page(QWidget):
@@ -17,10 +24,13 @@ class Page(QWidget):
 
     def refresh(self) -> None:
         """Loads what the page shows, with `session.load`."""
-        raise NotImplementedError
 
     def reveal(self, name: str) -> None:
         """Selects the point or lift of that name, now or once it has been loaded."""
+
+    def link(self, text: str, page: str, primary: bool = False) -> QPushButton:
+        """A button that goes to another page."""
+        return button(text, lambda: self.session.went_to.emit(page, ""), primary=primary)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
@@ -34,3 +44,48 @@ class Page(QWidget):
         if self._stale:
             self._stale = False
             self.refresh()
+
+
+class Pane(Page, Generic[T]):
+    """A page or tab that shows one `view`, and builds its widgets only when it first has one."""
+
+    view: T
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.empty = QWidget()
+        self._content: QWidget | None = None
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(QWidget())  # until it is known whether there is anything
+        self._stack.addWidget(self.empty)
+
+    def advise(self, title: str, advice: str, *buttons: QWidget) -> None:
+        """What to show while there is no view."""
+        self.empty.setLayout(empty_state(title, advice, *buttons))
+
+    def build(self) -> QLayout:
+        raise NotImplementedError
+
+    def fill(self) -> None:
+        """Shows `view`."""
+        raise NotImplementedError
+
+    def present(self, view: T | None) -> None:
+        if view is None:
+            self._stack.setCurrentWidget(self.empty)
+            return
+        fresh, self.view = self._content is None or view is not self.view, view
+        if self._content is None:
+            self._content = panel(self.build(), 6)
+            self._stack.addWidget(self._content)
+        self._stack.setCurrentWidget(self._content)
+        if fresh:
+            self.fill()
+
+
+def empty_state(title: str, advice: str, *buttons: QWidget) -> QLayout:
+    """What an empty page shows: what to do next, and the buttons that do it."""
+    texts = label(title, 1.4, bold=True), label(advice)
+    for text in texts:
+        text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return column(STRETCH, *texts, row(STRETCH, *buttons, STRETCH), STRETCH)

@@ -11,10 +11,11 @@ from dam_gui.presentation.plots.canvas import Canvas, Figure
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.presentation.plots.render import to_png, to_svg
 from dam_gui.presentation.plots.theme import DARK, LIGHT, Theme
-from dam_gui.support.errors import InputError
 from dam_gui.support.files import replacing
 from dam_gui.support.language import tr
-from dam_gui.ui.widgets import ask_target, column, label, row, tool, warn
+from dam_gui.ui.exporting import export
+from dam_gui.ui.layouts import column, row
+from dam_gui.ui.widgets import ask_target, label, tool
 
 _REDRAW_MILLISECONDS = 200
 
@@ -33,10 +34,7 @@ class PlotView(QWidget):
         self.readout = label(wrap=False)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.export_button = tool(tr("Export the plot"), self._ask_export, "image-outline")
-        layout = column(self.canvas, row(self.readout, self.export_button))
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        self.setLayout(layout)
+        self.setLayout(column(self.canvas, row(self.readout, self.export_button), tight=True))
         self._stale = False
         self._timer = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._timer.timeout.connect(self._draw)
@@ -50,6 +48,27 @@ class PlotView(QWidget):
             self._draw()
         elif not self._timer.isActive():
             self._timer.start()
+
+    def show_message(self, text: str) -> None:
+        self.show_figure(lambda canvas: canvas.message(text))
+
+    def clear(self) -> None:
+        self.show_figure(lambda canvas: None)
+
+    @property
+    def zoomed(self) -> bool:
+        return any(not all(plot.vb.autoRangeEnabled()) for plot in self.canvas.plots.values())
+
+    def redraw(self, figure: Figure, keep_view: bool) -> None:
+        """With `keep_view`, it stays where the user has zoomed to."""
+        views = [plot.vb.viewRect() for plot in self.canvas.plots.values()] if keep_view else []
+
+        def draw(canvas: Canvas) -> None:
+            figure(canvas)
+            for plot, view in zip(canvas.plots.values(), views, strict=False):
+                plot.setRange(view, padding=0)
+
+        self.show_figure(draw)
 
     def export(self, target: Path) -> None:
         """Writes SVG or PNG, as the name ends."""
@@ -90,11 +109,8 @@ class PlotView(QWidget):
 
     def _ask_export(self) -> None:
         name = f"{self.name or tr('plot')}.png"
-        if target := ask_target(self, tr("Export the plot"), name, "PNG (*.png);;SVG (*.svg)"):
-            try:
-                self.export(target)
-            except InputError as error:
-                warn(self, str(error))
+        target = ask_target(self, tr("Export the plot"), name, "PNG (*.png);;SVG (*.svg)")
+        export(self, target, self.export)
 
 
 def _screen_theme() -> Theme:

@@ -9,8 +9,13 @@ from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 from dam_gui.project.backups import Backup
 from dam_gui.project.file import SUFFIX
 from dam_gui.support.language import tr
-from dam_gui.ui.widgets import STRETCH, Banner, ask_target, button, column, label, row
+from dam_gui.ui.layouts import STRETCH, column, row
+from dam_gui.ui.widgets import Banner, ask_target, button, enable, label
 from dam_gui.workflows.restoring import Described
+
+
+def project_filter() -> str:
+    return f"{tr('Dam Workbench projects')} (*{SUFFIX})"
 
 
 class RestoreDialog(QDialog):
@@ -33,8 +38,7 @@ class RestoreDialog(QDialog):
         self.list = _listing(found)
         self.restore_button = button(tr("Restore"), lambda: self._choose(project), primary=True)
         self.elsewhere_button = button(tr("Restore under another name…"), self._elsewhere)
-        for each in (self.restore_button, self.elsewhere_button):
-            each.setEnabled(self.list.currentItem() is not None)
+        enable(self.list.currentItem() is not None, self.restore_button, self.elsewhere_button)
         advice = tr(
             "“{project}” goes back to the backup that you choose. The present file is kept "
             "beside it under another name, so nothing is lost.",
@@ -49,8 +53,7 @@ class RestoreDialog(QDialog):
 
     def _elsewhere(self) -> None:
         name = tr("{project} restored", project=self._project.stem) + SUFFIX
-        filters = f"{tr('Dam Workbench projects')} (*{SUFFIX})"
-        if target := ask_target(self, self.windowTitle(), name, filters):
+        if target := ask_target(self, self.windowTitle(), name, project_filter()):
             self._choose(target)
 
     def _choose(self, target: Path) -> None:

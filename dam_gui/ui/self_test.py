@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress, Step
 from dam_gui.support.severity import Severity
+from dam_gui.ui.layouts import STRETCH, column, row
 from dam_gui.ui.session import Workers
-from dam_gui.ui.widgets import STRETCH, Banner, JobBar, button, column, label, row
+from dam_gui.ui.widgets import Banner, JobBar, button, label
 
 if TYPE_CHECKING:
     from dam_gui.workflows.self_test import CheckResult

@@ -116,6 +116,10 @@ class Session(Workers):
         self._editor = ThreadPoolExecutor(1)
         self._loads: dict[Hashable, Job] = {}
 
+    @property
+    def writable(self) -> bool:
+        return not self.project.read_only
+
     def load(
         self,
         work: Callable[[Project], T],

@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from dam_gui.support.language import tr
-from dam_gui.ui.widgets import STRETCH, button, column, label, panel, row
+from dam_gui.ui.layouts import STRETCH, column, panel, row
+from dam_gui.ui.widgets import button, label
 
 _MOST_RECENT = 8
 

@@ -1,17 +1,22 @@
 """A table on screen, with copy and export."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
-from dam_gui.presentation.table import Status, Table
+from dam_gui.presentation.table import Heads, Status, Table
 from dam_gui.support.language import tr
+from dam_gui.ui.exporting import export
+from dam_gui.ui.layouts import column, row
 from dam_gui.ui.session import Workers
-from dam_gui.ui.widgets import ask_target, column, label, row, tool
+from dam_gui.ui.widgets import ask_target, label, tool
 
-_Index = QModelIndex | QPersistentModelIndex
+T = TypeVar("T")
+Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 # Looked up once: a view asks for several roles of every cell, and Qt's enums are slow to reach.
 _DISPLAY, _ALIGNMENT, _BACKGROUND = _Role.DisplayRole, _Role.TextAlignmentRole, _Role.BackgroundRole
@@ -20,16 +25,18 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _WIDEST = 420
 
 
-class _Model(QAbstractTableModel):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.table = Table([])
+class GridModel(QAbstractTableModel):
+    shape = (0, 0)
 
-    def rowCount(self, parent: _Index | None = None) -> int:
-        return len(self.table)
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self.shape[0]
 
-    def columnCount(self, parent: _Index | None = None) -> int:
-        return len(self.table.columns)
+    def columnCount(self, parent: Index | None = None) -> int:
+        return self.shape[1]
+
+
+class _TableModel(GridModel):
+    table = Table([])
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY and orientation == Qt.Orientation.Horizontal:
@@ -38,7 +45,7 @@ class _Model(QAbstractTableModel):
             return _RIGHT if self.table.columns[section].numeric else _LEFT
         return None
 
-    def data(self, index: _Index, role: int = _DISPLAY) -> Any:
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if role == _DISPLAY:
             return self.table.columns[index.column()].text(index.row())
         if role == _ALIGNMENT and self.table.columns[index.column()].numeric:
@@ -54,12 +61,13 @@ class TableView(QWidget):
     """The row that has become the current one."""
     opened = Signal(int)
     """The row that was double-clicked, or on which Enter was pressed."""
+    selection_changed = Signal()
 
     def __init__(self, workers: Workers, title: str = "") -> None:
         super().__init__()
         self._workers = workers
         self.title = label(title, bold=True)
-        self._model = _Model(self)
+        self._model = _TableModel(self)
         self.view = QTableView(wordWrap=False)
         self.view.setAlternatingRowColors(True)
         self.view.setTabKeyNavigation(False)
@@ -73,14 +81,12 @@ class TableView(QWidget):
         self.view.selectionModel().currentRowChanged.connect(
             lambda index: self.chosen.emit(index.row()) if index.isValid() else None
         )
+        self.view.selectionModel().selectionChanged.connect(self.selection_changed)
         self.view.activated.connect(lambda index: self.opened.emit(index.row()))
         copy = QShortcut(QKeySequence.StandardKey.Copy, self.view, self._copy)
         copy.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.export_button = tool(tr("Export the table"), self._export, "table-arrow-right")
-        layout = column(row(self.title, self.export_button), self.view)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        self.setLayout(layout)
+        self.setLayout(column(row(self.title, self.export_button), self.view, tight=True))
 
     @property
     def table(self) -> Table:
@@ -88,13 +94,24 @@ class TableView(QWidget):
 
     def show_table(self, table: Table) -> None:
         self._model.beginResetModel()
-        self._model.table = table
+        self._model.table, self._model.shape = table, (len(table), len(table.columns))
         self._model.endResetModel()
         # Measured here on the first rows: Qt's own fitting asks Python for every role of each.
         advance = self.fontMetrics().horizontalAdvance
         for place, shown in enumerate(table.columns):
             texts = [shown.title, *(shown.text(i) for i in range(min(len(table), 40)))]
             self.view.setColumnWidth(place, min(max(map(advance, texts)) + 20, _WIDEST))
+
+    def show_rows(self, heads: Heads, rows: Iterable[Sequence[object]]) -> None:
+        self.show_table(Table.of_rows(heads, rows))
+
+    def select(self, keys: Sequence[T], wanted: T) -> None:
+        """The row of the `wanted` among the rows' `keys`, or else the first."""
+        self.view.selectRow(keys.index(wanted) if wanted in keys else 0)
+
+    def selected(self, items: Sequence[T]) -> list[T]:
+        """Of `items`, one a row."""
+        return [items[number] for number in self.selected_rows()]
 
     def selected_rows(self) -> list[int]:
         selection = self.view.selectionModel().selection()
@@ -109,9 +126,7 @@ class TableView(QWidget):
     def _export(self) -> None:
         from dam_gui.report.spreadsheet import export_table
 
-        name, table = f"{self.title.text() or tr('table')}.xlsx", self.table
-        if target := ask_target(self, tr("Export the table"), name, "Excel (*.xlsx);;CSV (*.csv)"):
-            self._workers.launch(
-                lambda _: export_table(table, target),
-                lambda _: self._workers.say(tr("Saved {file}.", file=target)),
-            )
+        name = f"{self.title.text() or tr('table')}.xlsx"
+        write = partial(export_table, self.table)
+        target = ask_target(self, tr("Export the table"), name, "Excel (*.xlsx);;CSV (*.csv)")
+        export(self, target, write, self._workers)

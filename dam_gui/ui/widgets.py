@@ -2,30 +2,25 @@
 
 import functools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import qtawesome
-from PySide6.QtCore import QDate, QSettings, Qt
+from PySide6.QtCore import QDate, QSettings, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
-    QBoxLayout,
+    QComboBox,
     QDateEdit,
-    QDialog,
-    QDialogButtonBox,
     QFileDialog,
     QFrame,
-    QHBoxLayout,
     QLabel,
-    QLayout,
+    QMenu,
     QMessageBox,
     QProgressBar,
     QPushButton,
-    QSizePolicy,
-    QSplitter,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -33,9 +28,7 @@ from dam_gui.support.language import tr
 from dam_gui.support.progress import Step
 from dam_gui.support.severity import Severity
 from dam_gui.ui.jobs import Job
-
-STRETCH = None
-"""In `row` and `column`, the gap that takes up the spare room."""
+from dam_gui.ui.layouts import row
 
 
 def icon(name: str, colour: str | None = None) -> QIcon:
@@ -74,6 +67,13 @@ def button(
     return made
 
 
+def menu_button(text: str, icon_name: str) -> QPushButton:
+    """Add its actions to its `menu()`."""
+    made = QPushButton(icon(icon_name), text)
+    made.setMenu(QMenu(made))
+    return made
+
+
 def tool(name: str, act: Callable[[], object], icon_name: str) -> QToolButton:
     """A small button that shows only its icon."""
     made = QToolButton(autoRaise=True)
@@ -96,49 +96,9 @@ def date_of(box: QDateEdit) -> datetime:
     return datetime(box.date().year(), box.date().month(), box.date().day())
 
 
-def row(*items: QWidget | QLayout | None) -> QBoxLayout:
-    return _filled(QHBoxLayout(), items)
-
-
-def column(*items: QWidget | QLayout | None) -> QBoxLayout:
-    return _filled(QVBoxLayout(), items)
-
-
-def panel(layout: QLayout, margin: int = 0) -> QWidget:
-    made = QWidget()
-    layout.setContentsMargins(margin, margin, margin, margin)
-    made.setLayout(layout)
-    return made
-
-
-def stacked(upper: QWidget, lower: QWidget, upper_share: int, lower_share: int) -> QSplitter:
-    """Two widgets, one above the other, with a handle between them."""
-    made = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
-    made.addWidget(upper)
-    made.addWidget(lower)
-    made.setSizes([1000 * upper_share, 1000 * lower_share])
-    made.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-    return made
-
-
-def dialog_buttons(dialog: QDialog) -> QDialogButtonBox:
-    """OK and Cancel."""
-    kinds = QDialogButtonBox.StandardButton
-    made = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-    made.accepted.connect(dialog.accept)
-    made.rejected.connect(dialog.reject)
-    return made
-
-
-def _filled(layout: QBoxLayout, items: tuple[QWidget | QLayout | None, ...]) -> QBoxLayout:
-    for item in items:
-        if item is None:
-            layout.addStretch(1)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        else:
-            layout.addWidget(item)
-    return layout
+def enable(enabled: bool, *widgets: QWidget) -> None:
+    for widget in widgets:
+        widget.setEnabled(enabled)
 
 
 def ask_file(parent: QWidget, title: str, filters: str) -> Path | None:
@@ -186,6 +146,36 @@ def _remembered(path: Path) -> Path:
     return path
 
 
+class ChoiceBox(QComboBox):
+    """A choice among keys, each shown by its title."""
+
+    def __init__(self, name: str, choices: Mapping[Any, str] | None = None, chosen: object = None):
+        super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setAccessibleName(name)
+        self.setToolTip(name)
+        self.offer(choices or {}, chosen)
+
+    @property
+    def key(self) -> Any:
+        return self.currentData()
+
+    def offer(self, choices: Mapping[Any, str], chosen: object = None) -> None:
+        """Keeps its choice unless another is given."""
+        chosen = self.key if chosen is None else chosen
+        self.clear()
+        for key, title in choices.items():
+            self.addItem(title, key)
+        self.choose(chosen)
+
+    def choose(self, key: object) -> None:
+        """Or the first, if there is no such key."""
+        self.setCurrentIndex(max(self.findData(key), 0))
+
+
+def translated(titles: Mapping[Any, str]) -> dict[Any, str]:
+    return {key: tr(title) for key, title in titles.items()}
+
+
 class Banner(QFrame):
     """A message in place, hidden while there is none."""
 
@@ -212,20 +202,11 @@ class Banner(QFrame):
         return self._label.text()
 
 
-class EmptyState(QWidget):
-    """What an empty page shows: what to do next, and the buttons that do it."""
-
-    def __init__(self, title: str, advice: str, *buttons: QWidget) -> None:
-        super().__init__()
-        self.title, self.advice = label(title, 1.4, bold=True), label(advice)
-        for text in (self.title, self.advice):
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        actions = row(STRETCH, *buttons, STRETCH)
-        self.setLayout(column(STRETCH, self.title, self.advice, actions, STRETCH))
-
-
 class JobBar(QWidget):
     """Progress, time left and a cancel button; shown only while its job runs."""
+
+    changed = Signal()
+    """A job has begun or ended."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -234,33 +215,33 @@ class JobBar(QWidget):
         self._bar.setMaximumWidth(260)
         self._message, self._left = label(), label(wrap=False)
         self.cancel_button = button(tr("Cancel"), self.cancel, "close")
-        layout = row(self._bar, self._message, self._left, self.cancel_button)
-        layout.setStretch(1, 1)
+        layout = row(self._bar, self._message, self._left, self.cancel_button, grow=self._message)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
         self._began = 0.0
         self.hide()
 
-    def watch(self, job: Job, *idle_only: QWidget) -> None:
+    def watch(self, job: Job, *idle_only: QWidget) -> Job:
         """The `idle_only` widgets are disabled until the job ends."""
         self.job = job
         self._show(Step(0, tr("Starting")))
         job.stepped.connect(self._show)
         job.ended.connect(lambda: self._end(job, idle_only))
-        for widget in idle_only:
-            widget.setEnabled(False)
+        enable(False, *idle_only)
         self.show()
+        self.changed.emit()
+        return job
 
     def cancel(self) -> None:
         if self.job:
             self.job.cancel()
 
     def _end(self, job: Job, idle_only: tuple[QWidget, ...]) -> None:
-        for widget in idle_only:
-            widget.setEnabled(True)
+        enable(True, *idle_only)
         if self.job is job:
             self.job = None
             self.hide()
+            self.changed.emit()
 
     def _show(self, step: Step) -> None:
         self._bar.setValue(round(1000 * step.fraction))

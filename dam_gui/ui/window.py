@@ -14,20 +14,22 @@ from dam_gui.support.language import current_language, tr
 from dam_gui.support.progress import Progress
 from dam_gui.support.severity import Severity
 from dam_gui.ui.dropping import dropped_files, import_files
+from dam_gui.ui.exporting import export
 from dam_gui.ui.file_watcher import Claim
 from dam_gui.ui.help_menu import HelpMenu
 from dam_gui.ui.jobs import Job
 from dam_gui.ui.languages import choose_language, language_menu
+from dam_gui.ui.layouts import column, panel
 from dam_gui.ui.renewal import renew_models
-from dam_gui.ui.restore import RestoreDialog
+from dam_gui.ui.restore import RestoreDialog, project_filter
 from dam_gui.ui.session import Session, Workers, claim, wait_for_closing
 from dam_gui.ui.start_page import StartPage, recent_projects, remember_project
-from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, column, confirm, panel
+from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, confirm
 from dam_gui.ui.workspace import PAGES, Workspace
 from dam_gui.workflows.restoring import Described, describe_backups, restore_backup, upgrade_notice
 
 _Keys = QKeySequence.StandardKey
-_GOOD_NEWS_MILLISECONDS = 8000
+_FADE_MILLISECONDS = 8000
 
 
 class Window(QMainWindow):
@@ -36,7 +38,7 @@ class Window(QMainWindow):
         self.workspace: Workspace | None = None
         self.workers = Workers(self)
         self.workers.said.connect(self.say)
-        self._fading = QTimer(self, singleShot=True, interval=_GOOD_NEWS_MILLISECONDS)
+        self._fading = QTimer(self, singleShot=True, interval=_FADE_MILLISECONDS)
         self._fading.timeout.connect(lambda: self.banner.hide())
         self._furnish()
         self.setAcceptDrops(True)
@@ -55,9 +57,7 @@ class Window(QMainWindow):
         self.start_page.picked.connect(self.open_project)
         self._stack = QStackedWidget()
         self._stack.addWidget(self.start_page)
-        layout = column(self.banner, self._stack, self.job_bar)
-        layout.setSpacing(0)
-        layout.setStretch(1, 1)
+        layout = column(self.banner, self._stack, self.job_bar, grow=self._stack, tight=True)
         self.setCentralWidget(panel(layout))
         self._name_window()
 
@@ -138,7 +138,7 @@ class Window(QMainWindow):
             _add(menu, str(path).replace("&", "&&"), partial(self.open_project, path))
 
     def _new(self) -> None:
-        if path := ask_target(self, tr("New project"), f"{tr('Dam')}{SUFFIX}", _projects()):
+        if path := ask_target(self, tr("New project"), f"{tr('Dam')}{SUFFIX}", project_filter()):
             if path.exists():
                 self.say(
                     tr("{file} exists already. Open it, or choose another name.", file=path),
@@ -148,7 +148,7 @@ class Window(QMainWindow):
                 self._switch(lambda _: Project.create(path), "data")
 
     def _open(self) -> None:
-        if path := ask_file(self, tr("Open a project"), _projects()):
+        if path := ask_file(self, tr("Open a project"), project_filter()):
             self.open_project(path)
 
     def _open_example(self) -> None:
@@ -168,16 +168,13 @@ class Window(QMainWindow):
             return
         project = self.workspace.session.project
         name = tr("{project} copy", project=project.name) + SUFFIX
-        if target := ask_target(self, tr("Save a copy"), name, _projects()):
-            self.workers.launch(
-                lambda _: backups.save_copy(project, target),
-                lambda _: self.workers.say(tr("Saved {file}.", file=target)),
-            )
+        target = ask_target(self, tr("Save a copy"), name, project_filter())
+        export(self, target, partial(backups.save_copy, project), self.workers)
 
     def _choose_backup(self) -> None:
         if self.workspace:
             self._offer_backups(self.workspace.session.project.path)
-        elif path := ask_file(self, tr("Restore a backup"), _projects()):
+        elif path := ask_file(self, tr("Restore a backup"), project_filter()):
             self._offer_backups(path)
 
     def _offer_backups(self, path: Path, trouble: str = "") -> None:
@@ -190,17 +187,17 @@ class Window(QMainWindow):
         self.workers.launch(lambda _: describe_backups(path), offer)
 
     def _restore(self, backup: backups.Backup, target: Path) -> None:
-        news = []
+        notices = []
 
         def restore(_: Progress) -> Project:
             wait_for_closing(target)
-            news.append(restore_backup(backup, target))
+            notices.append(restore_backup(backup, target))
             return Project.open(target)
 
         if self._is_open(target) and not self.close_project():
             return
         if job := self._switch(restore, "overview"):
-            job.succeeded.connect(lambda _: self.say(news[0], Severity.NEUTRAL))
+            job.succeeded.connect(lambda _: self.say(notices[0], Severity.NEUTRAL))
 
     def _is_open(self, path: Path) -> bool:
         return self.workspace is not None and self.workspace.session.project.path == path.resolve()
@@ -210,8 +207,7 @@ class Window(QMainWindow):
         if self.job_bar.job or not self._may_stop():
             return None
         job = self.workers.launch(lambda progress: claim(get(progress)), partial(self._adopt, page))
-        self.job_bar.watch(job)
-        return job
+        return self.job_bar.watch(job)
 
     def _adopt(self, page: str, claimed: Claim) -> None:
         self._release()
@@ -243,16 +239,13 @@ class Window(QMainWindow):
     def _release(self) -> None:
         if self.workspace:
             QSettings().setValue("page", self.workspace.current)
-            self.workspace.session.close(self._complain)
+            self.workspace.session.close(partial(self.say, severity=Severity.BAD))
             self._stack.removeWidget(self.workspace)
             self.workspace.deleteLater()
         self.workspace = None
         self.banner.hide()
         self.start_page.list_recent()
         self._name_window()
-
-    def _complain(self, text: str) -> None:
-        self.say(text, Severity.BAD)
 
     def _name_window(self) -> None:
         project = self.workspace.session.project if self.workspace else None
@@ -267,10 +260,6 @@ class Window(QMainWindow):
 def _last_page(path: Path) -> str:
     page = str(QSettings().value("page", ""))
     return page if page in PAGES and recent_projects()[:1] == [path] else "overview"
-
-
-def _projects() -> str:
-    return f"{tr('Dam Workbench projects')} (*{SUFFIX})"
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], keys: _Keys | None = None) -> QAction:

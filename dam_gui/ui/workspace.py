@@ -4,53 +4,50 @@ import gc
 import sys
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
+from pkgutil import resolve_name
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from dam_gui.support.language import mark, tr
-from dam_gui.ui.page import Page
+from dam_gui.ui.layouts import panel, row
+from dam_gui.ui.page import Page, empty_state
 from dam_gui.ui.session import Session
-from dam_gui.ui.widgets import EmptyState, icon, row
+from dam_gui.ui.widgets import icon
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _Place:
     title: str
     icon: str
-    module: str
-    """Imported on a worker thread, because the numeric libraries behind it take seconds."""
     page: str
+    """As "module:Class". Imported on a worker thread, because its libraries take seconds."""
     manual: str
     """The page of the manual that F1 opens."""
 
     def load(self) -> type[Page]:
-        if (name := f"dam_gui.ui.{self.module}") not in sys.modules:
-            import_module(name)
+        name = f"dam_gui.ui.{self.page}"
+        first = name.partition(":")[0] not in sys.modules
+        kind: type[Page] = resolve_name(name)
+        if first:
             gc.freeze()  # libraries never become garbage, and searching them stalls the window
-        kind: type[Page] = getattr(import_module(name), self.page)
         return kind
 
 
 PAGES = {
-    "overview": _Entry(
-        mark("Overview"),
-        "view-dashboard-outline",
-        "overview.page",
-        "OverviewPage",
-        "safety-review.md",
+    "overview": _Place(
+        mark("Overview"), "view-dashboard-outline", "overview.page:OverviewPage", "safety-review.md"
     ),
-    "data": _Entry(mark("Data"), "database-outline", "data.page", "DataPage", "importing.md"),
-    "settlement": _Entry(
-        mark("Settlement"), "chart-line", "settlement.page", "SettlementPage", "settlement.md"
+    "data": _Place(mark("Data"), "database-outline", "data.page:DataPage", "importing.md"),
+    "settlement": _Place(
+        mark("Settlement"), "chart-line", "settlement.page:SettlementPage", "settlement.md"
     ),
-    "compaction": _Entry(
-        mark("Compaction"), "texture-box", "compaction.page", "CompactionPage", "compaction.md"
+    "compaction": _Place(
+        mark("Compaction"), "texture-box", "compaction.page:CompactionPage", "compaction.md"
     ),
-    "reports": _Entry(
-        mark("Reports"), "file-document-outline", "reports", "ReportsPage", "reports.md"
+    "reports": _Place(
+        mark("Reports"), "file-document-outline", "reports:ReportsPage", "reports.md"
     ),
 }
 
@@ -70,11 +67,8 @@ class Workspace(QWidget):
             item.setSizeHint(QSize(0, 46))
             QShortcut(QKeySequence(f"Ctrl+{number}"), self, partial(self.go_to, key))
         self._stack = QStackedWidget()
-        self._stack.addWidget(EmptyState("", tr("Loading…")))
-        layout = row(self.side_bar, self._stack)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        self.setLayout(layout)
+        self._stack.addWidget(panel(empty_state("", tr("Loading…"))))
+        self.setLayout(row(self.side_bar, self._stack, tight=True))
         self.side_bar.currentRowChanged.connect(lambda _: self._show())
         session.went_to.connect(self.go_to)
         self.go_to(first)

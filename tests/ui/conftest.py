@@ -3,7 +3,7 @@ import multiprocessing
 
 import pytest
 from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog
 
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.style import prepare
@@ -19,6 +19,10 @@ class User:
     @property
     def session(self):
         return self.window.workspace.session
+
+    @property
+    def dialog(self):
+        return QApplication.activeModalWidget()
 
     def settle(self, seconds=120):
         """Waits until no background job is left."""

@@ -3,7 +3,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import QDate
+from PySide6.QtCore import QDate, QSettings
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QTableWidgetItem
 
@@ -14,13 +14,15 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import (
     Convergence,
     Losses,
 )
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings, TrainingChoice
 from dam_gui.support.clock import days_of
+from dam_gui.ui.signer import signer
 from dam_gui.ui.workspace import PAGES
 from dam_gui.workflows.example import add_settlement_example
-from dam_gui.workflows.fitting import fit_points
+from dam_gui.workflows.fitting import fit_points, training_choice
 from dam_gui.workflows.forecasting import list_points
 from dam_gui.workflows.importing import import_frame
+from tools.simulated_sites import track_frame
 
 
 def show_tab(user, page, title):
@@ -56,7 +58,7 @@ def test_icold_through_the_wizard_training_and_the_pdf(user, shared, tmp_path):
     for name in ("readings", "environment"):
         user.will_choose(shared / "settlement" / "icold" / f"{name}.csv")
         user.click(data.import_button)
-        user.click(data.wizard.import_button)
+        user.click(user.dialog.import_button)
 
     page, seen = user.go_to("settlement"), set()
     page.limited.click()
@@ -92,15 +94,48 @@ def test_every_page_opens_on_an_empty_project(user, project, key):
 def test_cancelling_stores_nothing_and_frees_the_controls(user, example):
     page = user.open(example, "settlement")
     user.click(page.advanced_button)
-    page.advanced.preset.setCurrentIndex(2)
-    page.advanced.preset.activated.emit(2)
-    page.advanced.accept()
-    assert page.settings == PRESETS["paper"]
+    user.dialog.preset.choose("paper")
+    user.dialog.preset.activated.emit(2)
+    user.click(user.dialog.save_button)
+    assert training_choice(example).settings == PRESETS["paper"]
     user.click(page.train_button, wait=False)
     user.qtbot.waitUntil(lambda: bool(page.training.latest), timeout=120_000)
     user.click(page.job_bar.cancel_button)
     assert list_points(example)[0].origin is None
     assert page.train_button.isEnabled()
+
+
+def test_advanced_settings_are_there_after_reopening(user, example):
+    user.click(user.open(example, "settlement").advanced_button)
+    boxes = user.dialog.boxes
+    assert user.dialog.preset.key == "standard"
+    for name, value in (("seed", 7), ("modes", 99), ("rate", 0.0125)):
+        boxes[name].setValue(value)
+    boxes["tune"].click()
+    user.click(user.dialog.save_button)
+    user.window.close_project()
+    user.click(user.open(example, "settlement").advanced_button)
+    chosen = Settings(tune=False, modes=12, rate=0.0125)
+    assert user.dialog.read_settings(Settings()) == chosen and user.dialog.preset.key is None
+    assert user.dialog.boxes["seed"].value() == 7
+    assert training_choice(example) == TrainingChoice(chosen, 7)
+
+
+def test_alarms_and_lifts_remember_one_signer(user, example):
+    import_frame(example, "roller", track_frame([2]).assign(lift="A"), "log")
+    QSettings().setValue("person", "Earlier")
+    user.click(user.open(example, "overview").acknowledge_button)
+    assert user.dialog.person.text() == "Earlier"
+    user.dialog.person.setText(" Wang ")
+    user.click(user.dialog.save_button)
+    detail = user.go_to("compaction").lifts.detail
+    detail.tabs.setCurrentIndex(detail.tabs.count() - 1)
+    user.click(detail.sign_buttons["re-rolled"])
+    assert user.dialog.person.text() == "Wang"
+    for name, remembered in (("", "Wang"), ("Li", "Li")):
+        user.dialog.person.setText(name)
+        user.click(user.dialog.save_button)
+        assert signer() == remembered
 
 
 def test_a_constant_point_is_refused_in_words(user, project):
@@ -131,9 +166,8 @@ def test_scenarios_stand_side_by_side_and_are_kept(user, example, tmp_path):
 
     for make in (drawdown, drawn, imported):
         user.click(tab.add_button)
-        make(tab.dialog)
-        tab.dialog.accept()
-        user.settle()
+        make(user.dialog)
+        user.click(user.dialog.save_button)
     assert [case.level.values[-1] for case in tab.compared[1:]] == [456, 470, 480]
     low, high, flood = (case.forecast for case in tab.compared[1:])
     water = 9 * (64 / 75) ** 1.5 * (1 - (56 / 70) ** 2) / 0.5
@@ -141,7 +175,7 @@ def test_scenarios_stand_side_by_side_and_are_kept(user, example, tmp_path):
     assert (high.outside.any(), flood.outside.any()) == (False, True)
     tab.table.view.selectRow(2)
     user.click(tab.remove_button)
-    assert cells(tab.table, 0) == ["Typical year", "To 456 m at 0.3 m a day", "Own curve"]
+    assert cells(tab.table, 0) == ["Typical year", "To 456 m at 0.3 m a day", "Custom curve"]
 
 
 def test_a_forecast_that_the_readings_have_left_says_so_and_exports(user, example, tmp_path):
@@ -168,13 +202,12 @@ def test_the_overview_puts_an_alarm_first_until_it_is_acknowledged(user, example
     assert (cells(page.attention, 0)[0], cells(page.attention, 1)[0]) == ("CS-5", "■ Alarm")
     assert "A sudden change" in page.why.text()
     user.click(page.acknowledge_button)
-    page.dialog.accept()
-    user.settle()
-    assert "needs the name" in page.dialog.problem.text()
-    page.dialog.name.setText("inspector")
-    page.dialog.comment.setText("marker knocked")
-    page.dialog.accept()
-    user.settle()
+    user.dialog.person.clear()
+    user.click(user.dialog.save_button)
+    assert "needs the name" in user.dialog.banner.text()
+    user.dialog.person.setText("inspector")
+    user.dialog.comment.setText("marker knocked")
+    user.click(user.dialog.save_button)
     assert "Acknowledged by inspector" in cells(page.alarms, 5)[0]
     page.attention.opened.emit(0)
     user.settle()
@@ -185,15 +218,17 @@ def test_the_overview_puts_an_alarm_first_until_it_is_acknowledged(user, example
 def test_a_limit_and_the_monthly_review(user, example, tmp_path):
     page = user.open(example, "overview")
     user.click(page.limits_button)
-    page.dialog.table.setItem(0, 0, QTableWidgetItem("300"))
-    page.dialog.accept()
-    user.settle()
+    for text, cause in (("3oo", "needs a number"), ("-3", "above zero")):
+        user.dialog.table.setItem(0, 0, QTableWidgetItem(text))
+        user.click(user.dialog.save_button)
+        assert cause in user.dialog.banner.text()
+    user.dialog.table.setItem(0, 0, QTableWidgetItem("300"))
+    user.click(user.dialog.save_button)
     (tmp_path / "january.csv").write_text("date,CS-1\n2024-01-08,301\n", "utf-8")
     user.click(page.monthly_button)
-    page.dialog.files["readings"].setText(str(tmp_path / "january.csv"))
+    user.dialog.files["readings"].setText(str(tmp_path / "january.csv"))
     user.will_choose(tmp_path / "january.pdf")
-    page.dialog.accept()
-    user.settle()
+    user.click(user.dialog.save_button)
     cover = " ".join(PdfReader(tmp_path / "january.pdf").pages[0].extract_text().split())
     assert "CS-1: The reading, 301, is past the limit of 300." in cover
     assert "Points in alarm: 2" in page.summary.text()

@@ -13,7 +13,7 @@ from dam_gui.workflows.lifts import Following, follow_lift
 PAUSE_MILLISECONDS = 2000
 
 
-class Follower(QObject):
+class LogFollower(QObject):
     """Looks at the file again a moment after each look has ended, so looks never pile up."""
 
     changed = Signal()

@@ -1,19 +1,7 @@
-"""The dialogs in which the engineer states things: specification, setup, settings, signature."""
+"""The forms in which the engineer states things: specification, setup, settings, signature."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import astuple
 from functools import partial
-from typing import Any
-
-from PySide6.QtCore import QSettings
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QHeaderView,
-    QSpinBox,
-    QTableWidget,
-    QTableWidgetItem,
-    QWidget,
-)
 
 from dam_gui.compaction.acceptance.pit_acceptance import PitState
 from dam_gui.compaction.acceptance.specification import (
@@ -25,45 +13,35 @@ from dam_gui.compaction.acceptance.specification import (
     Specification,
 )
 from dam_gui.compaction.density.settings import Settings
-from dam_gui.compaction.density.tuning import LEAST_TREES
 from dam_gui.presentation.labels import ACTION_LABELS, input_label, zone_label
-from dam_gui.project import Project
 from dam_gui.support.language import prose, tr
 from dam_gui.support.messages import words
-from dam_gui.ui.compaction.form import Form, number_text, parse_number
-from dam_gui.ui.compaction.tab import choice_box, offer
-from dam_gui.ui.session import Session
-from dam_gui.ui.widgets import label
+from dam_gui.ui.form import Change, Form, NumberTable, SettingsForm
+from dam_gui.ui.page import Page
+from dam_gui.ui.signer import sign_as, signer
+from dam_gui.ui.widgets import ChoiceBox, label
 from dam_gui.workflows.compaction_model import choose
-from dam_gui.workflows.lift_register import LiftView, login_name, record
+from dam_gui.workflows.lift_register import LiftView, record
 from dam_gui.workflows.lifts import set_up_lift
 
 _REFERENCE_ROWS = 12
 
 
 class SpecificationForm(Form):
-    def __init__(self, parent: QWidget, session: Session, zone: str, rule: Specification) -> None:
+    def __init__(self, page: Page, zone: str, rule: Specification) -> None:
         advice = tr("This holds for every lift of the zone. An empty field sets no limit.")
-        super().__init__(
-            parent, session, tr("Specification of {zone}", zone=zone_label(zone)), advice
-        )
+        super().__init__(page, tr("Specification of {zone}", zone=zone_label(zone)), advice)
         self._zone = zone
-        self.criterion = self.add(tr("Criterion"), choice_box(tr("Criterion")))
-        offer(self.criterion, {key: words(f"criterion.{key}") for key in CRITERIA}, rule.criterion)
+        criteria = {key: words(f"criterion.{key}") for key in CRITERIA}
+        self.criterion = self.fields.choice(tr("Criterion"), criteria, rule.criterion)
         self.add_number("target", tr("Limit"), rule.target)
         self.add_number("specific_gravity", tr("Specific gravity"), rule.specific_gravity)
-        self.references = QTableWidget(_REFERENCE_ROWS, 3)
-        self._heads = [tr("P5 (%)"), tr("Maximum (g/cm³)"), tr("Minimum (g/cm³)")]
-        self.references.setHorizontalHeaderLabels(self._heads)
-        self.references.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        heads = [tr("P5 (%)"), tr("Maximum (g/cm³)"), tr("Minimum (g/cm³)")]
+        self.references = NumberTable(heads, map(astuple, rule.references), _REFERENCE_ROWS)
         self.references.verticalHeader().hide()
-        self.references.setTabKeyNavigation(False)
         self.references.setMinimumWidth(380)
-        for row, reference in enumerate(rule.references):
-            for place, value in enumerate((reference.p5, reference.densest, reference.loosest)):
-                self.references.setItem(row, place, QTableWidgetItem(number_text(value)))
-        self.rows.addRow(label(tr("Reference densities: one row, or one for each P5")))
-        self.rows.addRow(self.references)
+        self.fields.addRow(label(tr("Reference densities: one row, or one for each P5")))
+        self.fields.addRow(self.references)
         self.new_column()
         for key in RULES:
             blank = tr("No limit") if getattr(Specification(), key) is None else ""
@@ -71,115 +49,87 @@ class SpecificationForm(Form):
         self.criterion.currentIndexChanged.connect(self._follow_criterion)
         self._follow_criterion()
 
-    def change(self) -> Callable[[Project], object]:
-        numbers: dict[str, Any] = {key: self.optional(key) for key in self.fields}
-        rule = Specification(self.criterion.currentData(), references=self._references(), **numbers)
+    def change(self) -> Change:
+        rule = Specification(
+            self.criterion.key, references=self._references(), **self.read_numbers()
+        )
         return partial(choose, zone=self._zone, choice=rule)
 
     def _follow_criterion(self) -> None:
-        self.references.setEnabled(self.criterion.currentData() in ("compaction", "relative"))
+        self.references.setEnabled(self.criterion.key in ("compaction", "relative"))
 
     def _references(self) -> tuple[Reference, ...]:
-        found = []
-        for row in range(_REFERENCE_ROWS):
-            items = [self.references.item(row, place) for place in range(3)]
-            p5, densest, loosest = (item.text().strip() if item else "" for item in items)
-            if p5 or densest or loosest:
-                least = parse_number(loosest, self._heads[2]) if loosest else None
-                at = parse_number(p5 or "0", self._heads[0])
-                found.append(Reference(at, parse_number(densest, self._heads[1]), least))
-        return tuple(found)
+        # A missing maximum becomes 0, which `Specification.check` refuses by name.
+        return tuple(
+            Reference(p5 or 0.0, densest or 0.0, loosest)
+            for p5, densest, loosest in self.references.read()
+            if (p5, densest, loosest) != (None, None, None)
+        )
 
 
 class SetupForm(Form):
-    def __init__(self, parent: QWidget, session: Session, view: LiftView) -> None:
+    def __init__(self, page: Page, view: LiftView) -> None:
         advice = tr(
             "Values stated here fill in only what the records lack, and are printed in the report."
         )
-        super().__init__(parent, session, tr("Setup of lift {lift}", lift=view.status.name), advice)
+        super().__init__(page, tr("Setup of lift {lift}", lift=view.status.name), advice)
         self._lift, setup = view.status.name, view.setup
-        self.zone = self.add(tr("Zone"), choice_box(tr("Zone")))
-        self.zone.addItem(tr("As its pits say"), None)
-        for zone in view.zones:
-            self.zone.addItem(zone_label(zone), zone)
-        self.zone.setCurrentIndex(
-            0 if setup.zone is None else max(self.zone.findData(setup.zone), 0)
-        )
+        zones = {None: tr("As its pits say")} | {zone: zone_label(zone) for zone in view.zones}
+        self.zone = self.fields.choice(tr("Zone"), zones, setup.zone)
         self.add_number("drum_width", tr("Drum width (m)"), setup.drum_width)
         self.add_number("cell", tr("Cell size (m)"), setup.cell, tr("0.5, or an export's own"))
         self.add_number("simulations", tr("Simulations"), setup.simulations)
         for name in STATED:
             self.add_number(name, input_label(name), setup.stated.get(name), tr("From the records"))
-        self.vibrating = QCheckBox(tr("Passes with no record of vibration were vibrating"))
-        self.vibrating.setChecked(setup.unrecorded_vibrate)
-        self.rows.addRow(self.vibrating)
+        vibrated = tr("Passes with no record of vibration were vibrating")
+        self.vibrating = self.fields.tick(vibrated, setup.unrecorded_vibrate)
 
-    def change(self) -> Callable[[Project], object]:
+    def change(self) -> Change:
+        numbers = self.read_numbers()
         setup = LiftSetup(
-            self.zone.currentData(),
-            self.number("drum_width"),
-            self.optional("cell"),
-            round(self.number("simulations")),
-            {name: value for name in STATED if (value := self.optional(name)) is not None},
+            self.zone.key,
+            numbers["drum_width"],
+            numbers["cell"],
+            round(numbers["simulations"]),
+            {name: numbers[name] for name in STATED if numbers[name] is not None},
             self.vibrating.isChecked(),
         )
         return partial(set_up_lift, lift=self._lift, setup=setup)
 
 
-class SettingsForm(Form):
-    def __init__(self, parent: QWidget, session: Session, zone: str, settings: Settings) -> None:
+class CalibrationForm(SettingsForm):
+    def __init__(self, page: Page, zone: str, settings: Settings) -> None:
         advice = tr("The defaults suit most sites. Calibrate again after a change.")
-        super().__init__(parent, session, tr("Advanced"), advice)
+        super().__init__(page, tr("Advanced"), advice)
         self._zone, self._settings = zone, settings
-        self.boxes: dict[str, QSpinBox] = {}
-        for key, title, least, most in (
-            ("fireflies", tr("Number of fireflies"), 5, 200),
-            ("iterations", tr("Iterations"), 10, 1000),
-            ("most_trees", tr("Most trees"), 2 * LEAST_TREES, 1000),
-            ("seed", tr("Seed"), 0, 2**31 - 1),
-        ):
-            self.boxes[key] = self.add(title, QSpinBox(minimum=least, maximum=most))
-            self.boxes[key].setValue(getattr(settings, key))
+        self.add_setting(settings, "fireflies", tr("Number of fireflies"))
+        self.add_setting(settings, "iterations", tr("Iterations"))
+        self.add_setting(settings, "most_trees", tr("Maximum number of trees"))
+        self.add_setting(settings, "seed", tr("Seed"))
 
-    def change(self) -> Callable[[Project], object]:
-        values: dict[str, Any] = {key: box.value() for key, box in self.boxes.items()}
-        return partial(choose, zone=self._zone, choice=replace(self._settings, **values))
+    def change(self) -> Change:
+        return partial(choose, zone=self._zone, choice=self.read_settings(self._settings))
 
 
 class SignForm(Form):
-    def __init__(self, parent: QWidget, session: Session, view: LiftView, action: str) -> None:
+    def __init__(self, page: Page, view: LiftView, action: str) -> None:
         title = tr("Lift {lift}: {action}", lift=view.status.name, action=tr(ACTION_LABELS[action]))
-        super().__init__(parent, session, title, tr("An entry in the register cannot be removed."))
+        super().__init__(page, title, tr("An entry in the register cannot be removed."), tr("Sign"))
         self._lift, self._action = view.status.name, action
-        self.save_button.setText(tr("Sign"))
-        self.add_text("person", tr("Name"), signer())
-        self.pit, self.retest = (
-            choice_box(tr("Pit that failed")),
-            choice_box(tr("Pit that retested it")),
-        )
+        self.person = self.fields.text(tr("Name"), signer())
+        self.pits: list[ChoiceBox] = []
         if action == "retested" and view.assessment:
             acceptance = view.assessment.acceptance
             short = acceptance.pits.take(acceptance.where(PitState.FAILED, PitState.MARGINAL)).names
-            for box, names in ((self.pit, short), (self.retest, acceptance.pits.names[::-1])):
-                offer(self.add(box.toolTip(), box), {name: name for name in names})
-        self.add_text("comment", tr("Comment"))
+            self.pits = [
+                self.fields.choice(tr("Pit that failed"), {name: name for name in short}),
+                self.fields.choice(tr("Retest pit"), {n: n for n in acceptance.pits.names[::-1]}),
+            ]
+        self.comment = self.fields.text(tr("Comment"))
         if action == "released" and view.blockers():
             self.banner.say(prose(view.blockers()))
 
-    def change(self) -> Callable[[Project], object]:
-        person, comment = self.fields["person"].text(), self.fields["comment"].text()
-        QSettings().setValue("signer", person)
-        details = (
-            self._lift,
-            self._action,
-            person,
-            comment,
-            self.pit.currentText(),
-            self.retest.currentText(),
-        )
-        return lambda project: record(project, *details)
-
-
-def signer() -> str:
-    """Whoever signed last on this PC."""
-    return str(QSettings().value("signer", "")) or login_name()
+    def change(self) -> Change:
+        entry = self._lift, self._action, sign_as(self.person.text()), self.comment.text()
+        pits = [box.currentText() for box in self.pits]
+        return lambda project: record(project, *entry, *pits)

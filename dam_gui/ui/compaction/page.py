@@ -2,43 +2,38 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QMenu, QPushButton, QTabWidget
-
 from dam_gui.support.language import tr
 from dam_gui.tables.kinds import KINDS
 from dam_gui.ui.compaction.lifts_tab import LiftsTab
 from dam_gui.ui.compaction.model_tab import ModelTab
 from dam_gui.ui.compaction.pits_tab import PitsTab
-from dam_gui.ui.compaction.tab import Shared
+from dam_gui.ui.data.wizard import open_wizard
+from dam_gui.ui.layouts import column, panel, row, tabbed
 from dam_gui.ui.page import Page
 from dam_gui.ui.session import Session
-from dam_gui.ui.widgets import column, icon, panel, row
+from dam_gui.ui.widgets import JobBar, menu_button
 
 
 class CompactionPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.shared = Shared(session, self)
-        self.lifts = LiftsTab(self.shared)
-        self.pits, self.model = PitsTab(self.shared), ModelTab(self.shared)
-        self.tabs = QTabWidget(documentMode=True)
-        for tab, title in (
-            (self.lifts, tr("Lifts")),
-            (self.pits, tr("Test pits")),
-            (self.model, tr("Model")),
-        ):
-            self.tabs.addTab(tab, title)
-        self.import_button = QPushButton(icon("tray-arrow-down"), tr("Import"))
-        menu = QMenu(self.import_button)
+        self.job_bar = JobBar()
+        self.lifts = LiftsTab(session, self.job_bar)
+        self.pits, self.model = PitsTab(session, self.job_bar), ModelTab(session, self.job_bar)
+        for tab in (self.pits, self.model):
+            tab.zone_chosen.connect(self.pits.reveal)
+            tab.zone_chosen.connect(self.model.reveal)
+        self.tabs = tabbed(
+            (tr("Lifts"), self.lifts), (tr("Test pits"), self.pits), (tr("Model"), self.model)
+        )
+        self.tabs.setDocumentMode(True)
+        self.import_button = menu_button(tr("Import"), "tray-arrow-down")
+        menu = self.import_button.menu()
         for kind in ("pits", "sieves", "roller", "weather"):
-            menu.addAction(tr(KINDS[kind].label), partial(self.shared.import_kind, kind))
-        self.import_button.setMenu(menu)
-        self.import_button.setEnabled(not session.project.read_only)
+            menu.addAction(tr(KINDS[kind].label), partial(open_wizard, self, session, kind))
+        self.import_button.setEnabled(session.writable)
         self.tabs.setCornerWidget(panel(row(self.import_button)))
-        self.setLayout(column(self.tabs, self.shared.job_bar))
-
-    def refresh(self) -> None:
-        """Each tab loads its own content when it is shown."""
+        self.setLayout(column(self.tabs, self.job_bar))
 
     def reveal(self, name: str) -> None:
         self.tabs.setCurrentWidget(self.lifts)

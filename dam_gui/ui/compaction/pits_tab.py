@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QListWidget, QListWidgetItem
 
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.pits.gradation import SieveConvention
@@ -13,29 +13,30 @@ from dam_gui.presentation.labels import input_label
 from dam_gui.presentation.plots.pits import draw_gradings, draw_histogram, draw_pits
 from dam_gui.support.language import tr
 from dam_gui.ui.compaction.forms import SpecificationForm
-from dam_gui.ui.compaction.tab import ZoneTab, choice_box, offer, split
+from dam_gui.ui.compaction.tab import ZoneTab
+from dam_gui.ui.data.wizard import open_wizard
+from dam_gui.ui.layouts import STRETCH, column, panel, row, split, tabbed
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import STRETCH, button, column, label, panel, row
+from dam_gui.ui.widgets import ChoiceBox, button, enable, label
 from dam_gui.workflows.compaction_model import choose
 
 _CHECKED = Qt.CheckState.Checked
 
 
 class PitsTab(ZoneTab):
-    def build(self) -> QWidget:
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self._build_pits(), tr("Pits and outliers"))
-        self.tabs.addTab(self._build_summary(), tr("Summary and entropy"))
-        self.tabs.addTab(self._build_inputs(), tr("Inputs"))
-        self.tabs.addTab(self._build_gradings(), tr("Grading"))
+    def build(self) -> QLayout:
+        self.tabs = tabbed(
+            (tr("Pits and outliers"), panel(self._build_pits(), 6)),
+            (tr("Summary and entropy"), panel(self._build_summary(), 6)),
+            (tr("Inputs"), panel(self._build_inputs(), 6)),
+            (tr("Grading"), panel(self._build_gradings(), 6)),
+        )
         self.count = label(wrap=False)
         self.specification_button = button(tr("Specification…"), self._specify, "ruler")
-        return panel(
-            column(row(self.zone_box, self.specification_button, self.count, STRETCH), self.tabs)
-        )
+        return column(row(self.zone_box, self.specification_button, self.count, STRETCH), self.tabs)
 
-    def present(self) -> None:
+    def fill(self) -> None:
         review = self.view.review
         self.count.setText(
             tr(
@@ -45,53 +46,44 @@ class PitsTab(ZoneTab):
                 left_out=len(set(review.settings.left_out) & set(review.pits.names)),
             )
         )
-        offer(self.against_box, {name: input_label(name) for name in review.pits.inputs})
+        self.against_box.offer({name: input_label(name) for name in review.pits.inputs})
         self._show_pits()
         self.summary.show_table(tables.summary_table(review.summary))
         self._show_histogram(len(review.summary) - 1)
         self._show_inputs()
-        offer(
-            self.p5_box, self._p5_meanings(), "coarser" if review.convention.p5_coarser else "finer"
-        )
-        self.sample_box.setCurrentIndex(self.sample_box.findData(review.convention.names))
+        self.p5_box.choose(review.convention.p5_coarser)
+        self.sample_box.choose(review.convention.names)
         self.gradings.show_table(tables.grading_table(review.gradings))
         self._show_grading(0 if review.gradings else None)
 
-    def enable(self) -> None:
+    def enable_actions(self) -> None:
         editors = self.leave_button, self.restore_button, self.automatic, self.specification_button
-        for editor in (*editors, self.p5_box, self.sample_box, self.sieves_button):
-            editor.setEnabled(self.shared.can_change)
-        self.inputs.setEnabled(self.shared.can_change and not self.automatic.isChecked())
+        enable(self.can_change, *editors, self.p5_box, self.sample_box, self.sieves_button)
+        self.inputs.setEnabled(self.can_change and not self.automatic.isChecked())
 
-    def _build_pits(self) -> QWidget:
-        self.table, self.scatter = (
-            TableView(self.session, tr("Test pits")),
-            PlotView(tr("Test pits")),
-        )
+    def _build_pits(self) -> QLayout:
+        self.table = TableView(self.session, tr("Test pits"))
+        self.scatter = PlotView(tr("Test pits"))
         self.leave_button = button(tr("Leave out of the model"), partial(self._leave_out, True))
         self.restore_button = button(tr("Put back"), partial(self._leave_out, False))
         self.flagged_only = QCheckBox(tr("Only flagged or left out"))
         self.flagged_only.clicked.connect(lambda: self._show_pits())
-        self.against_box = choice_box(tr("Input to plot against"))
+        self.against_box = ChoiceBox(tr("Input to plot against"))
         self.against_box.activated.connect(lambda _: self._show_pits())
         actions = row(
             self.leave_button, self.restore_button, self.flagged_only, STRETCH, self.against_box
         )
-        whole = column(actions, split(self.table, self.scatter, (3, 2)))
-        whole.setStretch(1, 1)
-        return panel(whole, 6)
+        return column(actions, split(self.table, self.scatter, 3, 2))
 
-    def _build_summary(self) -> QWidget:
-        self.summary, self.histogram = (
-            TableView(self.session, tr("Summary")),
-            PlotView(tr("Histogram")),
-        )
+    def _build_summary(self) -> QLayout:
+        self.summary = TableView(self.session, tr("Summary"))
+        self.histogram = PlotView(tr("Histogram"))
         self.summary.chosen.connect(self._show_histogram)
-        return panel(column(split(self.summary, self.histogram, (3, 2))), 6)
+        return column(split(self.summary, self.histogram, 3, 2))
 
-    def _build_inputs(self) -> QWidget:
+    def _build_inputs(self) -> QLayout:
         self.driving, self.equations = TableView(self.session, tr("Driving models")), label()
-        self.automatic = QCheckBox(tr("Choose by significance (any p under 0.02)"))
+        self.automatic = QCheckBox(tr("Choose by significance (any p-value under 0.02)"))
         self.automatic.clicked.connect(lambda: self._choose_inputs())
         self.inputs = QListWidget()
         self.inputs.setAccessibleName(tr("Inputs"))
@@ -99,41 +91,31 @@ class PitsTab(ZoneTab):
         choice = panel(
             column(label(tr("Inputs of the model"), bold=True), self.automatic, self.inputs)
         )
-        return panel(column(split(panel(column(self.driving, self.equations)), choice, (5, 2))), 6)
+        return column(split(panel(column(self.driving, self.equations)), choice, 5, 2))
 
-    def _build_gradings(self) -> QWidget:
-        self.gradings, self.curves = (
-            TableView(self.session, tr("Sieve curves")),
-            PlotView(tr("Grading")),
-        )
+    def _build_gradings(self) -> QLayout:
+        self.gradings = TableView(self.session, tr("Sieve curves"))
+        self.curves = PlotView(tr("Grading"))
         self.gradings.chosen.connect(self._show_grading)
         self.sieves_button = button(
-            tr("Import sieve curves"), partial(self.shared.import_kind, "sieves")
+            tr("Import sieve curves"), partial(open_wizard, self, self.session, "sieves")
         )
-        self.p5_box = choice_box(tr("Meaning of P5"))
+        meanings = {True: tr("P5 is coarser than 5 mm"), False: tr("P5 is finer than 5 mm")}
+        self.p5_box = ChoiceBox(tr("Meaning of P5"), meanings)
         named = {"pit": tr("Samples are named by pit"), "lift": tr("Samples are named by lift")}
-        self.sample_box = choice_box(tr("Names of the samples"), named)
+        self.sample_box = ChoiceBox(tr("Names of the samples"), named)
         self.p5_box.activated.connect(lambda _: self._choose_convention())
-        self.sample_box.activated.connect(
-            lambda _: self._choose_convention(self.sample_box.currentData())
-        )
+        self.sample_box.activated.connect(lambda _: self._choose_convention(self.sample_box.key))
         advice = label(
             tr("Curves fill in P5, Cu and Cc where the pits' table has none."), wrap=False
         )
         actions = row(self.sieves_button, self.p5_box, self.sample_box, advice, STRETCH)
-        whole = column(actions, split(self.gradings, self.curves, (1, 1)))
-        whole.setStretch(1, 1)
-        return panel(whole, 6)
-
-    def _p5_meanings(self) -> dict[str, str]:
-        return {"coarser": tr("P5 is coarser than 5 mm"), "finer": tr("P5 is finer than 5 mm")}
+        return column(actions, split(self.gradings, self.curves, 1, 1))
 
     def _show_pits(self) -> None:
         review = self.view.review
         self.table.show_table(tables.pit_table(review, self.flagged_only.isChecked()))
-        self.scatter.show_figure(
-            partial(draw_pits, review, self.against_box.currentData() or "moisture")
-        )
+        self.scatter.show_figure(partial(draw_pits, review, self.against_box.key or "moisture"))
 
     def _show_histogram(self, place: int) -> None:
         if self.view.review.summary:
@@ -165,19 +147,16 @@ class PitsTab(ZoneTab):
         self._store(replace(self.view.review.settings, inputs=inputs))
 
     def _leave_out(self, out: bool) -> None:
-        names, settings = self.table.table.columns[0].values, self.view.review.settings
-        chosen, before = {names[i] for i in self.table.selected_rows()}, set(settings.left_out)
-        self._store(
-            replace(settings, left_out=tuple(sorted(before | chosen if out else before - chosen)))
-        )
+        settings = self.view.review.settings
+        chosen = set(self.table.selected(list(self.table.table.columns[0].values)))
+        left_out = set(settings.left_out) | chosen if out else set(settings.left_out) - chosen
+        self._store(replace(settings, left_out=tuple(sorted(left_out))))
 
     def _choose_convention(self, names: str | None = None) -> None:
-        coarser = self.p5_box.currentData() == "coarser"
-        self._store(SieveConvention(coarser, names or self.view.stated_sample_names))
+        self._store(SieveConvention(self.p5_box.key, names or self.view.stated_sample_names))
 
     def _store(self, choice: Settings | SieveConvention) -> None:
         self.session.edit(partial(choose, zone=self.view.zone, choice=choice))
 
     def _specify(self) -> None:
-        self.form = SpecificationForm(self, self.session, self.view.zone, self.view.specification)
-        self.form.open()
+        SpecificationForm(self, self.view.zone, self.view.specification).open()

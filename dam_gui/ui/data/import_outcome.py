@@ -5,9 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QTabWidget
 
 from dam_gui.presentation.plots.data import Panel, draw_sketch
-from dam_gui.presentation.table import Table
 from dam_gui.support.language import tr
-from dam_gui.ui.data.reading_options import OptionsForm
+from dam_gui.ui.data.reading_options import OptionsPanel
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
@@ -22,7 +21,7 @@ class ImportSummary(QTabWidget):
         super().__init__()
         self.plot = PlotView(tr("import"))
         self.left_out, self.changes, self.register = (TableView(session) for _ in range(3))
-        self.options = OptionsForm()
+        self.options = OptionsPanel()
         self.addTab(self.plot, tr("Result"))
         for view in (self.left_out, self.changes, self.register):
             self.addTab(view, "")
@@ -40,12 +39,10 @@ class ImportSummary(QTabWidget):
             (len(item.rows), item.why, item.where, item.sheet.name) for item in outcome.left_out
         ]
         heads = [tr("Count"), tr("Why"), tr("Where"), tr("Sheet")]
-        self.left_out.show_table(
-            Table.of_rows(heads[: 4 if any(o[3] for o in omitted) else 3], omitted)
-        )
+        self.left_out.show_rows(heads[: 4 if any(o[3] for o in omitted) else 3], omitted)
         changes = [(c.row, c.column, c.old, c.new) for c in outcome.changes]
         heads = [tr("Row"), tr("Column"), tr("Stored"), tr("In the file")]
-        self.changes.show_table(Table.of_rows(heads, changes))
+        self.changes.show_rows(heads, changes)
         placed = [
             (name, *(entry.get(field) for field in _PLACE), entry.get("unit", "mm"))
             for name, entry in entries.items()
@@ -53,7 +50,7 @@ class ImportSummary(QTabWidget):
         ]
         lengths = [tr("Chainage (m)"), tr("Offset (m)"), tr("Elevation (m)"), tr("Fill height (m)")]
         columns: list[str | tuple[str, int]] = [tr("Point"), *((t, 2) for t in lengths), tr("Unit")]
-        self.register.show_table(Table.of_rows(columns, placed))
+        self.register.show_rows(columns, placed)
         self.setTabText(1, tr("Left out ({count:,})", count=sum(row[0] for row in omitted)))
         self.setTabText(2, tr("Changed ({count:,})", count=outcome.changed))
         self.setTabText(3, tr("Register ({count:,})", count=len(placed)))

@@ -3,15 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QComboBox,
-    QFormLayout,
-    QLineEdit,
-    QPushButton,
-    QScrollArea,
-    QWidget,
-)
+from PySide6.QtWidgets import QLineEdit, QPushButton, QScrollArea, QWidget
 
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import mark, tr
@@ -20,7 +12,9 @@ from dam_gui.tables import options as choices
 from dam_gui.tables.options import Options, QuestionError
 from dam_gui.tables.parsing.cells import number_of
 from dam_gui.ui.data.sheet_grid import changed
-from dam_gui.ui.widgets import STRETCH, Banner, button, column, date_box, panel, row
+from dam_gui.ui.form import Fields
+from dam_gui.ui.layouts import STRETCH, column, panel, row
+from dam_gui.ui.widgets import Banner, ChoiceBox, button, date_box, translated
 
 _LISTS = {
     "sense": (mark("Sign of readings"), choices.SENSES),
@@ -63,9 +57,9 @@ class QuestionBar(QWidget):
         if option == "start":
             self.answers.append(button(tr("Count from this date"), self._count_from))
         elif isinstance(problem, QuestionError) and option in _LISTS:
-            for choice, label in problem.choices.items():
+            for choice, title in problem.choices.items():
                 change = partial(changed, **{option: choice})
-                self.answers.append(button(tr(label), partial(self.corrected.emit, change)))
+                self.answers.append(button(tr(title), partial(self.corrected.emit, change)))
         for place, answer in enumerate(self.answers, 1):
             self._buttons.insertWidget(place, answer)
 
@@ -73,33 +67,24 @@ class QuestionBar(QWidget):
         self.corrected.emit(partial(changed, start=self.start.date().toString("yyyy-MM-dd")))
 
 
-class OptionsForm(QScrollArea):
+class OptionsPanel(QScrollArea):
     corrected = Signal(object)
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
-        form = QFormLayout()
-        self.lists: dict[str, QComboBox] = {}
-        for name, (label, answers) in _LISTS.items():
-            box = self.lists[name] = QComboBox(minimumContentsLength=12)
-            box.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        form = Fields()
+        self.lists: dict[str, ChoiceBox] = {}
+        for name, (title, answers) in _LISTS.items():
+            box = self.lists[name] = form.choice(
+                tr(title), {"": tr("Automatic")} | translated(answers)
             )
-            box.addItem(tr("Automatic"), "")
-            for answer, text in answers.items():
-                box.addItem(tr(text), answer)
-            box.activated.connect(lambda _, n=name: self._set(**{n: self.lists[n].currentData()}))
-            form.addRow(tr(label), box)
-        self.point, self.start, self.missing = QLineEdit(), QLineEdit(), QLineEdit()
-        self.start.setPlaceholderText("2019-07-07")
-        self.missing.setPlaceholderText("-1; 0")
-        self.register = QCheckBox(tr("Take chainage and elevation into the register"))
-        self.recall = QCheckBox(tr("Use what was chosen for such files before"))
-        form.addRow(tr("One instrument, named"), self.point)
-        form.addRow(tr("Days count from"), self.start)
-        form.addRow(tr("Codes for no value"), self.missing)
-        form.addRow(self.register)
-        form.addRow(self.recall)
+            box.setMinimumWidth(120)  # or the longest answer makes the panel scroll sideways
+            box.activated.connect(lambda _, n=name: self._set(**{n: self.lists[n].key}))
+        self.point = form.text(tr("One instrument, named"))
+        self.start = form.text(tr("Days count from"), blank="2019-07-07")
+        self.missing = form.text(tr("Missing-value codes"), blank="-1; 0")
+        self.register = form.tick(tr("Take chainage and elevation into the register"))
+        self.recall = form.tick(tr("Use what was chosen for such files before"))
         self.setWidget(panel(form, 8))
         for field in (self.point, self.start, self.missing):
             field.editingFinished.connect(partial(self._typed, field))
@@ -108,13 +93,10 @@ class OptionsForm(QScrollArea):
 
     def show_options(self, options: Options) -> None:
         for name, box in self.lists.items():
-            box.setCurrentIndex(max(0, box.findData(getattr(options, name))))
+            box.choose(getattr(options, name))
         codes = "; ".join(f"{code:g}" for code in options.missing)
-        for field, text in (
-            (self.point, options.point),
-            (self.start, options.start),
-            (self.missing, codes),
-        ):
+        texts = {self.point: options.point, self.start: options.start, self.missing: codes}
+        for field, text in texts.items():
             if not field.isModified():
                 field.setText(text)
         self.register.setChecked(not options.no_register)

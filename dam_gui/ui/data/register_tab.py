@@ -4,17 +4,18 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit
 
-from dam_gui.presentation.table import Table
 from dam_gui.project.register import Instrument
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import mark, tr
 from dam_gui.tables.layout.headers import place_of
 from dam_gui.tables.parsing.cells import plain
-from dam_gui.ui.session import Session
+from dam_gui.ui.form import Fields, number_text
+from dam_gui.ui.layouts import STRETCH, column, panel, row
+from dam_gui.ui.page import Pane
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import STRETCH, Banner, button, column, label, panel, row
+from dam_gui.ui.widgets import Banner, button, label, translated
 from dam_gui.workflows import data_review
 
 _TITLES = {
@@ -29,24 +30,17 @@ _TITLES = {
 _SIGNS = {1: mark("As imported"), -1: mark("Reversed")}
 
 
-class RegisterTab(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+class RegisterTab(Pane[data_review.Holdings]):
+    def build(self) -> QLayout:
         self._entries: list[Instrument] = []
-        self.table, self.banner = TableView(session, tr("Instrument register")), Banner()
+        self.table, self.banner = TableView(self.session, tr("Instrument register")), Banner()
         self._chosen = label(bold=True)
-        self.fields = {name: QLineEdit() for name in _TITLES}
-        self.fields["zero_date"].setPlaceholderText("2020-12-31")
-        self.fields["chainage"].setPlaceholderText("0+150.0")
-        self.sign = QComboBox()
-        form = QFormLayout()
-        for name, field in self.fields.items():
-            form.addRow(tr(_TITLES[name]), field)
-            field.returnPressed.connect(self._save)
-        for sign, text in _SIGNS.items():
-            self.sign.addItem(tr(text), sign)
-        form.addRow(tr("Sign of readings"), self.sign)
+        form, examples = Fields(), {"zero_date": "2020-12-31", "chainage": "0+150.0"}
+        self.fields: dict[str, QLineEdit] = {}
+        for name, title in _TITLES.items():
+            self.fields[name] = form.text(tr(title), blank=examples.get(name, ""))
+            self.fields[name].returnPressed.connect(self._save)
+        self.sign = form.choice(tr("Sign of readings"), translated(_SIGNS))
         self.save_button = button(tr("Save"), self._save, "content-save-outline")
         advice = label(
             tr(
@@ -58,26 +52,23 @@ class RegisterTab(QWidget):
             column(self._chosen, form, self.save_button, self.banner, advice, STRETCH)
         )
         self._form.setFixedWidth(300)
-        self.setLayout(row(self.table, self._form))
-        self.table.view.selectionModel().selectionChanged.connect(lambda *_: self._fill())
+        self.table.selection_changed.connect(self._fill_form)
+        return row(self.table, self._form)
 
-    def show_holdings(self, holdings: data_review.Holdings) -> None:
-        rows, self._entries = self.table.selected_rows() or [0], holdings.instruments
+    def fill(self) -> None:
+        rows, self._entries = self.table.selected_rows() or [0], self.view.instruments
         heads = [tr("Point"), *map(tr, _TITLES.values()), tr("Sign of readings")]
         lines = [
             (entry.name, *(getattr(entry, name) for name in _TITLES), tr(_SIGNS[entry.sign]))
             for entry in self._entries
         ]
-        self.table.show_table(Table.of_rows(heads, lines))
+        self.table.show_rows(heads, lines)
         self.table.view.selectRow(min(rows[-1], len(lines) - 1))
-        self._fill()
+        self._fill_form()
 
-    def _selected(self) -> list[Instrument]:
-        return [self._entries[index] for index in self.table.selected_rows()]
-
-    def _fill(self) -> None:
-        chosen = self._selected()
-        self._form.setEnabled(bool(chosen) and not self._session.project.read_only)
+    def _fill_form(self) -> None:
+        chosen = self.table.selected(self._entries)
+        self._form.setEnabled(bool(chosen) and self.session.writable)
         several = tr("{count} points", count=len(chosen))
         self._chosen.setText(chosen[0].name if len(chosen) == 1 else several)
         for name, field in self.fields.items():
@@ -87,7 +78,7 @@ class RegisterTab(QWidget):
         self.banner.hide()
 
     def _save(self) -> None:
-        chosen = self._selected()
+        chosen = self.table.selected(self._entries)
         try:
             changes = {
                 name: _parsed(name, field.text().strip())
@@ -98,9 +89,9 @@ class RegisterTab(QWidget):
             self.banner.say(str(error))
             return
         if self.sign.currentIndex() >= 0:
-            changes["sign"] = self.sign.currentData()
+            changes["sign"] = self.sign.key
         entries = [replace(entry, **changes) for entry in chosen]
-        self._session.edit(lambda project: data_review.save_instruments(project, entries))
+        self.session.edit(lambda project: data_review.save_instruments(project, entries))
 
 
 def _shared(entries: list[Instrument], name: str) -> str:
@@ -109,7 +100,7 @@ def _shared(entries: list[Instrument], name: str) -> str:
     value = values.pop() if len(values) == 1 else None
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return f"{value:.10g}" if isinstance(value, float | int) else str(value or "")
+    return number_text(value) if isinstance(value, float | int) else str(value or "")
 
 
 def _parsed(name: str, text: str) -> Any:

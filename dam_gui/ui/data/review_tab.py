@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QInputDialog, QSplitter, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QInputDialog, QLayout
 
 from dam_gui.presentation.labels import EVENT_LABELS, FAULT_LABELS
 from dam_gui.presentation.plots.data import draw_record
@@ -14,10 +14,11 @@ from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.language import mark, tr
 from dam_gui.support.severity import Severity
 from dam_gui.tables.parsing.dates import DAY
+from dam_gui.ui.layouts import STRETCH, column, panel, row, split, tabbed
+from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
-from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import STRETCH, button, column, panel, row, stacked
+from dam_gui.ui.widgets import button, enable
 from dam_gui.workflows import data_review
 
 _STATES = {
@@ -27,7 +28,7 @@ _STATES = {
 }
 _EFFECTS = {
     SPIKE: mark("Leaves it out"),
-    OFFSET: mark("Takes the jump off all later readings"),
+    OFFSET: mark("Subtracts the offset from all later readings"),
     FLAT: mark("Leaves out the repeats"),
     GAP: mark("Notes it; nothing is filled in"),
     EXCLUSION: mark("Leaves it out"),
@@ -35,92 +36,77 @@ _EFFECTS = {
 _NEAR_EVENT = 31 * DAY
 
 
-class ReviewTab(QSplitter):
-    def __init__(self, session: Session) -> None:
-        super().__init__(childrenCollapsible=False)
-        self._session = session
-        self._listings: list[data_review.Listing] = []
-        self._wanted: Channel | None = None
+class ReviewTab(Pane[data_review.Holdings]):
+    _wanted: Channel | None = None
+
+    def build(self) -> QLayout:
         self.record: Record | None = None
         self._marked: tuple[int, int] | None = None
-        self.records, self.plot = TableView(session, tr("Records")), PlotView(tr("review"))
-        self.findings, self.values = TableView(session), TableView(session)
+        self.records, self.plot = TableView(self.session, tr("Records")), PlotView(tr("review"))
+        self.findings, self.values = TableView(self.session), TableView(self.session)
         self.raw, self.corrected = QCheckBox(tr("Raw")), QCheckBox(tr("Corrected"))
         self.accept_button = button(tr("Accept"), partial(self._decide, True), "check")
         self.reject_button = button(tr("Reject"), partial(self._decide, False), "close")
         self.exclude_button = button(tr("Leave out"), self._exclude)
         self.offset_button = button(tr("Offset here…"), self._offset)
-        self.below = QTabWidget()
-        self.below.addTab(self.findings, tr("Findings"))
-        self.below.addTab(self.values, tr("Values"))
-        self._arrange()
+        self.below = tabbed((tr("Findings"), self.findings), (tr("Values"), self.values))
         for box in (self.raw, self.corrected):
             box.setChecked(True)
             box.toggled.connect(lambda _: self._draw())
-        self.records.chosen.connect(lambda index: self._open(self._listings[index].channel))
+        self.records.chosen.connect(lambda index: self._open(self.view.listings[index].channel))
         self.findings.chosen.connect(self._mark_finding)
-        self.findings.view.selectionModel().selectionChanged.connect(lambda *_: self._enable())
+        self.findings.selection_changed.connect(self._enable)
         self.values.chosen.connect(self._mark_value)
         self.plot.clicked.connect(self._pick)
         self._enable()
+        return self._arrange()
 
-    def _arrange(self) -> None:
+    def _arrange(self) -> QLayout:
         self.exclude_button.setToolTip(tr("Leave out the reading picked on the plot or in Values"))
-        self.offset_button.setToolTip(tr("Take a jump off the picked reading and all later ones"))
-        decisions = (
-            self.accept_button,
-            self.reject_button,
-            self.exclude_button,
-            self.offset_button,
+        self.offset_button.setToolTip(
+            tr("Subtract an offset from the picked reading and all later ones")
         )
-        actions = row(*decisions, STRETCH, self.raw, self.corrected)
-        right = stacked(self.plot, panel(column(actions, self.below)), 3, 2)
-        self.addWidget(self.records)
-        self.addWidget(right)
-        self.setSizes([3300, 6700])
+        decisions = row(self.accept_button, self.reject_button)
+        by_hand = row(self.exclude_button, self.offset_button)
+        actions = row(decisions, by_hand, STRETCH, self.raw, self.corrected)
+        right = split(self.plot, panel(column(actions, self.below)), 3, 2, stacked=True)
+        return column(split(self.records, right, 1, 2))
 
-    def show_holdings(self, holdings: data_review.Holdings) -> None:
-        self._listings = holdings.listings
+    def fill(self) -> None:
         rows = [
             (item.channel.title, _queries(item.queries), item.readings, _day(item.last))
-            for item in self._listings
+            for item in self.view.listings
         ]
         heads = [tr("Record"), tr("Queries"), tr("Count"), tr("Last")]
-        self.records.show_table(Table.of_rows(heads, rows))
+        self.records.show_rows(heads, rows)
         header = self.records.view.horizontalHeader()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, header.ResizeMode.Stretch)
-        channels = [item.channel for item in self._listings]
-        if channels:
-            self.records.view.selectRow(
-                channels.index(self._wanted) if self._wanted in channels else 0
-            )
-        else:
+        self._select_wanted()
+        if not self.view.listings:
             self._show(None)
 
     def reveal(self, name: str) -> None:
         self._wanted = Channel("readings", name)
-        for index, item in enumerate(self._listings):
-            if item.channel == self._wanted:
-                self.records.view.selectRow(index)
+        if self._content:
+            self._select_wanted()
+
+    def _select_wanted(self) -> None:
+        self.records.select([item.channel for item in self.view.listings], self._wanted)
 
     def _open(self, channel: Channel) -> None:
         self._wanted = channel
-        self._session.load(
-            lambda project: _loaded(data_review.load_record(project, channel)), self._fill
+        self.session.load(
+            lambda project: _loaded(data_review.load_record(project, channel)), self._show
         )
 
-    def _fill(self, loaded: tuple[Record, Table, Table]) -> None:
-        self._show(*loaded)
-
-    def _show(self, record: Record | None, *tables: Table) -> None:
+    def _show(self, loaded: tuple[Record, Table, Table] | None) -> None:
+        record, findings, values = loaded or (None, Table([]), Table([]))
         same = record and self.record and record.channel == self.record.channel
         after = self._marked[0] if same and self._marked else None
         self.record, self._marked = record, None
-        for view, table in zip(
-            (self.findings, self.values), tables or [Table([])] * 2, strict=True
-        ):
-            view.show_table(table)
+        self.findings.show_table(findings)
+        self.values.show_table(values)
         # After a decision, on to the next question.
         waiting = [
             n for n, p in enumerate(record.proposals if record else []) if p.accepted is None
@@ -134,20 +120,17 @@ class ReviewTab(QSplitter):
 
     def _draw(self, keep_view: bool = True) -> None:
         if self.record is None:
-            self.plot.show_figure(lambda canvas: None)
+            self.plot.clear()
             return
-        shown = next(iter(self.plot.canvas.plots.values()), None)
-        zoomed = shown is not None and not all(shown.vb.autoRangeEnabled())
-        view = shown.vb.viewRange() if shown is not None and zoomed and keep_view else None
         layers = self.raw.isChecked(), self.corrected.isChecked()
-        self.plot.show_figure(partial(draw_record, self.record, *layers, self._marked))
-        if shown is not None and view and self._in_view(view[0]):
-            shown.vb.setRange(xRange=view[0], yRange=view[1], padding=0)
+        same = keep_view and self.plot.name == self.record.channel.name
+        figure = partial(draw_record, self.record, *layers, self._marked)
+        self.plot.redraw(figure, same and self.plot.zoomed and self._mark_in_view())
         self.plot.name = self.record.channel.name
 
-    def _in_view(self, span: list[float]) -> bool:
-        same = self.record is not None and self.plot.name == self.record.channel.name
-        return same and (self._marked is None or span[0] <= self._marked[0] / 1e6 <= span[1])
+    def _mark_in_view(self) -> bool:
+        first, last = next(iter(self.plot.canvas.plots.values())).vb.viewRange()[0]
+        return self._marked is None or bool(first <= self._marked[0] / 1e6 <= last)
 
     def _mark(self, first: int, last: int) -> None:
         self._marked = (first, last)
@@ -178,15 +161,13 @@ class ReviewTab(QSplitter):
         self._mark(stamp, stamp)
 
     def _enable(self) -> None:
-        writable = not self._session.project.read_only
-        for decision in (self.accept_button, self.reject_button):
-            decision.setEnabled(writable and bool(self.findings.selected_rows()))
-        for by_hand in (self.exclude_button, self.offset_button):
-            by_hand.setEnabled(writable and self._marked is not None)
+        chosen, marked = bool(self.findings.selected_rows()), self._marked is not None
+        enable(self.session.writable and chosen, self.accept_button, self.reject_button)
+        enable(self.session.writable and marked, self.exclude_button, self.offset_button)
 
     def _decide(self, accepted: bool) -> None:
         if self.record:
-            self._store([self.record.proposals[n] for n in self.findings.selected_rows()], accepted)
+            self._store(self.findings.selected(self.record.proposals), accepted)
 
     def _exclude(self) -> None:
         if not self.record or not self._marked:
@@ -202,7 +183,9 @@ class ReviewTab(QSplitter):
         stamp, values = self._marked[0], self.record.values
         index = int(np.searchsorted(self.record.stamps, stamp))
         jump = values[index] - values[index - 1] if 0 < index < len(values) else 0.0
-        question = tr("Take off this reading and all later ones ({unit}):", unit=self.record.unit)
+        question = tr(
+            "Subtract from this reading and all later ones ({unit}):", unit=self.record.unit
+        )
         size, agreed = QInputDialog.getDouble(self, tr("Offset"), question, float(jump), decimals=3)
         if agreed:
             self._store([Proposal(OFFSET, stamp, stamp, size)], accepted=True)
@@ -210,7 +193,7 @@ class ReviewTab(QSplitter):
     def _store(self, proposals: list[Proposal], accepted: bool) -> None:
         if self.record and proposals:
             channel = self.record.channel
-            self._session.edit(
+            self.session.edit(
                 lambda project: data_review.decide(project, channel, proposals, accepted)
             )
 

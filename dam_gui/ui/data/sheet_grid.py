@@ -5,14 +5,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QPoint,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QCursor
 from PySide6.QtWidgets import QInputDialog, QMenu, QTableView
 
@@ -24,8 +17,8 @@ from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import ALL_COLUMNS, Options
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import letter, text_of
+from dam_gui.ui.table_view import GridModel, Index
 
-_Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _DISPLAY, _BACKGROUND, _FOREGROUND = _Role.DisplayRole, _Role.BackgroundRole, _Role.ForegroundRole
 _ACROSS = Qt.Orientation.Horizontal
@@ -40,13 +33,12 @@ _COLOURS = {name: QColor(colour) for name, (_, colour) in TINTS.items()}
 _UNUSED = QColor("#8a929b")
 
 
-class _Model(QAbstractTableModel):
+class _SheetModel(GridModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.layout: Layout | None = None
         self.out: Mask = np.zeros((0, 0), bool)
         self.tints: list[str] = []
-        self.shape = (0, 0)
 
     def show(self, layout: Layout | None, left_out: list[LeftOut]) -> None:
         self.beginResetModel()
@@ -60,12 +52,6 @@ class _Model(QAbstractTableModel):
                 self.out[item.rows[item.rows < len(self.out)], columns] = True
         self.endResetModel()
 
-    def rowCount(self, parent: _Index | None = None) -> int:
-        return self.shape[0]
-
-    def columnCount(self, parent: _Index | None = None) -> int:
-        return self.shape[1]
-
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if role != _DISPLAY or self.layout is None:
             return None
@@ -75,7 +61,7 @@ class _Model(QAbstractTableModel):
         role_text, detail = _caption(self.layout, self.layout.columns[section])
         return f"{name}  {role_text} ▾" + ("\n" if orientation == _ACROSS else "  ") + detail
 
-    def data(self, index: _Index, role: int = _DISPLAY) -> Any:
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
         if self.layout is None or role not in (_DISPLAY, _BACKGROUND, _FOREGROUND):
             return None
         row, column = self.layout.sheet.as_saved(index.row(), index.column())
@@ -111,7 +97,7 @@ class SheetGrid(QTableView):
 
     def __init__(self) -> None:
         super().__init__(wordWrap=False)
-        self._model = _Model(self)
+        self._model = _SheetModel(self)
         self.setModel(self._model)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)

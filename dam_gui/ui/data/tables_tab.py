@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QSplitter, QWidget
+from PySide6.QtWidgets import QLayout
 
 from dam_gui.presentation.plots.data import Panel, draw_sketch, sketch
 from dam_gui.presentation.table import Column, Table
@@ -10,47 +10,33 @@ from dam_gui.project import Project, records
 from dam_gui.support.language import tr
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.parsing import units
+from dam_gui.ui.layouts import STRETCH, column, row, split
+from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
-from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import STRETCH, column, row
+from dam_gui.ui.widgets import ChoiceBox
 from dam_gui.workflows import data_review
 
 
-class TablesTab(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.kind, self.lift = QComboBox(), QComboBox()
-        for box, name in ((self.kind, tr("Kind of data")), (self.lift, tr("Lift"))):
-            box.setAccessibleName(name)
-            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-            box.activated.connect(lambda _: self._load())
-        self.table, self.plot = TableView(session), PlotView(tr("data"))
-        both = QSplitter(childrenCollapsible=False)
-        both.addWidget(self.table)
-        both.addWidget(self.plot)
-        both.setSizes([5000, 5000])
-        layout = column(row(self.kind, self.lift, STRETCH), both)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+class TablesTab(Pane[data_review.Holdings]):
+    def build(self) -> QLayout:
+        self.kind, self.lift = ChoiceBox(tr("Kind of data")), ChoiceBox(tr("Lift"))
+        for box in (self.kind, self.lift):
+            box.activated.connect(self._load)
+        self.table, self.plot = TableView(self.session), PlotView(tr("data"))
+        return column(row(self.kind, self.lift, STRETCH), split(self.table, self.plot, 1, 1))
 
-    def show_holdings(self, holdings: data_review.Holdings) -> None:
-        kinds = {kind: tr(KINDS[kind].label) for kind, count in holdings.counts.items() if count}
-        for box, items in ((self.kind, kinds), (self.lift, {n: n for n in holdings.lifts})):
-            chosen = box.currentData()
-            box.clear()
-            for key, text in items.items():
-                box.addItem(text, key)
-            box.setCurrentIndex(max(0, box.findData(chosen)))
+    def fill(self) -> None:
+        self.kind.offer({kind: tr(KINDS[kind].label) for kind, n in self.view.counts.items() if n})
+        self.lift.offer({name: name for name in self.view.lifts})
         self._load()
 
     def _load(self) -> None:
-        kind = self.kind.currentData() or "readings"
+        kind = self.kind.key or "readings"
         self.lift.setVisible(kind == "roller")
-        lift = self.lift.currentData() if kind == "roller" else None
+        lift = self.lift.key if kind == "roller" else None
         self.table.title.setText(tr(KINDS[kind].label))
-        self._session.load(partial(_loaded, kind, lift), self._show)
+        self.session.load(partial(_loaded, kind, lift), self._show)
 
     def _show(self, loaded: tuple[Table, list[Panel]]) -> None:
         self.table.show_table(loaded[0])

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLineEdit, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
 
 from dam_gui.presentation.plots.data import Panel, sketch
 from dam_gui.project import Project
@@ -19,8 +19,9 @@ from dam_gui.tables.options import ALL_SHEETS, Options, QuestionError
 from dam_gui.ui.data.import_outcome import ImportSummary
 from dam_gui.ui.data.reading_options import QuestionBar
 from dam_gui.ui.data.sheet_grid import TINTS, SheetGrid
+from dam_gui.ui.layouts import STRETCH, column, panel, row, split
 from dam_gui.ui.session import Session
-from dam_gui.ui.widgets import STRETCH, Banner, JobBar, ask_file, button, column, label, panel, row
+from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, ask_file, button, enable, label
 from dam_gui.workflows import importing
 from dam_gui.workflows.import_trials import Trial, try_reading
 
@@ -72,7 +73,7 @@ class Wizard(QDialog):
         for sender in (self.grid, self.question, self.outcome.options):
             sender.corrected.connect(self._correct)
         self.kinds.activated.connect(self._choose_kind)
-        self.sheets.activated.connect(lambda _: self._choose_sheet(self.sheets.currentData()))
+        self.sheets.activated.connect(lambda _: self._choose_sheet(self.sheets.key))
         self.lift.textEdited.connect(
             lambda text: self._correct(partial(replace, lift=text or None))
         )
@@ -80,12 +81,10 @@ class Wizard(QDialog):
 
     def _build(self, lift: str | None) -> None:
         self.file = label(bold=True, wrap=False)
-        self.kinds, self.sheets, self.lift = QComboBox(), QComboBox(), QLineEdit(lift or "")
-        for name, kind in KINDS.items():
-            self.kinds.addItem(tr(kind.label), name)
-        self.kinds.setCurrentIndex(self.kinds.findData(self._kind or "readings"))
-        self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.lift.setPlaceholderText(tr("as in the file"))
+        kinds = {name: tr(kind.label) for name, kind in KINDS.items()}
+        self.kinds = ChoiceBox(tr("Kind of data"), kinds, self._kind or "readings")
+        self.sheets = ChoiceBox(tr("Sheet"))
+        self.lift = QLineEdit(lift or "", placeholderText=tr("as in the file"))
         self._sheet_field = _labelled(tr("Sheet"), self.sheets)
         self._lift_field = _labelled(tr("Lift"), self.lift)
         self.grid, self.outcome = SheetGrid(), ImportSummary(self._session)
@@ -100,21 +99,16 @@ class Wizard(QDialog):
                 button(tr("Paste"), self.paste, "content-paste"),
                 STRETCH,
                 self._sheet_field,
-                _labelled(tr("Holds"), self.kinds),
+                _labelled(tr("Kind of data"), self.kinds),
                 self._lift_field,
             )
         )
-        self._middle = QSplitter(childrenCollapsible=False)
-        self._middle.addWidget(panel(column(self.grid, _key())))
-        self._middle.addWidget(self.outcome)
-        self._middle.setSizes([6000, 4000])
+        self._middle = split(panel(column(self.grid, _key())), self.outcome, 3, 2)
         close = button(tr("Close"), self.reject)
         texts = column(self.summary, self.remarks)
-        bottom = row(texts, self.next_button, self.import_button, close)
-        bottom.setStretch(0, 1)
-        layout = column(self._sources, self.stored, self.question, self._middle, self._bar, bottom)
-        layout.setStretch(3, 1)
-        self.setLayout(layout)
+        bottom = row(texts, self.next_button, self.import_button, close, grow=texts)
+        top = self._sources, self.stored, self.question
+        self.setLayout(column(*top, self._middle, self._bar, bottom, grow=self._middle))
         for widget in (self._sheet_field, self._lift_field, self.next_button):
             widget.hide()
 
@@ -132,7 +126,7 @@ class Wizard(QDialog):
             self.read(partial(Source.open, path))
 
     def _choose_kind(self) -> None:
-        self._kind = self.kinds.currentData()
+        self._kind = self.kinds.key
         self._correct(lambda old: replace(old, roles={}, units={}, names={}, sense=""))
 
     def _choose_sheet(self, name: str) -> None:
@@ -149,8 +143,7 @@ class Wizard(QDialog):
 
     def _try(self, opened: Callable[[], Source]) -> None:
         self._bar.cancel()
-        self.import_button.setEnabled(False)
-        self.next_button.setEnabled(False)
+        enable(False, self.import_button, self.next_button)
         work = partial(_tried, opened, self._kind, self._options)
         self._bar.watch(self._session.run(work, self._show, self._refused, changes=False))
 
@@ -167,18 +160,15 @@ class Wizard(QDialog):
         self.file.setText(
             self.fontMetrics().elidedText(source.name, Qt.TextElideMode.ElideMiddle, 320)
         )
-        self.kinds.setCurrentIndex(self.kinds.findData(trial.kind))
+        self.kinds.choose(trial.kind)
         self._show_sheets(trial)
         self._lift_field.setVisible("lift" in KINDS[trial.kind].roles)
         left_out = trial.reading.tables[0].left_out if trial.reading else []
         self.grid.show_layout(trial.draft.layout if trial.draft else None, left_out)
         self.question.ask(trial.problem)
-        if (
-            isinstance(trial.problem, QuestionError)
-            and trial.problem.cell
-            and len(trial.sheets) == 1
-        ):
-            self.grid.point_at(*trial.problem.cell)
+        cell = trial.problem.cell if isinstance(trial.problem, QuestionError) else None
+        if cell and len(trial.sheets) == 1:
+            self.grid.point_at(*cell)
         self.outcome.show_trial(*tried)
         summary = outcome.summary if outcome else ""
         changes = trial.plan is not None and trial.plan.changes_anything
@@ -186,19 +176,15 @@ class Wizard(QDialog):
             summary = tr("{summary} The project already holds all of this.", summary=summary)
         self.summary.setText(summary)
         self.remarks.setText(prose(outcome.remarks)[:500] if outcome else "")
-        self.import_button.setEnabled(changes)
-        self.next_button.setEnabled(changes)
+        enable(changes, self.import_button, self.next_button)
         self.next_button.setVisible(self._next_sheet() is not None)
         if outcome and outcome.changed:
             self.outcome.setCurrentWidget(self.outcome.changes)
 
     def _show_sheets(self, trial: Trial) -> None:
-        self.sheets.clear()
-        for name in trial.source.sheet_names:
-            self.sheets.addItem(name, name)
-        self.sheets.addItem(tr("All that can be read"), ALL_SHEETS)
+        sheets = {name: name for name in trial.source.sheet_names}
         shown = trial.sheets[0] if len(trial.sheets) == 1 else ALL_SHEETS
-        self.sheets.setCurrentIndex(self.sheets.findData(shown))
+        self.sheets.offer(sheets | {ALL_SHEETS: tr("All that can be read")}, shown)
         self._sheet_field.setVisible(len(trial.source.sheet_names) > 1)
 
     def _next_sheet(self) -> str | None:
@@ -221,8 +207,7 @@ class Wizard(QDialog):
                 self.accept()
 
         source = reading.drafts[0].layout.sheet.title if len(reading.drafts) == 1 else reading.file
-        self.import_button.setEnabled(False)
-        self.next_button.setEnabled(False)
+        enable(False, self.import_button, self.next_button)
         job = self._session.run(
             lambda project, progress: importing.store(project, reading, progress),
             stored,

@@ -1,1 +1,1 @@
-"""The Overview page and the dialogs of the safety review."""
+"""The Overview page and the forms of the safety review."""

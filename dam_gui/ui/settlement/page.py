@@ -3,45 +3,33 @@
 from functools import partial
 
 from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QCheckBox, QComboBox, QSpinBox, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QSpinBox, QStackedWidget, QTabBar, QWidget
 
 from dam_gui.presentation.labels import FORECASTER_LABELS
 from dam_gui.presentation.plots.settlement import draw_readings
 from dam_gui.presentation.settlement_text import warnings
-from dam_gui.presentation.table import Status, Table
-from dam_gui.project import Project
+from dam_gui.presentation.table import Status
 from dam_gui.settlement.forecast.study import Study
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
 from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.support.clock import YEAR, day_text
 from dam_gui.support.language import mark, prose, tr
-from dam_gui.support.progress import Progress, Step
+from dam_gui.support.progress import Step
 from dam_gui.support.severity import Severity
-from dam_gui.ui.page import Page
+from dam_gui.ui.layouts import STRETCH, column, panel, row
+from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import Session
 from dam_gui.ui.settlement import tabs
-from dam_gui.ui.settlement.advanced import AdvancedDialog
+from dam_gui.ui.settlement.advanced import TrainingForm
 from dam_gui.ui.settlement.scenarios import ScenariosTab
 from dam_gui.ui.settlement.training_view import TrainingView
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import (
-    STRETCH,
-    Banner,
-    EmptyState,
-    JobBar,
-    button,
-    column,
-    date_box,
-    date_of,
-    label,
-    panel,
-    row,
-)
-from dam_gui.workflows.fitting import Fitted, Live, choose_training, fit_points, training_choice
+from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, button, date_box, date_of, label
+from dam_gui.workflows.fitting import Fitted, Live, fit_points, training_choice
 from dam_gui.workflows.forecasting import Listed, list_points, study_point
 
-TABS: dict[str, type[tabs.Tab]] = {
+TABS: dict[str, type[tabs.StudyTab]] = {
     mark("Forecast"): tabs.ForecastTab,
     mark("Causes"): tabs.CausesTab,
     mark("Scenarios"): ScenariosTab,
@@ -52,40 +40,32 @@ TABS: dict[str, type[tabs.Tab]] = {
 }
 
 
-class SettlementPage(Page):
+class SettlementPage(Pane[list[Listed]]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.listed: list[Listed] = []
+        self.view = []
         self.current = ""
         self.shown: Study | None = None
-        self.tabs: dict[int, tabs.Tab] = {}
-        self.choice = TrainingChoice()
+        self.tabs = [kind(session) for kind in TABS.values()]
         self._watching = False
-        self.empty = EmptyState(
+        self.advise(
             tr("No readings yet"),
             tr("Import the points' readings, and the reservoir level if there is one."),
-            button(
-                tr("Go to the Data page"), lambda: session.went_to.emit("data", ""), primary=True
-            ),
+            self.link(tr("Go to the Data page"), "data", primary=True),
         )
-        self._content = panel(row(self._build_side(), self._build_results()))
         self.job_bar = JobBar()
-        layout = column(self.empty, self._content, self.job_bar)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-        self.empty.hide()
+        self._side, self._results = self._build_side(), self._build_results()
+
+    def build(self) -> QLayout:
+        both = row(self._side, self._results)
+        return column(both, self.job_bar, grow=both)
 
     @property
-    def tab(self) -> tabs.Tab:
-        number = self.tab_bar.currentIndex()
-        if number not in self.tabs:
-            self.tabs[number] = list(TABS.values())[number](self.session)
-            self._views.addWidget(self.tabs[number])
-        return self.tabs[number]
+    def tab(self) -> tabs.StudyTab:
+        return self.tabs[self.tab_bar.currentIndex()]
 
     def refresh(self) -> None:
-        self.session.load(list_points, self._list)
-        self.session.load(training_choice, self._take_choice)
+        self.session.load(lambda project: list_points(project) or None, self.present)
 
     def reveal(self, name: str) -> None:
         self.current = name
@@ -99,7 +79,9 @@ class SettlementPage(Page):
             tr("Train all points"), lambda: self._train(None), "play", True
         )
         self.train_button = button(tr("Train the selected"), self._train_selected)
-        self.advanced_button = button(tr("Advanced…"), self._advanced, "tune")
+        self.advanced_button = button(
+            tr("Advanced…"), lambda: self.session.load(training_choice, self._advanced), "tune"
+        )
         self.limited = QCheckBox(tr("Only up to"))
         self.limited.setToolTip(
             tr("Later readings are then checked against the model, not learned.")
@@ -107,14 +89,9 @@ class SettlementPage(Page):
         self.until = date_box()
         self.until.setEnabled(False)
         self.limited.toggled.connect(self.until.setEnabled)
-        self._controls = panel(
-            column(
-                row(self.limited, self.until),
-                self.train_all_button,
-                row(self.train_button, self.advanced_button),
-            )
-        )
-        self._controls.setEnabled(not self.session.project.read_only)
+        until, more = row(self.limited, self.until), row(self.train_button, self.advanced_button)
+        self._controls = panel(column(until, self.train_all_button, more))
+        self._controls.setEnabled(self.session.writable)
         side = panel(column(self.points, self._controls))
         side.setFixedWidth(262)
         return side
@@ -125,10 +102,8 @@ class SettlementPage(Page):
             self.tab_bar.addTab(tr(title))
         self.tab_bar.tabBarClicked.connect(self._stop_watching)
         self.tab_bar.currentChanged.connect(self._present)
-        self.model = QComboBox()
-        self.model.setAccessibleName(tr("Model"))
-        for name in (ENSEMBLE, *FORECASTERS):
-            self.model.addItem(tr(FORECASTER_LABELS[name]), name)
+        models = {name: tr(FORECASTER_LABELS[name]) for name in (ENSEMBLE, *FORECASTERS)}
+        self.model = ChoiceBox(tr("Model"), models)
         self.years = QSpinBox(minimum=1, maximum=30, value=2)
         self.years.setKeyboardTracking(False)
         self.model.currentIndexChanged.connect(self._load_study)
@@ -137,45 +112,40 @@ class SettlementPage(Page):
         self.watch_button.hide()
         self.notes, self.untrained, self.training = Banner(), PlotView(), TrainingView()
         self._views = QStackedWidget()
-        self._views.addWidget(self.untrained)
-        self._views.addWidget(self.training)
+        for view in (self.untrained, self.training, *self.tabs):
+            self._views.addWidget(view)
         self._choices = panel(
             row(self.tab_bar, STRETCH, self.model, label(tr("Years ahead"), wrap=False), self.years)
         )
-        layout = column(self._choices, self.notes, self._views, row(STRETCH, self.watch_button))
-        layout.setStretch(2, 1)
-        return panel(layout)
+        watching = row(STRETCH, self.watch_button)
+        return panel(column(self._choices, self.notes, self._views, watching, grow=self._views))
 
-    def _list(self, listed: list[Listed]) -> None:
-        self.listed = listed
-        self.empty.setVisible(not listed)
-        self._content.setVisible(bool(listed))
-        self.points.show_table(
-            Table.of_rows([tr("Point"), tr("Trained to")], [(p.name, _state(p)) for p in listed])
+    def fill(self) -> None:
+        listed = self.view
+        self.points.show_rows(
+            [tr("Point"), tr("Trained to")], [(p.name, _state(p)) for p in listed]
         )
-        if not self.limited.isChecked() and (
-            ends := [p.readings.days[-1] for p in listed if len(p.readings)]
-        ):
+        ends = [point.readings.days[-1] for point in listed if len(point.readings)]
+        if ends and not self.limited.isChecked():
             self.until.setDate(QDate.fromString(day_text(max(ends) - YEAR), "yyyy-MM-dd"))
         self._select_current()
 
     def _select_current(self) -> None:
-        if names := [point.name for point in self.listed]:
-            self.points.view.selectRow(names.index(self.current) if self.current in names else 0)
+        self.points.select([point.name for point in self.view], self.current)
+
+    def _current_point(self) -> Listed | None:
+        return next((point for point in self.view if point.name == self.current), None)
 
     def _choose(self, number: int) -> None:
-        if self.listed[number].name != self.current:
+        if self.view[number].name != self.current:
             self._stop_watching()
-        self.current = self.listed[number].name
+        self.current = self.view[number].name
         self._load_study()
 
     def _load_study(self) -> None:
-        if point := next((point for point in self.listed if point.name == self.current), None):
+        if point := self._current_point():
             study = partial(
-                study_point,
-                name=point.name,
-                model=self.model.currentData(),
-                years=self.years.value(),
+                study_point, name=point.name, model=self.model.key, years=self.years.value()
             )
             self.session.load(
                 lambda project: study(project) if point.origin else None, self._take, self._refused
@@ -197,9 +167,10 @@ class SettlementPage(Page):
             self._views.setCurrentWidget(self.training)
         elif self.shown:
             self.notes.say(prose(warnings(self.shown)), Severity.WATCH)
-            self.tab.show_study(self.shown)
+            self.tab.present(self.shown)
+            self.tab.plot.name = self.shown.point.name
             self._views.setCurrentWidget(self.tab)
-        elif point := next((point for point in self.listed if point.name == self.current), None):
+        elif point := self._current_point():
             self.notes.say(
                 tr("{point} has no model yet. Train it first.", point=point.name), Severity.NEUTRAL
             )
@@ -208,32 +179,18 @@ class SettlementPage(Page):
             )
             self._views.setCurrentWidget(self.untrained)
 
-    def _take_choice(self, choice: TrainingChoice) -> None:
-        self.choice = choice
-
-    def _advanced(self) -> None:
-        dialog = self.advanced = AdvancedDialog(self, self.choice.settings, self.choice.seed)
-
-        def take() -> None:
-            self.choice = TrainingChoice(dialog.settings(), dialog.seed.value())
-            self.session.edit(partial(choose_training, choice=self.choice))
-
-        dialog.accepted.connect(take)
-        dialog.open()
+    def _advanced(self, choice: TrainingChoice) -> None:
+        TrainingForm(self, choice).open()
 
     def _train_selected(self) -> None:
-        self._train(
-            [self.listed[number].name for number in self.points.selected_rows()] or [self.current]
-        )
+        self._train([point.name for point in self.points.selected(self.view)] or [self.current])
 
     def _train(self, names: list[str] | None) -> None:
         until = date_of(self.until) if self.limited.isChecked() else None
-        settings, seed = self.choice.settings, self.choice.seed
-
-        def work(project: Project, progress: Progress) -> Fitted:
-            return fit_points(project, names, until, settings, seed, progress)
-
-        job = self.session.run(work, self._trained)
+        job = self.session.run(
+            lambda project, progress: fit_points(project, names, until, progress=progress),
+            self._trained,
+        )
         job.stepped.connect(self._step)
         self.job_bar.watch(job, self._controls)
         job.ended.connect(self._stop_watching)
@@ -244,7 +201,7 @@ class SettlementPage(Page):
         if isinstance(live := step.detail, Live) and live.event is None:
             self.session.changed.emit()
         elif isinstance(live, Live):
-            unit = next((point.unit for point in self.listed if point.name == live.point), "")
+            unit = next((point.unit for point in self.view if point.name == live.point), "")
             self.training.show_event(live.title, unit, live.event)
 
     def _trained(self, fitted: Fitted) -> None:

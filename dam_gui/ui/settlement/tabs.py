@@ -1,8 +1,9 @@
 """The tabs that show one trained point. Each is built, and filled, only when it is looked at."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cached_property, partial
 
-from PySide6.QtWidgets import QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QLayout
 
 from dam_gui.presentation import settlement_tables as tables
 from dam_gui.presentation import settlement_text as text
@@ -18,32 +19,22 @@ from dam_gui.settlement.forecast.outlook import limit_reached, rate_reached
 from dam_gui.settlement.forecast.study import Study
 from dam_gui.settlement.monitoring.state import PointState
 from dam_gui.support.language import prose, tr
+from dam_gui.ui.layouts import STRETCH, column, row, split
+from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
-from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import STRETCH, button, column, label, row, stacked
+from dam_gui.ui.widgets import button, label
 from dam_gui.workflows.checking import check_trained
 
 
-class Tab(QWidget):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session = session
-        self.plot = PlotView()
-        self.shown: Study | None = None
-
-    def show_study(self, shown: Study) -> None:
-        if shown is not self.shown:
-            self.shown, self.plot.name = shown, shown.point.name
-            self.fill(shown)
-
-    def fill(self, shown: Study) -> None:
-        raise NotImplementedError
+class StudyTab(Pane[Study]):
+    @cached_property
+    def plot(self) -> PlotView:
+        return PlotView()
 
 
-class ForecastTab(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+class ForecastTab(StudyTab):
+    def build(self) -> QLayout:
         self.summary, self.answer = label(), label()
         self.limit = QDoubleSpinBox(decimals=1, minimum=0.1, maximum=1e6, value=100)
         self.rate = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=1e4, value=0.1, singleStep=0.1)
@@ -52,66 +43,51 @@ class ForecastTab(Tab):
         self.limit.setAccessibleName(self.limit_button.text())
         self.rate.setAccessibleName(self.rate_button.text())
         questions = row(self.limit, self.limit_button, self.rate, self.rate_button, STRETCH)
-        layout = column(self.summary, self.plot, questions, self.answer)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        return column(self.summary, self.plot, questions, self.answer, grow=self.plot)
 
-    def fill(self, shown: Study) -> None:
-        self.summary.setText(prose(text.conclusions(shown)))
+    def fill(self) -> None:
+        self.summary.setText(prose(text.conclusions(self.view)))
         self.answer.clear()
         for box in (self.limit, self.rate):
-            box.setSuffix(f" {shown.point.unit}")
-        self.plot.show_figure(partial(plots.draw_forecast, shown))
+            box.setSuffix(f" {self.view.point.unit}")
+        self.plot.show_figure(partial(plots.draw_forecast, self.view))
 
     def _ask_limit(self) -> None:
-        if self.shown:
-            point, limit = self.shown.point, self.limit.value()
-            self.session.load(
-                lambda _: text.limit_sentence(
-                    point, limit, limit_reached(point.fit, point.environment, limit)
-                ),
-                self._answer,
-            )
+        self._ask(self.limit.value(), limit_reached, text.limit_sentence)
 
     def _ask_rate(self) -> None:
-        if self.shown:
-            point, rate = self.shown.point, self.rate.value()
-            self.session.load(
-                lambda _: text.rate_sentence(
-                    point, rate, rate_reached(point.fit, point.environment, rate)
-                ),
-                self._answer,
-            )
+        self._ask(self.rate.value(), rate_reached, text.rate_sentence)
 
-    def _answer(self, sentence: str) -> None:
-        self.answer.setText(sentence)
+    def _ask(self, value: float, when: Callable[..., object], say: Callable[..., str]) -> None:
+        point = self.view.point
+        reached = partial(when, point.fit, point.environment, value)
+        self.session.load(lambda _: say(point, value, reached()), self.answer.setText)
 
 
-class CausesTab(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.table = TableView(session, tr("Forecast"))
-        self.setLayout(column(stacked(self.plot, self.table, 4, 1)))
+class CausesTab(StudyTab):
+    def build(self) -> QLayout:
+        self.table = TableView(self.session, tr("Forecast"))
+        return column(split(self.plot, self.table, 4, 1, stacked=True))
 
-    def fill(self, shown: Study) -> None:
-        self.plot.show_figure(partial(plots.draw_parts, shown))
+    def fill(self) -> None:
+        self.plot.show_figure(partial(plots.draw_parts, self.view))
+        study = self.view
         self.session.load(
-            lambda _: tables.forecast_table(shown.point, shown.every(months=1)),
+            lambda _: tables.forecast_table(study.point, study.every(months=1)),
             self.table.show_table,
         )
 
 
-class CheckTab(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.table = TableView(session, tr("Readings since training"))
-        self.setLayout(column(stacked(self.plot, self.table, 5, 2)))
+class CheckTab(StudyTab):
+    def build(self) -> QLayout:
+        self.table = TableView(self.session, tr("Readings since training"))
+        return column(split(self.plot, self.table, 5, 2, stacked=True))
 
-    def fill(self, shown: Study) -> None:
+    def fill(self) -> None:
+        names = [self.view.point.name]
+
         def work(project: Project) -> list[tuple[PointState, Table]]:
-            return [
-                (point, check_table(point)) for point in check_trained(project, [shown.point.name])
-            ]
+            return [(point, check_table(point)) for point in check_trained(project, names)]
 
         self.session.load(work, self._show)
 
@@ -121,41 +97,37 @@ class CheckTab(Tab):
             self.table.show_table(table)
 
 
-class ModelsTab(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.reasons, self.table = label(), TableView(session, tr("The models compared"))
-        layout = column(self.reasons, stacked(self.table, self.plot, 1, 1))
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+class ModelsTab(StudyTab):
+    def build(self) -> QLayout:
+        self.reasons, self.table = label(), TableView(self.session, tr("The models compared"))
+        both = split(self.table, self.plot, 1, 1, stacked=True)
+        return column(self.reasons, both, grow=both)
 
-    def fill(self, shown: Study) -> None:
-        self.reasons.setText(prose(text.trust(shown.point)))
-        self.table.show_table(tables.comparison_table(shown.point))
-        self.plot.show_figure(partial(plots.draw_backtest, shown.point, shown.model))
+    def fill(self) -> None:
+        self.reasons.setText(prose(text.trust(self.view.point)))
+        self.table.show_table(tables.comparison_table(self.view.point))
+        self.plot.show_figure(partial(plots.draw_backtest, self.view.point, self.view.model))
 
 
-class ModesTab(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        note = tr("Modes of what the regression backbone leaves, each to its own scale")
-        self.setLayout(column(label(note), self.plot))
+class ModesTab(StudyTab):
+    def build(self) -> QLayout:
+        note = tr("VMD modes of the regression residuals, each to its own scale")
+        return column(label(note), self.plot)
 
-    def fill(self, shown: Study) -> None:
-        modes = hybrid_of(shown.point.fit.models).modes
+    def fill(self) -> None:
+        modes = hybrid_of(self.view.point.fit.models).modes
         self.plot.show_figure(
-            partial(mode_plots.draw_modes, modes, shown.point.unit) if modes else _no_modes
+            partial(mode_plots.draw_modes, modes, self.view.point.unit) if modes else _no_modes
         )
 
 
-class FactorsTab(Tab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.table = TableView(session, tr("The learners of each mode"))
-        self.setLayout(column(stacked(self.table, self.plot, 1, 1)))
+class FactorsTab(StudyTab):
+    def build(self) -> QLayout:
+        self.table = TableView(self.session, tr("The learners of each mode"))
+        return column(split(self.table, self.plot, 1, 1, stacked=True))
 
-    def fill(self, shown: Study) -> None:
-        hybrid, unit = hybrid_of(shown.point.fit.models), shown.point.unit
+    def fill(self) -> None:
+        hybrid, unit = hybrid_of(self.view.point.fit.models), self.view.point.unit
         self.table.show_table(tables.modes_table(hybrid))
         self.plot.show_figure(
             partial(mode_plots.draw_mining, hybrid.modes, unit) if hybrid.modes else _no_modes

@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QWidget
 from dam_gui.presentation.plots.modes import draw_training
 from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import BestModes
 from dam_gui.support.language import tr
+from dam_gui.ui.layouts import column
 from dam_gui.ui.plot_view import PlotView
-from dam_gui.ui.widgets import column, label
+from dam_gui.ui.widgets import label
 
 _SILENCE_SECONDS = 0.6
 
 
 class TrainingView(QWidget):
-    """Follows one training until it falls silent, so that two workers' news does not flicker."""
+    """Follows one training until it falls silent, so that two workers' events do not flicker."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -33,9 +34,8 @@ class TrainingView(QWidget):
     def show_event(self, title: str, unit: str, event: object) -> None:
         if title != self.heading.text():
             # A training opens with its decomposition, so that is the place to join it.
-            if time.monotonic() - self._heard < _SILENCE_SECONDS or not isinstance(
-                event, BestModes
-            ):
+            busy = time.monotonic() - self._heard < _SILENCE_SECONDS
+            if busy or not isinstance(event, BestModes):
                 return
             self.heading.setText(title)
             self.latest = {}

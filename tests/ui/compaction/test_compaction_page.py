@@ -27,12 +27,12 @@ def import_file(user, page, kind, path):
         ["pits", "sieves", "roller", "weather"].index(kind)
     ].trigger()
     user.settle()
-    user.click(page.shared.wizard.import_button)
+    user.click(user.dialog.import_button)
 
 
 def fill_in(user, form, **texts):
     for key, text in texts.items():
-        form.fields[key].setText(text)
+        (form.numbers.get(key) or getattr(form, key)).setText(text)
     user.click(form.save_button)
 
 
@@ -76,7 +76,7 @@ def test_from_real_files_to_both_reports(user, project, shared, tmp_path):
     page.tabs.setCurrentWidget(lifts)
     user.settle()
     user.click(lifts.assess_button)
-    fill_in(user, lifts.form, target="1.6", min_vibrating="2")
+    fill_in(user, user.dialog, target="1.6", min_vibrating="2")
     for place in (1, 2):
         lifts.list.view.selectRow(place)
         user.settle()
@@ -95,9 +95,9 @@ def test_a_shift_from_specification_to_release(user, simulated):
     lifts = user.open(simulated, "compaction").lifts
     user.click(lifts.specification_button)
     for text, cause in (("2,1x", "needs a number"), ("2150", "not 2150")):
-        fill_in(user, lifts.form, target=text)
-        assert cause in lifts.form.banner.text()
-    fill_in(user, lifts.form, target="2.15", least_pits="1")
+        fill_in(user, user.dialog, target=text)
+        assert cause in user.dialog.banner.text()
+    fill_in(user, user.dialog, target="2.15", least_pits="1")
     user.click(lifts.assess_button)
     assert cells(lifts.detail.patches, 3) == ["Never rolled"]
     (plot,) = lifts.detail.map.canvas.plots.values()
@@ -106,27 +106,27 @@ def test_a_shift_from_specification_to_release(user, simulated):
 
     lifts.draw_action.trigger()
     user.settle()
-    canvas = lifts.form.map.canvas
+    canvas = user.dialog.map.canvas
     for corner in ((2, 0), (28, 0), (28, 2), (2, 2)):
         (plot,) = canvas.plots.values()
         place = canvas.mapFromScene(plot.vb.mapViewToScene(QPointF(*corner)))
         user.qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    user.click(lifts.form.save_button)
+    user.click(user.dialog.save_button)
     assert "Out of date" in lifts.banner.text()
     user.click(lifts.assess_button)
     assert lifts.view.assessment.cells.area == 52 and lifts.view.assessment.map_passes
 
     lifts.detail.tabs.setCurrentIndex(lifts.detail.tabs.count() - 1)
     user.click(lifts.detail.sign_buttons["released"])
-    fill_in(user, lifts.form, person="Engineer")
-    assert "Too few pits" in lifts.form.banner.text()
-    lifts.form.reject()
+    fill_in(user, user.dialog, person="Engineer")
+    assert "Too few pits" in user.dialog.banner.text()
+    user.dialog.reject()
     import_frame(
         simulated, "pits", pit_frame(1).assign(pit="own", lift="A", dry_density=2.22), "own"
     )
     user.click(lifts.assess_button)
     user.click(lifts.detail.sign_buttons["released"])
-    fill_in(user, lifts.form, person="Engineer")
+    fill_in(user, user.dialog, person="Engineer")
     assert cells(lifts.list, 2) == ["Released"] and cells(lifts.detail.register, 2)[0] == "Engineer"
 
 
@@ -143,10 +143,10 @@ def test_the_engineer_overrides_inputs_and_leaves_pits_out(user, simulated):
     page.tabs.setCurrentWidget(model := page.model)
     user.settle()
     user.click(model.advanced_button)
-    model.form.boxes["fireflies"].setValue(9)
-    user.click(model.form.save_button)
+    user.dialog.boxes["fireflies"].setValue(9)
+    user.click(user.dialog.save_button)
     user.click(model.calibrate_button, wait=False)
-    user.click(page.shared.job_bar.cancel_button)
+    user.click(page.job_bar.cancel_button)
     assert not modelled_zones(simulated)
     user.click(model.calibrate_button)
     calibration = model.view.model.calibration

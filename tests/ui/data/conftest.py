@@ -10,7 +10,7 @@ class Clerk:
 
     @property
     def wizard(self):
-        return self.page.wizard
+        return self.user.dialog
 
     def click(self, button):
         self.clicks += 1

@@ -26,6 +26,11 @@ def values(project, name="P1"):
         return list(records.load_point(db, name)["value"])
 
 
+def show_tab(page, kind):
+    page.tabs.setCurrentWidget(tab := page.findChild(kind))
+    return tab
+
+
 @pytest.fixture
 def page(user, project):
     dates = pd.date_range("2020-01-01", periods=120, freq="7D")
@@ -77,12 +82,12 @@ def test_a_useless_file_is_explained_in_the_wizard(clerk, tmp_path, content):
 
 
 def test_findings_are_accepted_rejected_and_undone(user, page, project):
-    tab = page.show_tab(ReviewTab)
+    tab = show_tab(page, ReviewTab)
     user.click(tab.accept_button)
     assert values(project) == list(np.delete(FAULTY, 30))
     user.click(tab.reject_button)
     assert [proposal.accepted for proposal in tab.record.proposals] == [True, False]
-    history = page.show_tab(HistoryTab)
+    history = show_tab(page, HistoryTab)
     history.table.view.selectRow(1)
     user.click(history.undo_button)
     assert values(project) == list(FAULTY)
@@ -93,7 +98,7 @@ def test_findings_are_accepted_rejected_and_undone(user, page, project):
 def test_a_reading_picked_on_the_plot_is_left_out_or_offset(user, page, project, monkeypatch):
     page.reveal("P2")
     user.settle()
-    tab = page.show_tab(ReviewTab)
+    tab = show_tab(page, ReviewTab)
 
     def pick(index):
         (plot,) = tab.plot.canvas.plots.values()
@@ -111,7 +116,7 @@ def test_a_reading_picked_on_the_plot_is_left_out_or_offset(user, page, project,
 
 
 def test_the_register_and_events_are_edited(user, page, project):
-    tab = page.show_tab(RegisterTab)
+    tab = show_tab(page, RegisterTab)
     tab.table.view.selectAll()
     tab.fields["fill_height"].setText("high")
     user.click(tab.save_button)
@@ -119,7 +124,7 @@ def test_the_register_and_events_are_edited(user, page, project):
     tab.fields["fill_height"].setText("85,5")
     tab.fields["chainage"].setText("1+020")
     user.click(tab.save_button)
-    events = page.show_tab(EventsTab)
+    events = show_tab(page, EventsTab)
     events.date.setDate(QDate(2021, 7, 14))
     events.point.setCurrentText("P1")
     user.click(events.add_button)
@@ -139,12 +144,12 @@ def test_odd_names_stay_text_on_screen_and_in_exports(clerk, project, tmp_path):
     clerk.finish()
     clerk.page.reveal("<b>")
     clerk.user.settle()
-    (plot,) = clerk.page.show_tab(ReviewTab).plot.canvas.plots.values()
+    (plot,) = show_tab(clerk.page, ReviewTab).plot.canvas.plots.values()
     assert plot.titleLabel.item.toPlainText() == "<b>"
-    clerk.page.show_tab(RegisterTab).table.view.selectRow(2)
+    show_tab(clerk.page, RegisterTab).table.view.selectRow(2)
     shown = [label for label in clerk.page.findChildren(QLabel) if "<b>" in label.text()]
     assert {label.textFormat() for label in shown} == {Qt.TextFormat.PlainText}
-    tab = clerk.page.show_tab(TablesTab)
+    tab = show_tab(clerk.page, TablesTab)
     clerk.user.settle()
     for ending in ("csv", "xlsx"):
         export_table(tab.table.table, tmp_path / f"out.{ending}")
@@ -156,7 +161,7 @@ def test_odd_names_stay_text_on_screen_and_in_exports(clerk, project, tmp_path):
 def test_every_tab_stands_an_emptied_project(user, page):
     user.click(page.undo_button)
     for kind in (TablesTab, RegisterTab, EventsTab):
-        tab = page.show_tab(kind)
+        tab = show_tab(page, kind)
         user.settle()
         assert len(tab.table.table) == 0
-    assert page.show_tab(ReviewTab).record is None
+    assert show_tab(page, ReviewTab).record is None

@@ -1,0 +1,69 @@
+"""Writing a file that the user names: an export, or a report in its own language."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QWidget
+
+from dam_gui.project import Project
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import LANGUAGES, current_language, tr
+from dam_gui.support.progress import Progress
+from dam_gui.support.severity import Severity
+from dam_gui.ui.jobs import Job
+from dam_gui.ui.page import Page
+from dam_gui.ui.session import Workers
+from dam_gui.ui.widgets import ChoiceBox, ask_target, warn
+
+
+def export(
+    parent: QWidget,
+    target: Path | None,
+    write: Callable[[Path], object],
+    workers: Workers | None = None,
+) -> None:
+    """Writes the `ask_target`, if one was given: in the background where there are `workers`."""
+    if target and workers:
+        saved = tr("Saved {file}.", file=target)
+        workers.launch(lambda _: write(target), lambda _: workers.say(saved))
+    elif target:
+        try:
+            write(target)
+        except InputError as error:
+            warn(parent, str(error))
+
+
+def start_report(
+    page: Page,
+    name: str,
+    report: Callable[..., list[str] | None],
+    language: str,
+    changes: bool = False,
+) -> Job | None:
+    """Asks for the PDF's file. The job's result is that file and what `report` has to say."""
+    if not (target := ask_target(page, tr("Save the report"), f"{name}.pdf", "PDF (*.pdf)")):
+        return None
+
+    def work(project: Project, progress: Progress) -> tuple[Path, list[str] | None]:
+        return target, report(project, target=target, language=language, progress=progress)
+
+    def tell(written: tuple[Path, list[str] | None]) -> None:
+        if said := written[1]:
+            page.session.say("\n".join(said[-8:]), Severity.NEUTRAL)
+        else:
+            page.session.say(tr("Saved {file}.", file=target))
+
+    return page.session.run(work, tell, changes=changes)
+
+
+def report_language() -> str:
+    """Remembered apart from the window's."""
+    chosen = str(QSettings().value("report_language", ""))
+    return chosen if chosen in LANGUAGES else current_language()
+
+
+def language_box() -> ChoiceBox:
+    box = ChoiceBox(tr("Language of the report"), LANGUAGES, report_language())
+    box.currentIndexChanged.connect(lambda: QSettings().setValue("report_language", box.key))
+    return box
