@@ -65,8 +65,14 @@ class Form(QDialog):
         self.save_button = button(verb or tr("Save"), self.save, primary=True)
         self.save_button.setDefault(True)
         self.buttons = row(STRETCH, button(tr("Cancel"), self.reject), self.save_button)
-        self.setLayout(column(label(advice), self.body, self.banner, self.buttons, grow=self.body))
+        self._layout = column(label(advice), self.body, self.banner, grow=self.body)
+        self.setLayout(self._layout)
         self.new_column()
+
+    def open(self) -> None:
+        # Added last, so that the focus starts in the fields and Tab ends on the buttons.
+        self._layout.addLayout(self.buttons)
+        super().open()
 
     def change(self) -> Change:
         """Reads the fields, and returns the work that stores them."""

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt, Signal
+from PySide6.QtCore import QSettings, Signal
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 
 from dam_gui.support.language import tr
 from dam_gui.ui.layouts import STRETCH, column, panel, row
@@ -32,8 +32,8 @@ class StartPage(QWidget):
         self.example_button = button(tr("Open the example"), example.trigger)
         self.recent = QListWidget()
         self.recent.setMaximumHeight(260)
-        for picking in (self.recent.itemClicked, self.recent.itemActivated):
-            picking.connect(lambda item: self.picked.emit(item.data(Qt.ItemDataRole.UserRole)))
+        for picking in (self.recent.clicked, self.recent.activated):
+            picking.connect(lambda index: self.picked.emit(self._paths[index.row()]))
         self._recent_title = label(tr("Recent projects"), bold=True)
         content = column(
             label("Dam Workbench", 2.4, bold=True),
@@ -53,8 +53,7 @@ class StartPage(QWidget):
 
     def list_recent(self) -> None:
         self.recent.clear()
-        for path in recent_projects():
-            item = QListWidgetItem(f"{path.stem}    {path.parent}", self.recent)
-            item.setData(Qt.ItemDataRole.UserRole, path)
+        self._paths = recent_projects()
+        self.recent.addItems([f"{path.stem}    {path.parent}" for path in self._paths])
         for widget in (self._recent_title, self.recent):
             widget.setHidden(not self.recent.count())

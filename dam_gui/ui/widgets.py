@@ -9,7 +9,7 @@ from typing import Any
 
 import qtawesome
 from PySide6.QtCore import QDate, QSettings, Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QAction, QIcon
 from PySide6.QtWidgets import (
     QComboBox,
     QDateEdit,
@@ -96,7 +96,7 @@ def date_of(box: QDateEdit) -> datetime:
     return datetime(box.date().year(), box.date().month(), box.date().day())
 
 
-def enable(enabled: bool, *widgets: QWidget) -> None:
+def enable(enabled: bool, *widgets: QWidget | QAction) -> None:
     for widget in widgets:
         widget.setEnabled(enabled)
 

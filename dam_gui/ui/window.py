@@ -24,7 +24,7 @@ from dam_gui.ui.renewal import renew_models
 from dam_gui.ui.restore import RestoreDialog, project_filter
 from dam_gui.ui.session import Session, Workers, claim, wait_for_closing
 from dam_gui.ui.start_page import StartPage, recent_projects, remember_project
-from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, confirm
+from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, confirm, enable
 from dam_gui.ui.workspace import PAGES, Workspace
 from dam_gui.workflows.restoring import Described, describe_backups, restore_backup, upgrade_notice
 
@@ -61,7 +61,7 @@ class Window(QMainWindow):
         self.setCentralWidget(panel(layout))
         self._name_window()
 
-    def say(self, text: str, severity: Severity) -> None:
+    def say(self, text: str, severity: Severity = Severity.BAD) -> None:
         self.banner.say(text, severity)
         self._fading.start() if severity is Severity.GOOD else self._fading.stop()
 
@@ -140,10 +140,7 @@ class Window(QMainWindow):
     def _new(self) -> None:
         if path := ask_target(self, tr("New project"), f"{tr('Dam')}{SUFFIX}", project_filter()):
             if path.exists():
-                self.say(
-                    tr("{file} exists already. Open it, or choose another name.", file=path),
-                    Severity.BAD,
-                )
+                self.say(tr("{file} exists already. Open it, or choose another name.", file=path))
             else:
                 self._switch(lambda _: Project.create(path), "data")
 
@@ -239,7 +236,7 @@ class Window(QMainWindow):
     def _release(self) -> None:
         if self.workspace:
             QSettings().setValue("page", self.workspace.current)
-            self.workspace.session.close(partial(self.say, severity=Severity.BAD))
+            self.workspace.session.close(self.say)
             self._stack.removeWidget(self.workspace)
             self.workspace.deleteLater()
         self.workspace = None
@@ -249,8 +246,7 @@ class Window(QMainWindow):
 
     def _name_window(self) -> None:
         project = self.workspace.session.project if self.workspace else None
-        for action in (self.copy_action, self.close_action):
-            action.setEnabled(project is not None)
+        enable(project is not None, self.copy_action, self.close_action)
         name = project and project.name
         if project and project.read_only:
             name = tr("{project} (read-only)", project=project.name)

@@ -3,7 +3,7 @@ import openpyxl
 import pandas as pd
 import pytest
 from pypdf import PdfReader
-from PySide6.QtCore import QDate, QSettings
+from PySide6.QtCore import QDate, QSettings, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QTableWidgetItem
 
@@ -126,8 +126,10 @@ def test_alarms_and_lifts_remember_one_signer(user, example):
     QSettings().setValue("person", "Earlier")
     user.click(user.open(example, "overview").acknowledge_button)
     assert user.dialog.person.text() == "Earlier"
+    assert user.dialog.focusWidget() is user.dialog.person
     user.dialog.person.setText(" Wang ")
-    user.click(user.dialog.save_button)
+    user.qtbot.keyClick(user.dialog.person, Qt.Key.Key_Return)
+    user.settle()
     detail = user.go_to("compaction").lifts.detail
     detail.tabs.setCurrentIndex(detail.tabs.count() - 1)
     user.click(detail.sign_buttons["re-rolled"])

@@ -131,18 +131,16 @@ class PitsTab(ZoneTab):
         self.automatic.setChecked(review.settings.inputs is None)
         current = self.inputs.currentRow()
         self.inputs.clear()
-        for name in (term.name for model in review.driving for term in model.terms):
+        self._offered = [term.name for model in review.driving for term in model.terms]
+        for name in self._offered:
             item = QListWidgetItem(input_label(name))
-            item.setData(Qt.ItemDataRole.UserRole, name)
             item.setCheckState(_CHECKED if name in review.inputs else Qt.CheckState.Unchecked)
             self.inputs.addItem(item)
         self.inputs.setCurrentRow(current)
 
     def _choose_inputs(self) -> None:
-        items = [self.inputs.item(place) for place in range(self.inputs.count())]
-        ticked = tuple(
-            i.data(Qt.ItemDataRole.UserRole) for i in items if i.checkState() == _CHECKED
-        )
+        offered = enumerate(self._offered)
+        ticked = tuple(name for n, name in offered if self.inputs.item(n).checkState() == _CHECKED)
         inputs = None if self.automatic.isChecked() else ticked or None
         self._store(replace(self.view.review.settings, inputs=inputs))
 

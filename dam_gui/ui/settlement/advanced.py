@@ -22,7 +22,7 @@ class TrainingForm(SettingsForm):
         self.preset.activated.connect(lambda: self.show_settings(PRESETS[self.preset.key]))
         self.add_setting(choice, "seed", tr("Seed"))
         for name, title in SETTING_LABELS.items():
-            if name == "units":
+            if name == "layers":
                 self.new_column()
             self.add_setting(choice.settings, name, tr(title))
         self.edited.connect(self._name_preset)

@@ -154,6 +154,24 @@ def test_the_engineer_overrides_inputs_and_leaves_pits_out(user, simulated):
     assert calibration.tuning.swarms.shape[1] == 9
 
 
+def test_the_chosen_zone_holds_for_both_tabs_at_the_smallest_settings(user, tmp_path):
+    pits = pit_frame(60).assign(zone=["core", "shell"] * 30)
+    page = user.open(site(tmp_path / "zones.damproj", pits), "compaction")
+    page.tabs.setCurrentWidget(page.pits)
+    user.settle()
+    page.pits.zone_box.choose("shell")
+    page.pits.zone_box.activated.emit(1)
+    page.tabs.setCurrentWidget(model := page.model)
+    user.settle()
+    user.click(model.advanced_button)
+    for box in user.dialog.boxes.values():
+        box.setValue(0)
+    user.click(user.dialog.save_button)
+    user.click(model.calibrate_button)
+    user.qtbot.waitUntil(lambda: not model.search.playing)
+    assert model.view.zone == "shell" and model.view.model.calibration.tuning.ntree == 50
+
+
 def test_the_map_grows_with_a_followed_log(user, simulated, tmp_path, monkeypatch):
     choose(simulated, "", Specification(target=2.15))
     monkeypatch.setattr("dam_gui.ui.compaction.follower.PAUSE_MILLISECONDS", 20)

@@ -115,6 +115,19 @@ def test_a_reading_picked_on_the_plot_is_left_out_or_offset(user, page, project,
     assert values(project, "P2")[9:11] == pytest.approx([TRUE[9], TRUE[10] - 2])
 
 
+def test_the_review_plot_keeps_its_zoom_until_another_record_is_chosen(user, page):
+    page.reveal("P2")
+    user.settle()
+    (plot,) = page.review.plot.canvas.plots.values()
+    plot.vb.scaleBy((0.5, 0.5))
+    zoomed = plot.vb.viewRange()
+    user.click(page.review.raw)
+    np.testing.assert_allclose(plot.vb.viewRange(), zoomed)
+    page.reveal("P1")
+    user.settle()
+    assert not page.review.plot.zoomed
+
+
 def test_the_register_and_events_are_edited(user, page, project):
     tab = show_tab(page, RegisterTab)
     tab.table.view.selectAll()
