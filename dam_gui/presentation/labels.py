@@ -7,48 +7,64 @@ from dam_gui.compaction.acceptance.remedial_work import Patch, Remedy
 from dam_gui.compaction.acceptance.verdicts import Cause, Verdict
 from dam_gui.compaction.pits.statistics import Flag
 from dam_gui.compaction.pits.table import MEASURED_BY_CELL, input_message
-from dam_gui.presentation import table
+from dam_gui.presentation.table import Status
 from dam_gui.project.reviewed import EXCLUSION
-from dam_gui.settlement.monitoring.monitor import Status
+from dam_gui.settlement.monitoring import monitor
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.language import mark, tr
+from dam_gui.support.messages import catalogue
 
-FORECASTER_LABELS = {
-    "default": mark("Recommended mix"),
-    "vmd-lstm-svr": mark("HHO-VMD-LSTM-SVR"),
-    "stepwise": mark("Stepwise regression"),
-    "lstm": mark("HHO-LSTM"),
-    "svr": mark("HHO-SVR"),
-    "state-space": mark("State-space regression"),
-    "log-creep": mark("Logarithmic creep"),
-    "straight-creep": mark("Constant-rate creep"),
-    "late-creep": mark("Hyperbola on recent creep"),
-    "last-reading": mark("Repeating the last reading"),
-}
-SHORT_LABELS = {
-    "default": mark("Mix"),
-    "vmd-lstm-svr": mark("Hybrid"),
-    "stepwise": mark("Stepwise"),
-    "lstm": "LSTM",
-    "svr": "SVR",
-    "last-reading": mark("Repeat"),
-}
-FACTOR_LABELS = {
-    "H": mark("Level H"),
-    "H2": mark("Level H²"),
-    "H3": mark("Level H³"),
-    "H7": mark("Mean level, 7 days"),
-    "H30": mark("Mean level, 30 days"),
-    "H90": mark("Mean level, 90 days"),
-    "sin": mark("Annual sine"),
-    "cos": mark("Annual cosine"),
-    "T3": mark("Temperature, 3 days"),
-    "T30": mark("Temperature, 30 days"),
-    "R7": mark("Rain, 7 days"),
-    "R60": mark("Rain, 60 days"),
-    "theta": mark("Time θ"),
-    "ln": mark("Time ln θ"),
-}
+
+class _Labels(dict[str, str]):
+    """For a registry that may grow: what has no label yet goes by its name."""
+
+    def __missing__(self, name: str) -> str:
+        return name
+
+
+LOAD_LABELS = _Labels(catalogue()["load"])
+FORECASTER_LABELS = _Labels(
+    {
+        "default": mark("Recommended mix"),
+        "vmd-lstm-svr": mark("HHO-VMD-LSTM-SVR"),
+        "stepwise": mark("Stepwise regression"),
+        "lstm": mark("HHO-LSTM"),
+        "svr": mark("HHO-SVR"),
+        "state-space": mark("State-space regression"),
+        "log-creep": mark("Logarithmic creep"),
+        "straight-creep": mark("Constant-rate creep"),
+        "late-creep": mark("Hyperbola on recent creep"),
+        "last-reading": mark("Repeating the last reading"),
+    }
+)
+SHORT_LABELS = _Labels(
+    {
+        "default": mark("Mix"),
+        "vmd-lstm-svr": mark("Hybrid"),
+        "stepwise": mark("Stepwise"),
+        "lstm": "LSTM",
+        "svr": "SVR",
+        "last-reading": mark("Repeat"),
+    }
+)
+FACTOR_LABELS = _Labels(
+    {
+        "H": mark("Level H"),
+        "H2": mark("Level H²"),
+        "H3": mark("Level H³"),
+        "H7": mark("Mean level, 7 days"),
+        "H30": mark("Mean level, 30 days"),
+        "H90": mark("Mean level, 90 days"),
+        "sin": mark("Annual sine"),
+        "cos": mark("Annual cosine"),
+        "T3": mark("Temperature, 3 days"),
+        "T30": mark("Temperature, 30 days"),
+        "R7": mark("Rain, 7 days"),
+        "R60": mark("Rain, 60 days"),
+        "theta": mark("Time θ"),
+        "ln": mark("Time ln θ"),
+    }
+)
 PRESET_LABELS = {
     "standard": mark("Standard"),
     "thorough": mark("Thorough search (slow)"),
@@ -110,10 +126,10 @@ ACTION_LABELS = {
     "released": mark("Released"),
 }
 _STATES: dict[object, str] = {
-    Status.NORMAL: mark("Normal"),
-    Status.UNJUDGED: mark("Not judged"),
-    Status.WATCH: mark("Watch"),
-    Status.ALARM: mark("Alarm"),
+    monitor.Status.NORMAL: mark("Normal"),
+    monitor.Status.UNJUDGED: mark("Not judged"),
+    monitor.Status.WATCH: mark("Watch"),
+    monitor.Status.ALARM: mark("Alarm"),
     Verdict.FAIL: mark("Fail"),
     Verdict.UNKNOWN: mark("Unknown"),
     Verdict.DOUBTFUL: mark("Doubtful"),
@@ -143,12 +159,20 @@ _CAUSES = {
 }
 
 
-def label_of(state: Status | Verdict | PitState) -> str:
+def label_of(state: monitor.Status | Verdict | PitState) -> str:
     return tr(_STATES[state])
 
 
-def status_cell(state: Status | Verdict | PitState) -> table.Status:
-    return table.Status(label_of(state), state.severity)
+def status_cell(state: monitor.Status | Verdict | PitState) -> Status:
+    return Status(label_of(state), state.severity)
+
+
+def yes_or_no(answer: bool) -> str:
+    return tr("Yes") if answer else tr("No")
+
+
+def provenance(seed: int, version: str, data_hash: str) -> dict[str, str]:
+    return {tr("Seed"): str(seed), tr("Version"): version, tr("Data hash"): data_hash}
 
 
 def input_label(name: str) -> str:

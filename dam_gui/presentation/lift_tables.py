@@ -40,82 +40,58 @@ def summary_lines(result: Assessment) -> list[str]:
         area = count * result.cells.grid.size**2
         lines.append(tr("Main cause: {cause} ({area:.0f} m²).", cause=cause_text(code), area=area))
     if not acceptance.blockers:
-        lines.append(
-            tr("Its {count} pits meet the specification.", count=int(acceptance.counted.sum()))
-        )
+        lines.append(tr("Its {count} pits meet the specification.", count=acceptance.counted.sum()))
     return lines
 
 
 def cause_table(result: Assessment) -> Table:
-    cell, total = result.cells.grid.size**2, len(result.cells)
-    counts = [*_cause_counts(result), (Cause.NONE, int((result.causes == Cause.NONE).sum()))]
-    return Table.of_rows(
-        [tr("Verdict"), tr("Cause"), (tr("Area (m²)"), 1), (tr("Share (%)"), 1)],
-        [
-            (
-                status_cell(Verdict(int(verdicts_of(np.array([code]))[0]))),
-                cause_text(code),
-                n * cell,
-                100 * n / total,
-            )
-            for code, n in counts
-        ],
+    passing = Cause.NONE, int((result.causes == Cause.NONE).sum())
+    codes, counts = np.transpose([*_cause_counts(result), passing])
+    return Table.of(
+        Column(tr("Verdict"), [status_cell(Verdict(verdict)) for verdict in verdicts_of(codes)]),
+        Column(tr("Cause"), [cause_text(code) for code in codes]),
+        Column(tr("Area (m²)"), counts * float(result.cells.grid.size) ** 2, 1),
+        Column(tr("Share (%)"), 100 * counts / len(result.cells), 1),
     )
 
 
 def patch_table(result: Assessment, most: int | None = None, extents: bool = False) -> Table:
-    heads: list[str | tuple[str, int]] = [
-        tr("No."),
-        tr("Verdict"),
-        (tr("Area (m²)"), 1),
-        tr("Cause"),
-        tr("What to do"),
-    ]
-    heads += [(tr("Easting (m)"), 1), (tr("Northing (m)"), 1)]
-    return Table.of_rows(
-        [*heads, tr("Extent (m)")] if extents else heads,
-        [
-            (
-                number,
-                status_cell(patch.verdict),
-                patch.area,
-                cause_text(patch.cause),
-                advice_text(patch),
-                patch.x,
-                patch.y,
-                f"{patch.box[1] - patch.box[0]:.1f} × {patch.box[3] - patch.box[2]:.1f}",
-            )
-            for number, patch in enumerate(result.patches[:most], 1)
-        ],
+    patches = result.patches[:most]
+    sizes = [f"{p.box[1] - p.box[0]:.1f} × {p.box[3] - p.box[2]:.1f}" for p in patches]
+    return Table.of(
+        Column(tr("No."), range(1, len(patches) + 1)),
+        Column(tr("Verdict"), [status_cell(p.verdict) for p in patches]),
+        Column(tr("Area (m²)"), [p.area for p in patches], 1),
+        Column(tr("Cause"), [cause_text(p.cause) for p in patches]),
+        Column(tr("What to do"), [advice_text(p) for p in patches]),
+        Column(tr("Easting (m)"), [p.x for p in patches], 1),
+        Column(tr("Northing (m)"), [p.y for p in patches], 1),
+        *([Column(tr("Extent (m)"), sizes)] if extents else []),
     )
 
 
 def lift_pit_table(result: Assessment) -> Table:
     acceptance, pits = result.acceptance, result.acceptance.pits
-    return Table(
-        [
-            Column(tr("Pit"), pits.names),
-            Column(tr("Result"), [status_cell(state) for state in acceptance.states]),
-            Column(input_label("dry_density"), pits.density, 3),
-            Column(tr("Limit (g/cm³)"), acceptance.limits, 3),
-            Column(input_label("moisture"), pits.column("moisture"), 1),
-            Column(input_label("passes"), pits.column("passes"), 0),
-            Column(tr("Easting (m)"), pits.x, 1),
-            Column(tr("Northing (m)"), pits.y, 1),
-        ]
+    return Table.of(
+        Column(tr("Pit"), pits.names),
+        Column(tr("Result"), [status_cell(state) for state in acceptance.states]),
+        Column(input_label("dry_density"), pits.density, 3),
+        Column(tr("Limit (g/cm³)"), acceptance.limits, 3),
+        Column(input_label("moisture"), pits.column("moisture"), 1),
+        Column(input_label("passes"), pits.column("passes"), 0),
+        Column(tr("Easting (m)"), pits.x, 1),
+        Column(tr("Northing (m)"), pits.y, 1),
     )
 
 
 def next_pit_table(result: Assessment) -> Table:
     places = result.cells.find(result.next_pits)
-    return Table(
-        [
-            Column(tr("Place"), [chr(ord("A") + i) for i in range(len(places))]),
-            Column(tr("Easting (m)"), result.next_pits[:, 0], 1),
-            Column(tr("Northing (m)"), result.next_pits[:, 1], 1),
-            Column(tr("Probability"), result.probability[places], 3),
-            Column(tr("The map there"), [cause_text(code) for code in result.causes[places]]),
-        ]
+    return Table.of(
+        Column(tr("Place"), [chr(ord("A") + i) for i in range(len(places))]),
+        Column(tr("Easting (m)"), result.next_pits[:, 0], 1),
+        Column(tr("Northing (m)"), result.next_pits[:, 1], 1),
+        Column(tr("Probability"), result.probability[places], 3),
+        Column(tr("The map there"), [cause_text(code) for code in result.causes[places]]),
     )
 
 
@@ -124,48 +100,33 @@ def register_table(entries: Sequence[Entry]) -> Table:
         pair = tr("{pit} by {retest}.", pit=entry.pit, retest=entry.retest) if entry.pit else ""
         return f"{pair} {entry.comment}".strip()
 
-    return Table.of_rows(
-        [tr("When"), tr("What"), tr("By"), tr("Comment")],
-        [
-            (entry.time, tr(ACTION_LABELS[entry.action]), entry.person, note(entry))
-            for entry in entries
-        ],
-    )
+    rows = [(e.time, tr(ACTION_LABELS[e.action]), e.person, note(e)) for e in entries]
+    return Table.of_rows([tr("When"), tr("What"), tr("By"), tr("Comment")], rows)
 
 
 def material_table(result: Assessment) -> Table:
-    return Table.of_rows(
-        [
-            tr("Input"),
-            tr("Distribution"),
-            tr("Number of pits"),
-            (tr("Mean"), 2),
-            (tr("Standard deviation"), 2),
-        ],
-        [
-            (
-                input_label(d.name),
-                tr(FAMILIES[d.family]),
-                len(d.values),
-                d.values.mean(),
-                d.values.std(),
-            )
-            for d in result.model.distributions
-        ],
+    inputs = result.model.distributions
+    return Table.of(
+        Column(tr("Input"), [input_label(d.name) for d in inputs]),
+        Column(tr("Distribution"), [tr(FAMILIES[d.family]) for d in inputs]),
+        Column(tr("Number of pits"), [len(d.values) for d in inputs]),
+        Column(tr("Mean"), [d.values.mean() for d in inputs], 2),
+        Column(tr("Standard deviation"), [d.values.std() for d in inputs], 2),
     )
 
 
-def specification_facts(rule: Specification) -> list[tuple[str, str]]:
-    facts = [(words(f"criterion.{rule.criterion}"), f"{rule.target:g}")]
+def specification_facts(rule: Specification) -> dict[str, str]:
+    """The criterion comes first."""
+    facts = {words(f"criterion.{rule.criterion}"): f"{rule.target:g}"}
     if rule.criterion == "porosity":
-        facts.append((tr("Specific gravity"), f"{rule.specific_gravity:g}"))
+        facts[tr("Specific gravity")] = f"{rule.specific_gravity:g}"
     for reference in rule.references if rule.criterion in ("compaction", "relative") else ():
         loosest = f"{reference.loosest:g} – " if rule.criterion == "relative" else ""
         name = tr("Reference at P5 {p5:g} % (g/cm³)", p5=reference.p5)
         name = name if len(rule.references) > 1 else tr("Reference density (g/cm³)")
-        facts.append((name, f"{loosest}{reference.densest:g}"))
+        facts[name] = f"{loosest}{reference.densest:g}"
     limits = {words(f"rule.{name}"): getattr(rule, name) for name in RULES}
-    return facts + [(title, f"{value:g}") for title, value in limits.items() if value is not None]
+    return facts | {title: f"{value:g}" for title, value in limits.items() if value is not None}
 
 
 def cell_columns(result: Assessment) -> dict[str, NDArray[Any]]:
@@ -191,20 +152,16 @@ def cell_columns(result: Assessment) -> dict[str, NDArray[Any]]:
 
 def cell_table(result: Assessment) -> Table:
     cells = cell_columns(result)
+    rolling = "passes", "static_passes", "speed", "thickness"
     statuses = np.array([status_cell(verdict) for verdict in Verdict], object)
-    return Table(
-        [
-            Column(tr("Easting (m)"), cells["x"], 2),
-            Column(tr("Northing (m)"), cells["y"], 2),
-            Column(tr("Verdict"), statuses[result.verdicts]),
-            Column(input_label("dry_density"), cells["density"], 3),
-            Column(tr("Probability"), cells["probability"], 4),
-            *(
-                Column(input_label(name), cells[name])
-                for name in ("passes", "static_passes", "speed", "thickness")
-            ),
-            Column(tr("Cause"), cells["cause"]),
-        ]
+    return Table.of(
+        Column(tr("Easting (m)"), cells["x"], 2),
+        Column(tr("Northing (m)"), cells["y"], 2),
+        Column(tr("Verdict"), statuses[result.verdicts]),
+        Column(input_label("dry_density"), cells["density"], 3),
+        Column(tr("Probability"), cells["probability"], 4),
+        *(Column(input_label(name), cells[name]) for name in rolling),
+        Column(tr("Cause"), cells["cause"]),
     )
 
 

@@ -15,6 +15,7 @@ from dam_gui.presentation.labels import (
     flag_text,
     input_label,
     input_name,
+    yes_or_no,
 )
 from dam_gui.presentation.table import Column, Status, Table
 from dam_gui.support.language import clauses, listed, prose, tr
@@ -53,56 +54,41 @@ def model_lines(calibration: Calibration) -> list[str]:
     ]
 
 
-def flag_lines(review: PitSurvey) -> list[str]:
+def flag_lines(survey: PitSurvey) -> list[str]:
     lines = [
-        tr("Pit {pit}: {flag}", pit=f.pit, flag=flag_text(f)) for f in review.flags[:_LISTED_FLAGS]
+        tr("Pit {pit}: {flag}", pit=f.pit, flag=flag_text(f)) for f in survey.flags[:_LISTED_FLAGS]
     ]
-    if (more := len(review.flags) - _LISTED_FLAGS) > 0:
+    if (more := len(survey.flags) - _LISTED_FLAGS) > 0:
         lines.append(tr("There are {count} more such flags.", count=more))
-    return lines + ([sieve_line(review)] if review.gradings else [])
+    return lines + ([sieve_line(survey)] if survey.gradings else [])
 
 
-def sieve_line(review: PitSurvey) -> str:
-    coarser, by_pit = review.convention.p5_coarser, review.convention.names == "pit"
-    p5 = (
-        tr("P5 is the share coarser than 5 mm.")
-        if coarser
-        else tr("P5 is the share finer than 5 mm.")
-    )
-    if by_pit:
+def sieve_line(survey: PitSurvey) -> str:
+    p5 = tr("P5 is the share finer than 5 mm.")
+    if survey.convention.p5_coarser:
+        p5 = tr("P5 is the share coarser than 5 mm.")
+    if survey.convention.names == "pit":
         return prose([p5, tr("A sieve curve belongs to the pit of its name.")])
     return prose([p5, tr("A sieve curve belongs to every pit of the lift of its name.")])
 
 
 def summary_table(summary: Sequence[Summary]) -> Table:
-    numbers = [tr("Mean"), tr("Median"), tr("Standard deviation"), tr("Least"), tr("Greatest")]
-    return Table.of_rows(
-        [
-            tr("Quantity"),
-            tr("Number of pits"),
-            *((title, 3) for title in numbers),
-            (tr("Entropy"), 4),
-        ],
-        [
-            (
-                input_label(s.name),
-                s.count,
-                s.mean,
-                s.median,
-                s.deviation,
-                s.least,
-                s.most,
-                s.entropy,
-            )
-            for s in summary
-        ],
+    return Table.of(
+        Column(tr("Quantity"), [input_label(s.name) for s in summary]),
+        Column(tr("Number of pits"), [s.count for s in summary]),
+        Column(tr("Mean"), [s.mean for s in summary], 3),
+        Column(tr("Median"), [s.median for s in summary], 3),
+        Column(tr("Standard deviation"), [s.deviation for s in summary], 3),
+        Column(tr("Minimum"), [s.least for s in summary], 3),
+        Column(tr("Maximum"), [s.most for s in summary], 3),
+        Column(tr("Entropy"), [s.entropy for s in summary], 4),
     )
 
 
-def pit_table(review: PitSurvey, flagged_only: bool = False) -> Table:
-    pits, left_out = review.pits, set(review.settings.left_out)
+def pit_table(survey: PitSurvey, flagged_only: bool = False) -> Table:
+    pits, left_out = survey.pits, set(survey.settings.left_out)
     flags: dict[str, list[str]] = {}
-    for flag in review.flags:
+    for flag in survey.flags:
         flags.setdefault(flag.pit, []).append(flag_text(flag))
 
     if flagged_only:
@@ -113,68 +99,54 @@ def pit_table(review: PitSurvey, flagged_only: bool = False) -> Table:
             return Status(tr("Left out of the model"), Severity.NEUTRAL)
         return Status(clauses(flags[name]), Severity.WATCH) if name in flags else None
 
-    return Table(
-        [
-            Column(tr("Pit"), pits.names),
-            Column(tr("Lift"), pits.lifts),
-            Column(input_label("dry_density"), pits.density, 3),
-            Column(tr("Flag"), [status(name) for name in pits.names]),
-            *(Column(input_label(name), column.round(3)) for name, column in pits.inputs.items()),
-        ]
+    return Table.of(
+        Column(tr("Pit"), pits.names),
+        Column(tr("Lift"), pits.lifts),
+        Column(input_label("dry_density"), pits.density, 3),
+        Column(tr("Flag"), [status(name) for name in pits.names]),
+        *(Column(input_label(name), column.round(3)) for name, column in pits.inputs.items()),
     )
 
 
-def flag_table(review: PitSurvey, most: int | None = None) -> Table:
-    left_out = review.settings.left_out
-    return Table.of_rows(
-        [tr("Pit"), tr("Flag"), tr("In the model")],
-        [
-            (f.pit, flag_text(f), tr("No") if f.pit in left_out else tr("Yes"))
-            for f in review.flags[:most]
-        ],
-    )
+def flag_table(survey: PitSurvey, most: int | None = None) -> Table:
+    left_out = survey.settings.left_out
+    rows = [(f.pit, flag_text(f), yes_or_no(f.pit not in left_out)) for f in survey.flags[:most]]
+    return Table.of_rows([tr("Pit"), tr("Flag"), tr("In the model")], rows)
 
 
 def driving_table(models: Sequence[DrivingModel], inputs: Sequence[str]) -> Table:
-    figures = [tr("Coefficient"), tr("Its p"), tr("R"), tr("p of R"), tr("Joint p")]
-    return Table.of_rows(
-        [tr("Group"), tr("Input"), *((title, 3) for title in figures), tr("Used")],
-        [
-            (
-                tr(GROUP_LABELS[model.group]),
-                input_label(term.name),
-                *(term.coefficient, term.p_coefficient, term.r, term.p_r, term.p_joint),
-                Status(tr("Yes"), Severity.GOOD)
-                if term.name in inputs
-                else Status(tr("No"), Severity.NEUTRAL),
-            )
-            for model in models
-            for term in model.terms
-        ],
+    terms = [term for model in models for term in model.terms]
+    yes, no = Status(tr("Yes"), Severity.GOOD), Status(tr("No"), Severity.NEUTRAL)
+    return Table.of(
+        Column(tr("Group"), [tr(GROUP_LABELS[m.group]) for m in models for _ in m.terms]),
+        Column(tr("Input"), [input_label(t.name) for t in terms]),
+        Column(tr("Coefficient"), [t.coefficient for t in terms], 3),
+        Column(tr("p-value"), [t.p_coefficient for t in terms], 3),
+        Column(tr("R"), [t.r for t in terms], 3),
+        Column(tr("p-value of R"), [t.p_r for t in terms], 3),
+        Column(tr("Joint p-value"), [t.p_joint for t in terms], 3),
+        Column(tr("Used"), [yes if t.name in inputs else no for t in terms]),
     )
 
 
 def equations(models: Sequence[DrivingModel]) -> list[str]:
     """As the paper's eqs. 10-12."""
-    return [
-        tr(
-            "{group}: ŷ = {equation} (R = {r:.3f})",
-            group=tr(GROUP_LABELS[model.group]),
-            equation=f"{model.constant:.3f}"
-            + "".join(
-                f" {'−' if term.coefficient < 0 else '+'} {abs(term.coefficient):.3f} "
-                + input_name(term.name)
-                for term in model.terms
-            ),
-            r=model.r,
+
+    def written(model: DrivingModel) -> str:
+        equation = f"{model.constant:.3f}"
+        for term in model.terms:
+            sign = "−" if term.coefficient < 0 else "+"
+            equation += f" {sign} {abs(term.coefficient):.3f} {input_name(term.name)}"
+        group = tr(GROUP_LABELS[model.group])
+        return tr(
+            "{group}: ŷ = {equation} (R = {r:.3f})", group=group, equation=equation, r=model.r
         )
-        for model in models
-    ]
+
+    return [written(model) for model in models]
 
 
 def score_table(calibration: Calibration) -> Table:
     """A column for each model, because there are more statistics than a page is wide."""
-    scores = calibration.scores
     rows = {
         tr("RMSE (g/cm³)"): "{a.rmse:.4f}",
         tr("MAE (g/cm³)"): "{a.mae:.4f}",
@@ -192,20 +164,11 @@ def score_table(calibration: Calibration) -> Table:
     }
     density = calibration.pits.density
     measured = {"{a.mean:.4f}": density.mean(), "{a.deviation:.4f}": density.std(ddof=1)}
-    return Table(
-        [
-            Column(tr("Held-out statistic"), list(rows)),
-            *(
-                Column(
-                    tr(MODEL_LABELS[name]),
-                    [form.format(a=s.agreement, s=s) for form in rows.values()],
-                    0,
-                )
-                for name, s in scores.items()
-            ),
-            Column(tr("Measured"), [measured.get(form) for form in rows.values()], 4),
-        ]
-    )
+    columns = [Column(tr("Held-out statistic"), list(rows))]
+    for name, score in calibration.scores.items():
+        cells = [form.format(a=score.agreement, s=score) for form in rows.values()]
+        columns.append(Column(tr(MODEL_LABELS[name]), cells, 0))
+    return Table.of(*columns, Column(tr("Measured"), [measured.get(f) for f in rows.values()], 4))
 
 
 def grading_table(gradings: Sequence[Grading]) -> Table:

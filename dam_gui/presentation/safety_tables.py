@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dam_gui.presentation.labels import status_cell
-from dam_gui.presentation.table import Column, Heads, Status, Table
+from dam_gui.presentation.table import Column, Status, Table
 from dam_gui.settlement.monitoring import monitor
 from dam_gui.settlement.monitoring.alarms import Alarm
 from dam_gui.settlement.monitoring.state import DamState, PointState
@@ -35,44 +35,41 @@ def overall_severity(state: DamState) -> Severity:
 
 
 def attention_table(points: Sequence[PointState]) -> Table:
-    heads: Heads = [
-        tr("Point"),
-        tr("Status"),
-        tr("Last read"),
-        (tr("Reading"), 2),
-        (tr("Expected"), 2),
-        tr("Why"),
-    ]
     stale = [tr("The data has changed since its model was trained.")]
-    rows = [
-        (
-            point.name,
-            status_cell(point.status),
-            dates_of(np.floor(reviewed.readings.days[-1]))[()],
-            reviewed.readings.values[-1],
-            reviewed.judged.expected[-1] if reviewed.judged else None,
-            prose([*point.reasons, *stale * point.out_of_date]),
-        )
-        for point in points
-        for reviewed in [point.reviewed]
-    ]
-    return Table.of_rows(heads, rows)
+    reviewed = [point.reviewed for point in points]
+    return Table.of(
+        Column(tr("Point"), [p.name for p in points]),
+        Column(tr("Status"), [status_cell(p.status) for p in points]),
+        Column(tr("Last read"), dates_of(np.floor([r.readings.days[-1] for r in reviewed]))),
+        Column(tr("Reading"), [r.readings.values[-1] for r in reviewed], 2),
+        Column(tr("Expected"), [r.judged.expected[-1] if r.judged else None for r in reviewed], 2),
+        Column(tr("Why"), [prose([*p.reasons, *stale * p.out_of_date]) for p in points]),
+    )
 
 
 def alarms_table(alarms: Sequence[Alarm]) -> Table:
-    heads = [tr("No."), tr("Point"), tr("Kind"), tr("Raised"), tr("Last"), tr("State"), tr("Why")]
-    rows = [
-        (
-            alarm.number,
-            alarm.point,
-            tr(_KINDS.get(alarm.episode.kind, alarm.episode.kind)),
-            *dates_of(np.floor([alarm.episode.raised, alarm.episode.last])),
-            _state(alarm),
-            prose(alarm.episode.reasons),
-        )
-        for alarm in alarms
-    ]
-    return Table.of_rows(heads, rows)
+    episodes = [alarm.episode for alarm in alarms]
+    return Table.of(
+        Column(tr("No."), [alarm.number for alarm in alarms]),
+        Column(tr("Point"), [alarm.point for alarm in alarms]),
+        Column(tr("Kind"), [tr(_KINDS.get(e.kind, e.kind)) for e in episodes]),
+        Column(tr("Raised"), dates_of(np.floor([e.raised for e in episodes]))),
+        Column(tr("Last"), dates_of(np.floor([e.last for e in episodes]))),
+        Column(tr("State"), [_state(alarm) for alarm in alarms]),
+        Column(tr("Why"), [prose(e.reasons) for e in episodes]),
+    )
+
+
+def limits_table(points: Sequence[PointState]) -> Table:
+    trained, limits = [p.watched.trained_until for p in points], [p.watched.limits for p in points]
+    return Table.of(
+        Column(tr("Point"), [p.name for p in points]),
+        Column(tr("Model trained to"), [None if d is None else dates_of(d)[()] for d in trained]),
+        Column(tr("Value"), [limit.value for limit in limits]),
+        Column(tr("Rate a month"), [limit.rate for limit in limits]),
+        Column(tr("Difference"), [limit.difference for limit in limits]),
+        Column(tr("Overdue (days)"), [limit.overdue for limit in limits]),
+    )
 
 
 def check_table(point: PointState) -> Table:
@@ -81,20 +78,15 @@ def check_table(point: PointState) -> Table:
     blank = np.full(len(reviewed.statuses), np.nan)
     expected, half = (judged.expected, judged.half_width) if judged else (blank, blank)
     cells = {status: status_cell(status) for status in monitor.Status}
-    return Table(
-        [
-            Column(tr("Date"), dates_of(reviewed.readings.days)[::-1]),
-            Column(tr("Measured ({unit})", unit=unit), reviewed.readings.values[::-1], 2),
-            Column(tr("Expected ({unit})", unit=unit), expected[::-1], 2),
-            Column(tr("± 95 %"), half[::-1], 2),
-            Column(
-                tr("Expected, given neighbours"),
-                reviewed.with_neighbours[::-1] if judged else blank,
-                2,
-            ),
-            Column(tr("Status"), [cells[status] for status in reviewed.statuses[::-1]]),
-            Column(tr("Why"), [prose(reasons) for reasons in reviewed.reasons[::-1]]),
-        ]
+    with_neighbours = reviewed.with_neighbours if judged else blank
+    return Table.of(
+        Column(tr("Date"), dates_of(reviewed.readings.days)[::-1]),
+        Column(tr("Measured ({unit})", unit=unit), reviewed.readings.values[::-1], 2),
+        Column(tr("Expected ({unit})", unit=unit), expected[::-1], 2),
+        Column(tr("± 95 %"), half[::-1], 2),
+        Column(tr("Expected, given neighbours"), with_neighbours[::-1], 2),
+        Column(tr("Status"), [cells[status] for status in reviewed.statuses[::-1]]),
+        Column(tr("Why"), [prose(reasons) for reasons in reviewed.reasons[::-1]]),
     )
 
 

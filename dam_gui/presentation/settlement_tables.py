@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dam_gui.presentation.labels import FACTOR_LABELS, FORECASTER_LABELS, scenario_label
+from dam_gui.presentation.labels import FACTOR_LABELS, FORECASTER_LABELS, scenario_label, yes_or_no
 from dam_gui.presentation.plots.modes import mode_names
 from dam_gui.presentation.settlement_text import decimals, year_ahead
 from dam_gui.presentation.table import Column, Heads, Status, Table
@@ -52,18 +52,14 @@ def modes_table(hybrid: Hybrid) -> Table:
         return Table.of_rows(heads, [])
     centres = hybrid.modes.decomposition.frequencies
     periods = [*(hybrid.inputs.step / np.maximum(centres, 0.5 / len(hybrid.modes.days))), None]
-    rows = []
-    for name, period, mode in zip(
-        mode_names(len(centres)), periods, hybrid.modes.modes, strict=True
-    ):
+    names, rows = mode_names(len(centres)), []
+    for name, period, mode in zip(names, periods, hybrid.modes.modes, strict=True):
         lstm, svr = mode.learned.lstm, mode.learned.svr
         assert lstm and svr
         chosen = clauses(tr(FACTOR_LABELS[hybrid.inputs.names[i]]) for i in mode.mined.chosen)
         settings = f"{len(lstm.head)}, {lstm.rate:.2g}", f"{svr.c:.2g}, {svr.gamma:.2g}"
-        tuned = tr("Yes") if mode.tuned else tr("No")
-        rows.append(
-            (name, period, chosen, *settings, tuned, mode.lstm_share, mode.gain, mode.skill)
-        )
+        blend = mode.lstm_share, mode.gain, mode.skill
+        rows.append((name, period, chosen, *settings, yes_or_no(mode.tuned), *blend))
     return Table.of_rows(heads, rows)
 
 
@@ -71,71 +67,51 @@ def forecast_table(point: Point, made: Forecast) -> Table:
     digits, unit = decimals(point), point.unit
     known = tr("Measured") if point.fit.models.basis.scales else tr("None")
     loads = np.where(made.assumed, tr("Typical year"), known)
-    return Table(
-        [
-            Column(tr("Date"), dates_of(made.days)),
-            Column(tr("Forecast ({unit})", unit=unit), made.predicted, digits),
-            Column(tr("95 % from ({unit})", unit=unit), made.lower, digits),
-            Column(tr("95 % to ({unit})", unit=unit), made.upper, digits),
-            Column(tr("Loads"), np.where(made.outside, tr("Outside the trained range"), loads)),
-        ]
+    return Table.of(
+        Column(tr("Date"), dates_of(made.days)),
+        Column(tr("Forecast ({unit})", unit=unit), made.predicted, digits),
+        Column(tr("95 % from ({unit})", unit=unit), made.lower, digits),
+        Column(tr("95 % to ({unit})", unit=unit), made.upper, digits),
+        Column(tr("Loads"), np.where(made.outside, tr("Outside the trained range"), loads)),
     )
 
 
 def scenarios_table(point: Point, compared: Sequence[Compared]) -> Table:
-    digits, end = decimals(point), day_text(compared[0].forecast.days[-1]) if compared else ""
-    heads: Heads = [
-        tr("Scenario"),
-        (tr("On {date} ({unit})", date=end, unit=point.unit), digits),
-        (tr("95 % from ({unit})", unit=point.unit), digits),
-        (tr("95 % to ({unit})", unit=point.unit), digits),
-        (tr("Least ({unit})", unit=point.unit), digits),
-        (tr("Most ({unit})", unit=point.unit), digits),
-        tr("Loads"),
-    ]
+    digits, unit, made = decimals(point), point.unit, [case.forecast for case in compared]
+    end = tr("On {date} ({unit})", date=day_text(made[0].days[-1]) if made else "", unit=unit)
     outside = Status(tr("Outside the trained range"), Severity.WATCH)
-    rows = [
-        (
-            scenario_label(case.name),
-            *(values[-1] for values in (made.predicted, made.lower, made.upper)),
-            made.predicted.min(),
-            made.predicted.max(),
-            outside if made.outside.any() else tr("Within the trained range"),
-        )
-        for case in compared
-        for made in [case.forecast]
-    ]
-    return Table.of_rows(heads, rows)
+    within = tr("Within the trained range")
+    return Table.of(
+        Column(tr("Scenario"), [scenario_label(case.name) for case in compared]),
+        Column(end, [m.predicted[-1] for m in made], digits),
+        Column(tr("95 % from ({unit})", unit=unit), [m.lower[-1] for m in made], digits),
+        Column(tr("95 % to ({unit})", unit=unit), [m.upper[-1] for m in made], digits),
+        Column(tr("Minimum ({unit})", unit=unit), [m.predicted.min() for m in made], digits),
+        Column(tr("Maximum ({unit})", unit=unit), [m.predicted.max() for m in made], digits),
+        Column(tr("Loads"), [outside if m.outside.any() else within for m in made]),
+    )
 
 
 def summary_table(studies: Sequence[Study]) -> Table:
-    heads: Heads = [
-        tr("Point"),
-        tr("Unit"),
-        tr("Last reading"),
-        tr("A year later"),
-        tr("95 % band"),
-        tr("Creep a year"),
-        tr("Held-out RMSE"),
-        tr("Model"),
-    ]
-    rows = []
-    for shown in studies:
-        point, ahead, at = shown.point, shown.ahead, year_ahead(shown)
-        last = point.readings.values[-1] if len(point.readings) else np.nan
-        numbers = (
-            last,
-            ahead.predicted[at],
-            ahead.lower[at],
-            ahead.upper[at],
-            shown.outlook.yearly_rate,
-        )
-        now, then, low, high, rate = (f"{value:z.{decimals(point)}f}" for value in numbers)
-        error = f"{point.fit.held_out['default'].rmse:.{decimals(point)}f}"
-        rows.append(
-            (point.name, point.unit, now, then, f"{low} … {high}", rate, error, _model_state(shown))
-        )
-    return Table.of_rows(heads, rows)
+    """Numbers are text here, since each point has decimals of its own."""
+    rows = [_summary(shown) for shown in studies]
+    return Table([Column(head, [row[head] for row in rows]) for head in rows[0]])
+
+
+def _summary(shown: Study) -> dict[str, str | Status]:
+    point, ahead, at = shown.point, shown.ahead, year_ahead(shown)
+    last = point.readings.values[-1] if len(point.readings) else np.nan
+    form = f"z.{decimals(point)}f"
+    return {
+        tr("Point"): point.name,
+        tr("Unit"): point.unit,
+        tr("Last reading"): f"{last:{form}}",
+        tr("A year later"): f"{ahead.predicted[at]:{form}}",
+        tr("95 % band"): f"{ahead.lower[at]:{form}} … {ahead.upper[at]:{form}}",
+        tr("Creep a year"): f"{shown.outlook.yearly_rate:{form}}",
+        tr("Held-out RMSE"): f"{point.fit.held_out['default'].rmse:{form}}",
+        tr("Model"): _model_state(shown),
+    }
 
 
 def _model_state(shown: Study) -> Status:

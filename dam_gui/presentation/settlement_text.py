@@ -19,6 +19,10 @@ def amount(point: Point, value: float, extra: int = 0) -> str:
     return f"{value:z.{decimals(point) + extra}f} {point.unit}"
 
 
+def period(first: float, last: float) -> str:
+    return tr("{first} to {last}", first=day_text(first), last=day_text(last))
+
+
 def year_ahead(shown: Study) -> int:
     """The forecast's sample a year after the newest reading, or its last."""
     newest = shown.point.readings.days.max(initial=shown.point.fit.last_day)
@@ -27,31 +31,24 @@ def year_ahead(shown: Study) -> int:
 
 def warnings(shown: Study) -> list[str]:
     """What must be known before any number is relied on."""
-    found = [str(note) for note in shown.point.fit.notes]
-    if shown.point.out_of_date:
-        found.insert(0, tr("The data has changed since this model was trained. Train it again."))
-    if shown.overtaken:
-        found.insert(
-            0,
-            tr(
-                "The latest readings lie outside this forecast's band, so it no longer describes "
-                "the point. Find out why before training again."
-            ),
-        )
-    if shown.ahead.outside.any():
-        found.append(
-            tr(
-                "From {date}, some loads lie outside the range that the model was trained on.",
-                date=day_text(shown.ahead.days[shown.ahead.outside.argmax()]),
-            )
-        )
-    return found
+    outside = shown.ahead.outside
+    overtaken = tr(
+        "The latest readings lie outside this forecast's band, so it no longer describes "
+        "the point. Find out why before training again."
+    )
+    stale = tr("The data has changed since this model was trained. Train it again.")
+    extrapolated = tr(
+        "From {date}, some loads lie outside the range that the model was trained on.",
+        date=day_text(shown.ahead.days[outside.argmax()]),
+    )
+    found = [overtaken] * shown.overtaken + [stale] * shown.point.out_of_date
+    return [*found, *map(str, shown.point.fit.notes), *[extrapolated] * bool(outside.any())]
 
 
 def conclusions(shown: Study) -> list[str]:
     point, ahead, at = shown.point, shown.ahead, year_ahead(shown)
-    found = [
-        *_latest(point),
+    found = [_latest(point)] if len(point.readings) else []
+    found += [
         tr(
             "By {date} it is expected to read {value}; the 95 % band is {low} to {high}.",
             date=day_text(ahead.days[at]),
@@ -74,9 +71,7 @@ def conclusions(shown: Study) -> list[str]:
 
 def limit_sentence(point: Point, limit: float, reaching: Reaching) -> str:
     value = f"{limit:g} {point.unit}"
-    if (past := np.flatnonzero(np.abs(point.readings.values) >= limit)).size and past[-1] == len(
-        point.readings
-    ) - 1:
+    if (np.abs(point.readings.values[-1:]) >= limit).any():
         return tr("The latest reading is already past {limit}.", limit=value)
     if reaching.earliest is None:
         return tr("{limit} is not reached within {years} years.", limit=value, years=FURTHEST_YEARS)
@@ -147,21 +142,17 @@ def weights_reason(fit: Fit) -> str:
     )
 
 
-def _latest(point: Point) -> list[str]:
-    if not len(point.readings):
-        return []
+def _latest(point: Point) -> str:
     value, date = point.readings.values[-1], day_text(point.readings.days[-1])
-    if point.fill_height and point.unit == "mm":
-        return [
-            tr(
-                "On {date} it read {value}, which is {share:.3f} % of its {height:g} m of fill.",
-                date=date,
-                value=amount(point, value),
-                share=abs(value) / point.fill_height / 10,
-                height=point.fill_height,
-            )
-        ]
-    return [tr("On {date} it read {value}.", date=date, value=amount(point, value))]
+    if not point.fill_height or point.unit != "mm":
+        return tr("On {date} it read {value}.", date=date, value=amount(point, value))
+    return tr(
+        "On {date} it read {value}, which is {share:.3f} % of its {height:g} m of fill.",
+        date=date,
+        value=amount(point, value),
+        share=abs(value) / point.fill_height / 10,
+        height=point.fill_height,
+    )
 
 
 def _final(shown: Study) -> str:

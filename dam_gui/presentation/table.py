@@ -69,6 +69,10 @@ class Table:
     columns: Sequence[Column]
 
     @classmethod
+    def of(cls, *columns: Column) -> Self:
+        return cls(columns)
+
+    @classmethod
     def of_rows(cls, heads: Heads, rows: Iterable[Sequence[object]]) -> Self:
         listed = list(rows)
         pairs = [(head, None) if isinstance(head, str) else head for head in heads]

@@ -17,11 +17,6 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Paragraph:
-    text: str
-
-
-@dataclass(frozen=True)
 class Bullets:
     items: Sequence[str]
 
@@ -33,13 +28,6 @@ class Callout:
     title: str
     text: str = ""
     severity: Severity = Severity.NEUTRAL
-
-
-@dataclass(frozen=True)
-class Facts:
-    """(name, value) pairs."""
-
-    pairs: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -56,7 +44,8 @@ class Picture:
     """The width is always that of the text, 170 mm."""
 
 
-Block: TypeAlias = Heading | Paragraph | Bullets | Callout | Facts | Listing | Picture
+Block: TypeAlias = str | dict[str, str] | Heading | Bullets | Callout | Listing | Picture
+"""A text is a paragraph, and a dict is facts by their names."""
 
 
 @dataclass(frozen=True)

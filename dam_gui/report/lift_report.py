@@ -1,6 +1,6 @@
 """The content of a lift's PDF."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -9,20 +9,10 @@ from dam_gui.compaction.acceptance.assessment import Assessment
 from dam_gui.compaction.acceptance.release import Entry
 from dam_gui.compaction.acceptance.remedial_work import MOST_PATCHES, SMALLEST_PATCH
 from dam_gui.presentation import lift_tables as tables
-from dam_gui.presentation.labels import input_label, label_of, zone_label
+from dam_gui.presentation.labels import input_label, label_of, provenance, zone_label
 from dam_gui.presentation.plots.lift_map import LAYERS, draw_lift, layer_values
 from dam_gui.project.lifts import LiftSummary
-from dam_gui.report.document import (
-    Block,
-    Bullets,
-    Callout,
-    Document,
-    Facts,
-    Heading,
-    Listing,
-    Paragraph,
-    Picture,
-)
+from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
 from dam_gui.support.clock import time_text
 from dam_gui.support.language import clauses, listed, prose, tr
 from dam_gui.support.severity import Severity
@@ -38,26 +28,26 @@ def lift_document(
     stale: bool,
 ) -> Document:
     """`blockers` are why the lift cannot be released."""
-    verdict, times = result.verdict, result.cells.values["day"]
-    said = prose(tables.summary_lines(result))
-    callout = Callout(tr("Verdict: {verdict}", verdict=label_of(verdict)), said, verdict.severity)
-    if stale:
-        title = tr(
-            "Out of date: the data has changed since the verdict {verdict}",
-            verdict=label_of(verdict),
-        )
-        callout = Callout(title, said, Severity.WATCH)
-    rolled = f"{time_text(np.nanmin(times))[:16]} – {time_text(np.nanmax(times))[:16]}"
-    facts = [
-        (tr("Zone"), zone_label(result.zone)),
-        tables.specification_facts(result.specification)[0],
-        (tr("Rolled"), rolled),
-        (tr("Assessed at"), summary.time.isoformat(" ", "minutes")),
-        (tr("Release"), _release(result, entries, blockers)),
-    ]
-    cover: list[Block] = [callout, Facts(facts), _map(result, "verdict", _COVER_MAP_MM)]
+    times = result.cells.values["day"]
+    criterion, target = next(iter(tables.specification_facts(result.specification).items()))
+    facts = {
+        tr("Zone"): zone_label(result.zone),
+        criterion: target,
+        tr("Rolled"): f"{time_text(np.nanmin(times))[:16]} – {time_text(np.nanmax(times))[:16]}",
+        tr("Assessed at"): summary.time.isoformat(" ", "minutes"),
+        tr("Release"): _release(result, entries, blockers),
+    }
+    cover: list[Block] = [_verdict(result, stale), facts, _map(result, "verdict", _COVER_MAP_MM)]
     body = [*_findings(result, blockers), *_maps(result), *_basis(result, summary, entries)]
     return Document(tr("Compaction of lift {lift}", lift=result.lift), cover, body)
+
+
+def _verdict(result: Assessment, stale: bool) -> Callout:
+    verdict, said = label_of(result.verdict), prose(tables.summary_lines(result))
+    if stale:
+        title = tr("Out of date: the data has changed since the verdict {verdict}", verdict=verdict)
+        return Callout(title, said, Severity.WATCH)
+    return Callout(tr("Verdict: {verdict}", verdict=verdict), said, result.verdict.severity)
 
 
 def _release(result: Assessment, entries: Sequence[Entry], blockers: Sequence[str]) -> str:
@@ -77,79 +67,62 @@ def _map(result: Assessment, layer: str, most_mm: int) -> Picture:
     return Picture(caption, partial(draw_lift, result, layer, None), height)
 
 
-def _findings(result: Assessment, blockers: Sequence[str]) -> list[Block]:
-    blocks: list[Block] = [Heading(tr("Assessment"))]
+def _findings(result: Assessment, blockers: Sequence[str]) -> Iterator[Block]:
+    yield Heading(tr("Assessment"))
     if notes := [*blockers, *map(str, result.remarks)]:
-        blocks.append(Bullets(notes))
-    blocks.append(Listing(tr("The area by verdict and cause."), tables.cause_table(result)))
+        yield Bullets(notes)
+    yield Listing(tr("The area by verdict and cause."), tables.cause_table(result))
     if result.patches:
         caption = tr(
             "Weak patches of {area:g} m² or more; the {count} worst at most.",
             area=SMALLEST_PATCH,
             count=MOST_PATCHES,
         )
-        blocks += [
-            Heading(tr("Where to act")),
-            Listing(caption, tables.patch_table(result, extents=True)),
-        ]
-    blocks.append(Heading(tr("Test pits")))
+        yield Heading(tr("Where to act"))
+        yield Listing(caption, tables.patch_table(result, extents=True))
+    yield Heading(tr("Test pits"))
     if len(result.acceptance.pits):
         caption = tr("The lift's pits; {count} are required.", count=result.acceptance.required)
-        blocks.append(Listing(caption, tables.lift_pit_table(result)))
+        yield Listing(caption, tables.lift_pit_table(result))
     else:
-        blocks.append(Paragraph(tr("No pit names this lift.")))
+        yield tr("No pit names this lift.")
     if len(result.next_pits):
-        blocks.append(
-            Listing(tr("Where the next pit would tell most."), tables.next_pit_table(result))
-        )
-    return blocks
+        yield Listing(tr("Where the next pit would tell most."), tables.next_pit_table(result))
 
 
-def _maps(result: Assessment) -> list[Block]:
-    blocks: list[Block] = [Heading(tr("Maps"))]
+def _maps(result: Assessment) -> Iterator[Block]:
+    yield Heading(tr("Maps"))
     for layer in ("probability", "density", "passes", "static_passes", "speed", "thickness"):
         if np.isfinite(layer_values(result, layer)).any():
-            blocks.append(_map(result, layer, 105))
+            yield _map(result, layer, 105)
         else:
-            blocks.append(
-                Paragraph(tr("{layer}: not known for this lift.", layer=tr(LAYERS[layer])))
-            )
-    return blocks
+            yield tr("{layer}: not known for this lift.", layer=tr(LAYERS[layer]))
 
 
-def _basis(result: Assessment, summary: LiftSummary, entries: Sequence[Entry]) -> list[Block]:
+def _basis(result: Assessment, summary: LiftSummary, entries: Sequence[Entry]) -> Iterator[Block]:
     model, setup = result.model, result.setup
     stated = [f"{input_label(name)} = {value:g}" for name, value in setup.stated.items()]
     stated += [tr("Passes with no record of vibration were vibrating")] * setup.unrecorded_vibrate
-    facts = [
-        (tr("Model inputs"), listed(map(input_label, model.inputs))),
-        (tr("Pits in the model"), str(model.pits)),
-        (tr("Held-out RMSE (g/cm³)"), f"{model.rmse:.4f}"),
-        (tr("Simulations"), str(setup.simulations)),
-        (tr("Drum width (m)"), f"{setup.drum_width:g}"),
-        (tr("Stated, not logged"), clauses(stated) or tr("Nothing")),
-        (tr("Seed"), str(model.seed)),
-        (tr("Version"), summary.version),
-        (tr("Data hash"), summary.data_hash),
-    ]
-    method = tr(
+    yield Heading(tr("Specification"))
+    yield tables.specification_facts(result.specification)
+    yield Heading(tr("Method"))
+    yield tr(
         "A cell fails if its rolling breaks the specification, or its density is more likely below "
         "the limit than above. It is unknown if the pits cannot speak for it. It passes if it "
         "meets the limit with a probability of 0.95, allowing for the simulated material and the "
         "model's own error. The rest is doubtful. The map guides; only pits accept a lift."
     )
-    blocks: list[Block] = [
-        Heading(tr("Specification")),
-        Facts(tables.specification_facts(result.specification)),
-        Heading(tr("Method")),
-        Paragraph(method),
-        Facts(facts),
-    ]
+    yield {
+        tr("Model inputs"): listed(map(input_label, model.inputs)),
+        tr("Pits in the model"): str(model.pits),
+        tr("Held-out RMSE (g/cm³)"): f"{model.rmse:.4f}",
+        tr("Simulations"): str(setup.simulations),
+        tr("Drum width (m)"): f"{setup.drum_width:g}",
+        tr("Stated, not logged"): clauses(stated) or tr("Nothing"),
+        **provenance(model.seed, summary.version, summary.data_hash),
+    }
     if model.distributions:
-        blocks.append(Listing(tr("The simulated material."), tables.material_table(result)))
+        yield Listing(tr("The simulated material."), tables.material_table(result))
     if entries:
-        blocks += [
-            Heading(tr("Register")),
-            Listing(tr("The lift's register."), tables.register_table(entries)),
-        ]
-    return blocks
+        yield Heading(tr("Register"))
+        yield Listing(tr("The lift's register."), tables.register_table(entries))

@@ -52,6 +52,10 @@ def to_pdf(document: Document, site: Site, progress: Progress) -> bytes:
 
 
 def _describe(block: Block) -> dict[str, object]:
+    if isinstance(block, str):
+        return {"kind": "Paragraph", "text": block}
+    if isinstance(block, dict):
+        return {"kind": "Facts", "pairs": list(block.items())}
     kind = {"kind": type(block).__name__}
     if isinstance(block, Picture):
         size = (round(length * _PIXELS_PER_MM) for length in (_TEXT_WIDTH_MM, block.height_mm))

@@ -10,16 +10,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
 
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import seconds_of
 
 _SECONDS = {"h": 3600, "D": 86400, "M": 2629800, "Y": 31557600}
 
 
-def position(values: ArrayLike) -> Floats:
-    """Where values lie on an axis: dates become seconds since 1970, with no time zone."""
+def position(values: ArrayLike, days: bool = False) -> Floats:
+    """Where values lie on an axis: dates, and `days`, become seconds since 1970, with no zone."""
     array = np.asarray(values)
     if array.dtype.kind == "M":
         return np.asarray((array - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
-    return array.astype(float, copy=False)
+    return seconds_of(array) if days else array.astype(float, copy=False)
 
 
 def date_text(seconds: float) -> str:

@@ -6,23 +6,26 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.presentation.labels import EVENT_LABELS, FAULT_LABELS
-from dam_gui.presentation.plots.axes import position
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.project.reviewed import Proposal, Record
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.clock import DAY_SECONDS, days_of
 from dam_gui.support.language import tr
 from dam_gui.support.severity import Severity
 from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.layout.roles import Role
+from dam_gui.tables.parsing.units import known
 
 _MOST_CURVES, _MOST_SAMPLES, _MOST_SHADES = 8, 3000, 30
 _SYMBOLS = {SPIKE: "t1", OFFSET: "d"}
+_STAMPS_A_DAY = DAY_SECONDS * 1e6
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One plot of a sketch. `style` is dates, map, outline, log or dots."""
+    """One plot of a sketch. `style` is a `Kind.style`, or dates."""
 
     x_label: str
     y_label: str
@@ -33,28 +36,32 @@ class Panel:
 
 def sketch(kind: str, frame: pd.DataFrame, units: dict[str, str]) -> list[Panel]:
     """A table thinned to what a glance needs, so that drawing it is quick. `units` is by point."""
-    roles = KINDS[kind].roles
-    if kind == "readings":
+    table, roles = KINDS[kind], KINDS[kind].roles
+    if table.instruments:
         return [_readings_panel(frame, units)]
-    if KINDS[kind].dated:
+    if table.dated:
         return [
-            Panel("", roles[name].measure, "dates", [("", x, y)], tr(roles[name].label))
+            Panel(
+                "", role.measure, "dates", [("", x, y)], tr(role.label) if name in roles else name
+            )
             for name, x, y in _curves(frame, "point", "date", "value")
+            for role in [roles.get(name) or roles[table.value_role]]
         ]
-    if kind == "sieves":
-        curves = _curves(
-            frame.sort_values(["sample", "size_mm"]), "sample", "size_mm", "passing_pct"
-        )
-        title = _shown(len(curves), frame["sample"].nunique())
-        return [Panel(tr("Sieve size (mm)"), tr("Passing (%)"), "log", curves, title)]
-    if kind == "pits":
-        moist = "moisture" in frame
-        x = frame["moisture"].to_numpy() if moist else np.arange(1.0, len(frame) + 1)
-        curve = ("", x[:_MOST_SAMPLES], frame["dry_density"].to_numpy()[:_MOST_SAMPLES])
-        label = tr("Moisture (%)") if moist else tr("Pit number")
-        return [Panel(label, tr("Dry density (g/cm³)"), "dots", [curve])]
-    style = "outline" if kind == "boundary" else "map"
-    return [Panel(tr("Easting (m)"), tr("Northing (m)"), style, _curves(frame, "lift", "x", "y"))]
+    numbers = [name for name in roles if name in frame and frame[name].dtype.kind == "f"]
+    if not (axes := [name for name in table.axes or numbers[:2] if name in frame]):
+        return []
+    if table.style == "dots":
+        rows = frame[:_MOST_SAMPLES]
+        x = rows[axes[0]].to_numpy() if len(axes) > 1 else np.arange(1.0, len(rows) + 1)
+        label = _label(roles[axes[0]]) if len(axes) > 1 else tr("Row")
+        return [Panel(label, _label(roles[axes[-1]]), "dots", [("", x, rows[axes[-1]].to_numpy())])]
+    by, (across, up) = table.name_role or "lift", axes
+    frame = frame if by in frame else frame.assign(**{by: ""})
+    curves = _curves(
+        frame.sort_values([by, across]) if table.style == "log" else frame, by, across, up
+    )
+    title = _shown(len(curves), frame[by].nunique())
+    return [Panel(_label(roles[across]), _label(roles[up]), table.style, curves, title)]
 
 
 def draw_sketch(panels: list[Panel], canvas: Canvas) -> None:
@@ -81,11 +88,10 @@ def draw_record(
     label = tr("Value ({unit})", unit=record.unit)
     plot = canvas.plot(title=record.channel.title, y=label, dates=True)
     if raw:
-        plot.line(_dates(record.raw_stamps), record.raw_drawn, theme.faint, tr("Raw"), width=1)
+        plot.line(record.raw_stamps / _STAMPS_A_DAY, record.raw_drawn, theme.faint, tr("Raw"), 1)
     if corrected:
-        plot.line(_dates(record.stamps), record.values, theme.colour(0), tr("Corrected"), width=1)
-        if len(record.stamps) <= 400:
-            plot.dots(_dates(record.stamps), record.values, theme.colour(0), size=3)
+        days, dots = record.stamps / _STAMPS_A_DAY, 3 if len(record.stamps) <= 400 else 0
+        plot.line(days, record.values, theme.colour(0), tr("Corrected"), 1, dots=dots)
     _draw_proposals(plot, record, [p for p in record.proposals if p.accepted is None])
     for event in record.events[:_MOST_SHADES]:
         name = tr(
@@ -93,9 +99,7 @@ def draw_record(
         )
         plot.rule(np.datetime64(event.date), theme.colour(6), name, vertical=True)
     if marked is not None:
-        stamps = np.unique(marked)
-        stamps, values = _at(record, stamps)
-        plot.dots(stamps, values, Severity.BAD.colour, tr("Picked"), size=15, symbol="x")
+        plot.dots(*_at(record, np.unique(marked)), Severity.BAD.colour, tr("Picked"), 15, "x")
 
 
 def _draw_proposals(plot: Plot, record: Record, proposals: list[Proposal]) -> None:
@@ -105,10 +109,9 @@ def _draw_proposals(plot: Plot, record: Record, proposals: list[Proposal]) -> No
             name = tr("{fault}?", fault=tr(FAULT_LABELS[fault]))
             plot.dots(*_at(record, np.array(stamps[:1000])), colour, name, 12, _SYMBOLS[fault])
     for fault, colour in ((FLAT, plot.theme.colour(2)), (GAP, plot.theme.colour(4))):
-        spans = [p for p in proposals if p.fault == fault][:_MOST_SHADES]
-        for number, span in enumerate(spans):
-            name = "" if number else tr("{fault}?", fault=tr(FAULT_LABELS[fault]))
-            plot.shade(span.first / 1e6, span.last / 1e6, colour, name)
+        name = tr("{fault}?", fault=tr(FAULT_LABELS[fault]))
+        for span in [p for p in proposals if p.fault == fault][:_MOST_SHADES]:
+            plot.shade(span.first / _STAMPS_A_DAY, span.last / _STAMPS_A_DAY, colour, name)
 
 
 def _at(record: Record, stamps: Ints) -> tuple[Floats, Floats]:
@@ -117,11 +120,14 @@ def _at(record: Record, stamps: Ints) -> tuple[Floats, Floats]:
     if len(record.stamps):
         place = np.minimum(np.searchsorted(record.stamps, stamps), len(record.stamps) - 1)
         values = np.where(record.stamps[place] == stamps, record.values[place], values)
-    return _dates(stamps), values
+    return stamps / _STAMPS_A_DAY, values
 
 
-def _dates(stamps: Ints) -> Floats:
-    return stamps / 1e6
+def _label(role: Role) -> str:
+    name = tr(role.label)
+    return (
+        tr("{quantity} ({unit})", quantity=name, unit=role.measure) if known(role.measure) else name
+    )
 
 
 def _readings_panel(frame: pd.DataFrame, units: dict[str, str]) -> Panel:
@@ -142,7 +148,7 @@ def _curves(frame: pd.DataFrame, by: str, x: str, y: str) -> list[tuple[str, Flo
     for name in frame[by].unique()[:_MOST_CURVES]:
         rows = frame[frame[by] == name]
         rows = rows.sort_values(x) if x == "date" else rows
-        xs, ys = position(rows[x].to_numpy()), rows[y].to_numpy()
+        xs, ys = days_of(rows[x]) if x == "date" else rows[x].to_numpy(), rows[y].to_numpy()
         if len(xs) > _MOST_SAMPLES:
             # The extremes of each stretch, so that a spike still shows.
             size = -(-2 * len(xs) // _MOST_SAMPLES)

@@ -42,12 +42,12 @@ def draw_search(tuning: Tuning, iteration: int | None, canvas: Canvas) -> None:
 
 def draw_agreement(calibration: Calibration, models: tuple[str, ...], canvas: Canvas) -> None:
     measured = calibration.pits.density
+    x, y = tr("Predicted, held out (g/cm³)"), tr("Measured (g/cm³)")
     ends = [measured.min(), measured.max()]
     for place, name in enumerate(models):
         score = calibration.scores[name]
         title = tr("{model}: R = {r:.3f}", model=tr(MODEL_LABELS[name]), r=score.agreement.r)
-        labels = {"x": tr("Predicted, held out (g/cm³)"), "y": tr("Measured (g/cm³)")}
-        plot = canvas.plot(*divmod(place, 3), title=title, x=labels["x"], y=labels["y"])
+        plot = canvas.plot(*divmod(place, 3), title=title, x=x, y=y)
         plot.line(ends, ends, canvas.theme.faint, dashed=True)
         plot.dots(score.held_out, measured, canvas.theme.colour(list(MODEL_LABELS).index(name)))
 
@@ -58,28 +58,17 @@ def draw_pit_by_pit(calibration: Calibration, model: str, canvas: Canvas) -> Non
     score, colour = calibration.scores[model], canvas.theme.colour(list(MODEL_LABELS).index(model))
     pits, half = np.arange(len(score.held_out)) + 1, score.half_width
     plot.band(pits, score.held_out - half, score.held_out + half, colour, tr("95 % interval"))
-    plot.line(
-        pits,
-        score.held_out,
-        colour,
-        tr("{model}, held out", model=tr(MODEL_LABELS[model])),
-        width=1,
-    )
+    name = tr("{model}, held out", model=tr(MODEL_LABELS[model]))
+    plot.line(pits, score.held_out, colour, name, width=1)
     plot.dots(pits, calibration.pits.density, canvas.theme.ink, tr("Measured"))
 
 
 def draw_robustness(calibration: Calibration, canvas: Canvas) -> None:
     plot = canvas.plot(x=tr("Noise on the training pits (standard deviations)"), y=tr("Held-out R"))
     for k, (name, score) in enumerate(calibration.scores.items()):
-        plot.line(NOISE_LEVELS, score.noisy_r, canvas.theme.colour(k))
-        plot.dots(
-            NOISE_LEVELS,
-            score.noisy_r,
-            canvas.theme.colour(k),
-            tr(MODEL_LABELS[name]),
-            8,
-            _SYMBOLS[k],
-        )
+        colour = canvas.theme.colour(k)
+        plot.line(NOISE_LEVELS, score.noisy_r, colour)
+        plot.dots(NOISE_LEVELS, score.noisy_r, colour, tr(MODEL_LABELS[name]), 8, _SYMBOLS[k])
 
 
 def draw_importance(calibration: Calibration, canvas: Canvas) -> None:
@@ -114,15 +103,10 @@ def _surface(plot: Plot, tuning: Tuning) -> None:
     levels, trees = tuning.surface.shape
     least, most = np.nanmin(surface), np.nanmax(surface)
     # The root spreads the colours over the low errors, among which the search chooses.
-    depth = np.sqrt(np.nan_to_num((surface - least) / (most - least or 1))) * (len(_SHADES) - 1)
-    channels = [
-        np.interp(depth, range(len(_SHADES)), shade) for shade in zip(*_SHADES, strict=True)
-    ]
-    colours = np.dstack([*channels, 255 * np.isfinite(surface)]).astype(np.uint8).repeat(30, axis=0)
-    image = pg.ImageItem(colours, axisOrder="row-major", levels=(0, 255))
-    image.setRect(QRectF(LEAST_TREES - 0.5, 0.5, surface.shape[1], levels))
-    image.setZValue(-50)
-    plot.addItem(image)
+    depth = np.sqrt(np.nan_to_num((surface - least) / (most - least or 1)))
+    colours = pg.ColorMap(None, _SHADES).map(depth)
+    colours[~np.isfinite(surface)] = 0
+    plot.image(colours.repeat(30, axis=0), QRectF(LEAST_TREES - 0.5, 0.5, surface.shape[1], levels))
     plot.getAxis("left").setTicks([[(level, str(level)) for level in range(1, levels + 1)]])
     plot.setRange(xRange=(LEAST_TREES, trees), yRange=(0.5, levels + 0.5), padding=0.02)
     for shade, value in ((_SHADES[0], least), (_SHADES[-1], most)):

@@ -1,9 +1,9 @@
 """Maps of a lift, to scale."""
 
 import math
-from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from typing import TypeAlias
 
 import numpy as np
 import pyqtgraph as pg
@@ -16,7 +16,7 @@ from dam_gui.compaction.acceptance.verdicts import Verdict
 from dam_gui.compaction.roller.rolling import Cells
 from dam_gui.presentation.labels import cause_text, label_of
 from dam_gui.presentation.plots.canvas import Canvas
-from dam_gui.presentation.plots.plot import Plot
+from dam_gui.presentation.plots.plot import SYMBOLS, Plot
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.clock import time_text
 from dam_gui.support.language import captioned, mark, tr
@@ -37,15 +37,10 @@ _VERDICTS = {
     Verdict.DOUBTFUL: ("#f2b640", mark("Doubtful (striped)")),
     Verdict.PASS: ("#9fd8b0", mark("Pass")),
 }
-_PIT_SYMBOLS = {PitState.PASSED: "o", PitState.MARGINAL: "t1", PitState.FAILED: "s"}
 _RAMP = ("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725")
 _NOTHING, _IMAGE_PIXELS, _HATCH, _LABELS = "#d5d9dd", 1000, 10, 15
-
-
-@dataclass(frozen=True)
-class _Shade:
-    colour: str
-    name: str
+_Shades: TypeAlias = list[tuple[str, str]]
+"""The colour and name of each class."""
 
 
 def layer_values(result: Assessment, layer: str) -> Floats:
@@ -57,14 +52,14 @@ def draw_lift(result: Assessment, layer: str, chosen: int | None, canvas: Canvas
     """`chosen` is a patch to frame."""
     plot = _map(canvas, tr(LAYERS[layer]))
     if layer == "verdict":
-        shades = [_Shade(colour, tr(name)) for colour, name in _VERDICTS.values()]
+        shades = [(colour, tr(name)) for colour, name in _VERDICTS.values()]
         _paint(plot, result.cells, result.verdicts, shades, hatched=True)
         for number, patch in enumerate(result.patches[:_LABELS], 1):
             small = patch.area < result.cells.area / 100  # and would be hidden by its number
-            _tag(plot, patch.x, patch.y, str(number), (-0.5 if small else 0.5, 0.5))
+            plot.text(patch.x, patch.y, str(number), (-0.5 if small else 0.5, 0.5))
         _mark(plot, result.next_pits, "#1f6fb5", tr("Next pit"), "star", 15)
         for k, (x, y) in enumerate(result.next_pits):
-            _tag(plot, x, y, chr(ord("A") + k))
+            plot.text(x, y, chr(ord("A") + k))
     else:
         _paint(plot, result.cells, *_classes(layer_values(result, layer), layer))
     if chosen is not None:
@@ -76,12 +71,10 @@ def draw_lift(result: Assessment, layer: str, chosen: int | None, canvas: Canvas
     places = np.column_stack([pits.x, pits.y])
     shown = np.isfinite(pits.x + pits.y) & ~acceptance.where(PitState.ELSEWHERE)
     for state in PitState:
-        name, symbol = tr("Pit: {state}", state=label_of(state)), _PIT_SYMBOLS.get(state, "x")
-        _mark(
-            plot, places[shown & acceptance.where(state)], state.severity.colour, name, symbol, 10
-        )
+        name, own = tr("Pit: {state}", state=label_of(state)), shown & acceptance.where(state)
+        _mark(plot, places[own], state.severity.colour, name, SYMBOLS[state.severity], 10)
     for i in np.flatnonzero(shown) if shown.sum() <= _LABELS else ():
-        _tag(plot, pits.x[i], pits.y[i], pits.names[i])
+        plot.text(pits.x[i], pits.y[i], pits.names[i][:24])
     plot.readout = partial(cell_readout, result)
 
 
@@ -122,7 +115,7 @@ def _map(canvas: Canvas, title: str) -> Plot:
     return plot
 
 
-def _classes(values: Floats, layer: str) -> tuple[Ints, list[_Shade]]:
+def _classes(values: Floats, layer: str) -> tuple[Ints, _Shades]:
     """Each cell's class between round numbers, and the classes' colours and names."""
     known, whole = np.isfinite(values), layer in ("passes", "vibrating", "static_passes")
     edges = np.array([0.5, 0.8, 0.9, 0.95, 0.99])
@@ -136,8 +129,8 @@ def _classes(values: Floats, layer: str) -> tuple[Ints, list[_Shade]]:
         names = [f"< {edges[0]:g}", *(f"{a:g} – {b:g}" for a, b in pairwise(edges))]
     names += [f"≥ {edge:g}" for edge in edges[-1:]]
     picks = np.linspace(0, len(_RAMP) - 1, len(names)).round().astype(int)
-    shades = [_Shade(_RAMP[pick], name) for pick, name in zip(picks, names, strict=True)]
-    shades.append(_Shade(_NOTHING, "" if known.all() else tr("No value")))
+    shades = [(_RAMP[pick], name) for pick, name in zip(picks, names, strict=True)]
+    shades.append((_NOTHING, "" if known.all() else tr("No value")))
     return np.where(known, np.searchsorted(edges, values, "right"), len(names)), shades
 
 
@@ -153,23 +146,15 @@ def _round_edges(values: Floats, whole: bool) -> Floats:
     rough = (high - low) / (len(_RAMP) - 1)
     unit = 10 ** math.floor(math.log10(rough))
     size = next(unit * k for k in (1, 2, 5, 10) if unit * k >= rough)
-    return np.asarray(
-        (size * np.arange(low // size + 1, high // size + 1)).round(6)[: len(_RAMP) - 1]
-    )
+    return np.round(size * np.arange(low // size + 1, high // size + 1), 6)[: len(_RAMP) - 1]
 
 
-def _paint(
-    plot: Plot, cells: Cells, classes: Ints, shades: list[_Shade], hatched: bool = False
-) -> None:
+def _paint(plot: Plot, cells: Cells, classes: Ints, shades: _Shades, hatched: bool = False) -> None:
     """Enlarged by whole pixels first, because a PDF reader would blur the cells' edges."""
     grid, count = cells.grid, len(shades)
     zoom = max(_IMAGE_PIXELS // max(grid.rows, grid.columns), 1)
-    image = (
-        grid.image(cells.numbers, classes, 2 * count)
-        .astype(np.uint8)
-        .repeat(zoom, 0)
-        .repeat(zoom, 1)
-    )
+    image = grid.image(cells.numbers, classes, 2 * count).astype(np.uint8)
+    image = image.repeat(zoom, 0).repeat(zoom, 1)
     if hatched:
         row, column = np.indices((_HATCH, _HATCH))
         stripes = (row + column) % _HATCH < 2
@@ -182,16 +167,13 @@ def _paint(
         for verdict, pattern in patterns.items():
             tiled = np.tile(pattern, (height // _HATCH + 1, width // _HATCH + 1))[:height, :width]
             image[tiled & (image == np.uint8(verdict))] += count
-    colours = [QColor(shade.colour) for shade in shades]
+    colours = [QColor(colour) for colour, _ in shades]
     palette = [*colours, *(colour.darker(150) for colour in colours), QColor(0, 0, 0, 0)]
-    item = pg.ImageItem(axisOrder="row-major")
-    table = np.array([colour.getRgb() for colour in palette], np.uint8)
-    item.setImage(table.view(np.uint32)[image].view(np.uint8), levels=None, autoLevels=False)
-    item.setRect(QRectF(grid.west, grid.south, grid.columns * grid.size, grid.rows * grid.size))
-    item.setZValue(-50)
-    plot.addItem(item)
-    for shade in shades:
-        plot.key.add(shade.name, pg.mkPen(shade.colour), "s")
+    table = np.array([colour.getRgb() for colour in palette], np.uint8).view(np.uint32)
+    area = QRectF(grid.west, grid.south, grid.columns * grid.size, grid.rows * grid.size)
+    plot.image(table[image].view(np.uint8), area)
+    for colour, name in shades:
+        plot.key.add(name, pg.mkPen(colour), "s")
 
 
 def _mark(plot: Plot, places: Floats, colour: str, name: str, symbol: str, size: int) -> None:
@@ -199,12 +181,3 @@ def _mark(plot: Plot, places: Floats, colour: str, name: str, symbol: str, size:
         plot.key.add(name, pg.mkPen(colour), symbol)
         style = {"symbol": symbol, "size": size, "brush": colour, "pen": pg.mkPen("#000000")}
         plot.addItem(pg.ScatterPlotItem(*places.T, antialias=True, **style))
-
-
-def _tag(
-    plot: Plot, x: float, y: float, text: str, anchor: tuple[float, float] = (0.5, 1.35)
-) -> None:
-    tag = pg.TextItem(text[:24], "#000000", anchor=anchor, fill=QColor(255, 255, 255, 205))
-    tag.textItem.document().setDocumentMargin(1)
-    tag.setPos(x, y)
-    plot.addItem(tag, ignoreBounds=True)

@@ -17,7 +17,7 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import (
 )
 from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import Decomposition
 from dam_gui.support.arrays import Floats
-from dam_gui.support.clock import YEAR, dates_of
+from dam_gui.support.clock import YEAR
 from dam_gui.support.language import tr
 
 
@@ -57,14 +57,13 @@ def draw_mining(modes: Modes, unit: str, canvas: Canvas) -> None:
 
 
 def draw_training(latest: Mapping[type, Any], unit: str, canvas: Canvas) -> None:
-    """`latest` holds the newest piece of each kind of news."""
+    """`latest` holds the newest progress event of each type."""
     theme = canvas.theme
     search: Convergence | None = latest.get(Convergence)
-    title, measure = (str(search.title), str(search.measure)) if search else (tr("Hawks"), "")
+    title, measure = (str(search.title), str(search.measure)) if search else (tr("HHO search"), "")
     plot = canvas.plot(0, 0, title=title, x=tr("Iteration"), y=measure)
     if search:
-        plot.line(np.arange(len(search.history)), search.history, theme.colour(0))
-        plot.dots(np.arange(len(search.history)), search.history, theme.colour(0), size=6)
+        plot.line(np.arange(len(search.history)), search.history, theme.colour(0), dots=6)
     best: BestModes | None = latest.get(BestModes)
     plot = canvas.plot(0, 1, title=tr("The best decomposition so far"), dates=True)
     if best:
@@ -75,14 +74,12 @@ def draw_training(latest: Mapping[type, Any], unit: str, canvas: Canvas) -> None
         plot.line(losses.epochs, losses.training, theme.colour(0), tr("Training"))
         plot.line(losses.epochs, losses.held_out, theme.colour(1), tr("Held out"), dashed=True)
     built: BuildUp | None = latest.get(BuildUp)
-    title = (
-        tr("Modes learned: {done} of {total}", done=built.done, total=built.total)
-        if built
-        else tr("Modes learned")
-    )
+    title = tr("Modes learned")
+    if built:
+        title = tr("Modes learned: {done} of {total}", done=built.done, total=built.total)
     plot = canvas.plot(1, 1, title=title, y=unit, dates=True)
     if built:
-        days = dates_of(built.target.days)
+        days = built.target.days
         plot.line(days, built.target.values, theme.faint, tr("Left by the regression"), 1)
         plot.line(days, built.predicted, theme.colour(1), tr("Predicted from the loads"), 1)
     for plot in canvas.plots.values():
@@ -100,19 +97,18 @@ def _stack_modes(plot: Plot, days: Floats, found: Decomposition, unit: str) -> N
     if unit:
         peaks = np.abs(components).max(axis=1)
         names = [f"{name} ±{peak:.2g} {unit}" for name, peak in zip(names, peaks, strict=True)]
-    _stack(plot, dates_of(days), components, names, 0.48)
+    _stack(plot, days, components, names, 0.48)
 
 
-def _stack(plot: Plot, x: Any, rows: Floats, names: list[str], height: float) -> None:
+def _stack(plot: Plot, x: Floats, rows: Floats, names: list[str], height: float) -> None:
     """Each row on a lane of its own and to its own scale, which its name gives."""
     scales = np.maximum(np.abs(rows).max(axis=1), 1e-300) / height
     for number, values in enumerate(rows):
-        plot.line(
-            x, len(rows) - 1 - number + values / scales[number], plot.theme.colour(number), width=1
-        )
+        lane = len(rows) - 1 - number
+        plot.line(x, lane + values / scales[number], plot.theme.colour(number), width=1)
     plot.categories(names[::-1], "left")
     plot.setYRange(-0.6, len(rows) - 0.1, padding=0)
-    places = position(x)
+    places = position(x, plot.dates)
 
     def readout(at: float, height: float) -> str:
         row = int(np.clip(len(rows) - 1 - round(height), 0, len(rows) - 1))

@@ -9,34 +9,31 @@ from dam_gui.compaction.pits.gradation import Grading
 from dam_gui.compaction.pits.statistics import Summary, zero_air_voids
 from dam_gui.presentation.labels import input_label
 from dam_gui.presentation.plots.canvas import Canvas
-from dam_gui.presentation.plots.plot import Plot
 from dam_gui.support.language import tr
 from dam_gui.support.severity import Severity
 
 _MOST_CURVES = 150
 
 
-def draw_pits(review: PitSurvey, name: str, canvas: Canvas) -> None:
+def draw_pits(survey: PitSurvey, name: str, canvas: Canvas) -> None:
     """Density against one input; against moisture, with the zero-air-voids line."""
-    pits, theme = review.pits, canvas.theme
+    pits, theme = survey.pits, canvas.theme
     plot = canvas.plot(x=input_label(name), y=input_label("dry_density"))
     x = pits.column(name)
-    left_out = np.isin(pits.names, review.settings.left_out)
-    flagged = np.isin(pits.names, [flag.pit for flag in review.flags]) & ~left_out
-    for chosen, colour, title, symbol in (
-        (~flagged & ~left_out, theme.colour(0), tr("Pit"), "o"),
-        (flagged, Severity.WATCH.colour, tr("Flagged"), "t1"),
-        (left_out, theme.faint, tr("Left out of the model"), "x"),
+    left_out = np.isin(pits.names, survey.settings.left_out)
+    flagged = np.isin(pits.names, [flag.pit for flag in survey.flags]) & ~left_out
+    for chosen, colour, title, size, symbol in (
+        (~flagged & ~left_out, theme.colour(0), tr("Pit"), 5, "o"),
+        (flagged, Severity.WATCH.colour, tr("Flagged"), 9, "t1"),
+        (left_out, theme.faint, tr("Left out of the model"), 9, "x"),
     ):
-        if (shown := chosen & np.isfinite(x)).any():
-            plot.dots(
-                x[shown], pits.density[shown], colour, title, 5 if symbol == "o" else 9, symbol
-            )
+        shown = chosen & np.isfinite(x)
+        plot.dots(x[shown], pits.density[shown], colour, title, size, symbol)
     if name == "moisture" and np.isfinite(x).any():
         moisture = np.linspace(np.nanmin(x), np.nanmax(x), 60)
-        line = zero_air_voids(moisture, review.specific_gravity)
+        line = zero_air_voids(moisture, survey.specific_gravity)
         line[line > pits.density.max() + np.ptp(pits.density) / 2] = np.nan
-        title = tr("Zero air voids (Gs {gravity:g})", gravity=review.specific_gravity)
+        title = tr("Zero air voids (Gs {gravity:g})", gravity=survey.specific_gravity)
         plot.line(moisture, line, theme.ink, title, dashed=True)
 
 
@@ -60,11 +57,6 @@ def draw_gradings(gradings: Sequence[Grading], chosen: int | None, canvas: Canva
     plot.rule(np.log10(5), canvas.theme.ink, tr("5 mm"), vertical=True)
     if chosen is not None:
         grading, colour = gradings[chosen], canvas.theme.colour(1)
-        plot.line(np.log10(grading.sizes), grading.passing, colour, grading.sample, width=2.5)
-        plot.dots(np.log10(grading.sizes), grading.passing, colour, size=6)
-    _decades(plot)
-    plot.readout = lambda x, y: tr("{size:.3g} mm, {share:.0f} %", size=10 ** min(x, 9), share=y)
-
-
-def _decades(plot: Plot) -> None:
+        plot.line(np.log10(grading.sizes), grading.passing, colour, grading.sample, 2.5, dots=6)
     plot.getAxis("bottom").setTicks([[(power, f"{10.0**power:g}") for power in range(-4, 4)]])
+    plot.readout = lambda x, y: tr("{size:.3g} mm, {share:.0f} %", size=10 ** min(x, 9), share=y)

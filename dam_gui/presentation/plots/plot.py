@@ -1,21 +1,25 @@
-"""One pair of axes, and the marks that figures put on it. All text given to it is plain."""
+"""One pair of axes, and the marks that figures put on it.
+
+All text given to it is plain. Along an axis of dates, numbers are days since 1970.
+"""
 
 from collections.abc import Callable, Sequence
 from html import escape
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from numpy.typing import ArrayLike
-from PySide6.QtCore import Qt
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 
 from dam_gui.presentation.plots.axes import DateAxis, Legend, NumberAxis, date_text, position
 from dam_gui.presentation.plots.theme import Theme
 from dam_gui.support.arrays import Floats
+from dam_gui.support.severity import Severity
 
 # Past this many samples a curve is thinned to its peaks and drawn one pixel wide.
 _MANY, _HAIRLINE = 4000, 0
+SYMBOLS = {Severity.GOOD: "o", Severity.WATCH: "t1", Severity.BAD: "s", Severity.NEUTRAL: "d"}
 
 
 class Plot(pg.PlotItem):
@@ -31,13 +35,11 @@ class Plot(pg.PlotItem):
         """The name of what a click at a position chooses, where a figure offers a choice."""
         self._series: list[tuple[str, Floats, Floats]] = []
         self._categories: Sequence[str] = ()
-        for axis in axes.values():
+        for side, axis in axes.items():
             axis.setPen(theme.faint)
             axis.setTextPen(theme.ink)
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(
-                maxTickLevel=1, hideOverlappingLabels=False if axis is axes["left"] else 40
-            )
+            axis.setStyle(maxTickLevel=1, hideOverlappingLabels=40 if side == "bottom" else False)
             axis.setZValue(-1000)
         self.showGrid(x=True, y=True, alpha=0.25)
 
@@ -70,8 +72,9 @@ class Plot(pg.PlotItem):
         name: str = "",
         width: float = 1.5,
         dashed: bool = False,
-    ) -> Any:
-        """A curve, broken where `y` is NaN."""
+        dots: float = 0,
+    ) -> None:
+        """A curve, broken where `y` is NaN. `dots` is the size of a marker on each sample."""
         xs, ys = self._note(name, x, y)
         many = len(xs) > _MANY
         pen = self._pen(colour, _HAIRLINE if many else width, dashed)
@@ -80,7 +83,8 @@ class Plot(pg.PlotItem):
         if many and np.all(np.diff(xs) >= 0):
             curve.setDownsampling(auto=True, method="peak")
             curve.setClipToView(True)
-        return curve
+        if dots:
+            self.dots(x, y, colour, size=dots)
 
     def dots(
         self,
@@ -90,19 +94,19 @@ class Plot(pg.PlotItem):
         name: str = "",
         size: float = 4,
         symbol: str = "o",
-    ) -> Any:
-        """Markers; a time series too dense for them becomes a line."""
+    ) -> None:
+        """Markers; a time series too dense for them becomes a line, and none get no legend."""
         if self.dates and np.size(x) > _MANY:
-            return self.line(x, y, colour, name)
-        xs, ys = self._note(name, x, y)
-        self.key.add(name, self._pen(colour), symbol)
-        style = {"symbolSize": size, "symbolPen": None, "symbolBrush": QColor(colour)}
-        return self.plot(xs, ys, pen=None, symbol=symbol, antialias=True, **style)
+            self.line(x, y, colour, name)
+        elif np.size(x):
+            self.key.add(name, self._pen(colour), symbol)
+            style = {"symbolSize": size, "symbolPen": None, "symbolBrush": QColor(colour)}
+            self.plot(*self._note(name, x, y), pen=None, symbol=symbol, antialias=True, **style)
 
     def band(
         self, x: ArrayLike, lower: ArrayLike, upper: ArrayLike, colour: str, name: str = ""
     ) -> None:
-        xs, low, high = position(x), position(lower), position(upper)
+        xs, low, high = position(x, self.dates), position(lower), position(upper)
         known = np.isfinite(low + high)
         fill = _faded(colour)
         self.key.add(name, self._pen(fill, 9))
@@ -132,32 +136,40 @@ class Plot(pg.PlotItem):
         self.line([x] * 5, [least, low, np.nan, high, most], colour)
         self.line([x - 0.25, x + 0.25], [middle, middle], colour, width=2.5)
         beyond = np.sort(values[~inside])
-        shown = beyond[
-            np.unique(np.linspace(0, len(beyond) - 1, min(len(beyond), 200)).astype(int))
-        ]
+        shown = beyond[np.linspace(0, len(beyond) - 1, min(len(beyond), 200)).astype(int)]
         self.dots(np.full(len(shown), x), shown, colour, size=3)
 
     def rule(self, at: ArrayLike, colour: str, name: str = "", vertical: bool = False) -> None:
         """A dashed line right across the plot."""
-        pen = self._pen(colour, 1, dashed=True)
+        pen, place = self._pen(colour, 1, dashed=True), float(position(at, vertical and self.dates))
         self.key.add(name, pen)
-        self.addItem(pg.InfiniteLine(float(position(at)), 90 if vertical else 0, pen))
+        self.addItem(pg.InfiniteLine(place, 90 if vertical else 0, pen))
 
-    def shade(self, start: ArrayLike, end: ArrayLike, colour: str, name: str = "") -> None:
+    def shade(self, start: float, end: float, colour: str, name: str = "") -> None:
         """Tints a stretch of the x axis."""
         fill = _faded(colour, 35)
         self.key.add(name, self._pen(fill, 9))
-        edges = float(position(start)), float(position(end))
+        edges = position([start, end], self.dates).tolist()
         region = pg.LinearRegionItem(edges, brush=fill, pen=pg.mkPen(None), movable=False)
         region.setZValue(-20)
         self.addItem(region, ignoreBounds=True)
 
     def text(
-        self, x: ArrayLike, y: float, text: str, anchor: tuple[float, float] = (0.5, 1)
+        self, x: float, y: float, text: str, anchor: tuple[float, float] = (0.5, 1.35)
     ) -> None:
-        item = pg.TextItem(text, self.theme.ink, anchor=anchor)
-        item.setPos(float(position(x)), y)
+        """On a patch of the background, so that it can be read over a map."""
+        item = pg.TextItem(
+            text, self.theme.ink, anchor=anchor, fill=_faded(self.theme.background, 205)
+        )
+        item.textItem.document().setDocumentMargin(1)
+        item.setPos(x, y)
         self.addItem(item, ignoreBounds=True)
+
+    def image(self, pixels: NDArray[np.uint8], area: QRectF) -> None:
+        """RGBA by row and column, under all else."""
+        item = pg.ImageItem(pixels, axisOrder="row-major", autoLevels=False, rect=area)
+        item.setZValue(-50)
+        self.addItem(item)
 
     def categories(self, names: Sequence[str], side: str = "bottom") -> None:
         """Names the positions 0, 1, 2... of an axis."""
@@ -167,7 +179,7 @@ class Plot(pg.PlotItem):
             self.setXRange(-0.6, len(names) - 0.4, padding=0)
 
     def _note(self, name: str, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
-        xs, ys = position(x), position(y)
+        xs, ys = position(x, self.dates), position(y)
         self._series.append((name, xs, ys))
         return xs, ys
 

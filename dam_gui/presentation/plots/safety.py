@@ -1,18 +1,19 @@
 """The safety review: the points on the dam, profiles along its crest, and one point's check."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from dam_gui.presentation.labels import label_of
 from dam_gui.presentation.plots.canvas import Canvas
-from dam_gui.presentation.plots.plot import Plot
+from dam_gui.presentation.plots.plot import SYMBOLS, Plot
 from dam_gui.presentation.plots.settlement import settlement_axis
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH, Status
 from dam_gui.settlement.monitoring.state import DamState, PointState, Profiles
 from dam_gui.support.arrays import Floats
-from dam_gui.support.clock import dates_of, day_text
+from dam_gui.support.clock import day_text
 from dam_gui.support.language import tr
 
-_SYMBOLS = {Status.NORMAL: "o", Status.UNJUDGED: "d", Status.WATCH: "t1", Status.ALARM: "s"}
 _MOST_NAMED = 25
 # The share of the plot that a name needs, along x and y.
 _LABEL_ROOM = np.array([0.1, 0.1])
@@ -48,14 +49,15 @@ def _placed(state: DamState, axes: tuple[int, int]) -> list[tuple[PointState, Fl
     return [(point, place) for point, place in found if np.isfinite(place).all()]
 
 
+def _status_dots(plot: Plot, x: Floats, y: Floats, statuses: Sequence[Status], size: int) -> None:
+    for status in Status:
+        own, severity = np.array(statuses) == status, status.severity
+        plot.dots(x[own], y[own], severity.colour, label_of(status), size, SYMBOLS[severity])
+
+
 def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
     places = np.array([place for _, place in placed], float)
-    statuses = np.array([point.status for point, _ in placed])
-    for status, symbol in _SYMBOLS.items():
-        if (own := statuses == status).any():
-            plot.dots(
-                places[own, 0], places[own, 1], status.severity.colour, label_of(status), 13, symbol
-            )
+    _status_dots(plot, places[:, 0], places[:, 1], [point.status for point, _ in placed], 13)
     # Points at one spot of this view share a label, which names the worst of them.
     spots: dict[tuple[float, ...], list[PointState]] = {}
     for point, place in sorted(placed, key=lambda pair: -list(Status).index(pair[0].status)):
@@ -69,7 +71,7 @@ def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
         if wanted and not (np.abs(named - spot) < _LABEL_ROOM * (high - low)).all(axis=1).any():
             named = np.vstack([named, spot])
             name = there[0].name + f" +{len(there) - 1}" * (len(there) > 1)
-            plot.text(spot[0], spot[1], name, (0.5, 1.3))
+            plot.text(spot[0], spot[1], name, (0.5, 1.5))
 
     def nearest(x: float, y: float) -> list[PointState]:
         return spots[tuple(places[(((places - (x, y)) / (high - low)) ** 2).sum(axis=1).argmin()])]
@@ -82,14 +84,8 @@ def draw_profiles(profiles: Profiles, canvas: Canvas) -> None:
     plot = canvas.plot(title=tr("Along the crest"), x=tr("Chainage (m)"), y=settlement_axis("mm"))
     for number, (day, values) in enumerate(zip(profiles.days, profiles.values, strict=True)):
         colour, read = canvas.theme.colour(len(profiles.days) - 1 - number), np.isfinite(values)
-        plot.line(
-            profiles.chainages[read],
-            values[read],
-            colour,
-            day_text(day),
-            1 + 1.5 * (day == profiles.days[-1]),
-        )
-        plot.dots(profiles.chainages[read], values[read], colour, size=6)
+        width = 2.5 if day == profiles.days[-1] else 1
+        plot.line(profiles.chainages[read], values[read], colour, day_text(day), width, dots=6)
     # The profile sags as the crest does.
     plot.invertY(bool(np.nansum(profiles.values) > 0))
 
@@ -101,38 +97,21 @@ def draw_check(point: PointState, canvas: Canvas) -> None:
     plot = canvas.plot(0, title=title, y=settlement_axis(point.unit), dates=True)
     first, new = reviewed.readings.days[0], reviewed.readings
     before = point.watched.readings.after(first - max(new.span / 3, 180))[: -len(new)]
-    plot.dots(dates_of(before.days), before.values, theme.faint, tr("Earlier readings"), 4)
-    days, statuses = dates_of(new.days), np.array(reviewed.statuses)
+    plot.dots(before.days, before.values, theme.faint, tr("Earlier readings"), 4)
     if judged:
-        edges = judged.expected - judged.half_width, judged.expected + judged.half_width
-        plot.band(days, *edges, theme.colour(0), tr("95 % band"))
-        plot.line(
-            days,
-            np.where(np.isnan(edges[0]), np.nan, judged.expected),
-            theme.colour(0),
-            tr("Expected"),
-        )
-        if len(days) < 3:  # too few for a line to show
-            plot.dots(
-                np.tile(days, 3),
-                np.concatenate([judged.expected, *edges]),
-                theme.colour(0),
-                symbol="+",
-                size=9,
-            )
-        lower = canvas.plot(
-            1, title=tr("Departure from the frozen model"), y=tr("Std. deviations"), dates=True
-        )
+        expected, colour = judged.expected, theme.colour(0)
+        low, high = expected - judged.half_width, expected + judged.half_width
+        plot.band(new.days, low, high, colour, tr("95 % band"))
+        plot.line(new.days, np.where(np.isnan(low), np.nan, expected), colour, tr("Expected"))
+        if len(new) < 3:  # too few for a line to show
+            plot.dots(np.tile(new.days, 3), np.r_[expected, low, high], colour, size=9, symbol="+")
+        title = tr("CUSUM-type test against the frozen model")
+        lower = canvas.plot(1, title=title, y=tr("Std. deviations"), dates=True)
         departure = np.where(judged.judged, judged.departure, np.nan)
-        lower.line(days, departure, theme.ink, width=1)
-        lower.dots(days, departure, theme.ink, size=3)
+        lower.line(new.days, departure, theme.ink, width=1, dots=3)
         for level, status in ((WATCH, Status.WATCH), (ALARM, Status.ALARM)):
             lower.rule(level, status.severity.colour, label_of(status))
             lower.rule(-level, status.severity.colour)
         canvas.link_x()
         canvas.share_height(3, 2)
-    for status, symbol in _SYMBOLS.items():
-        if (own := statuses == status).any():
-            plot.dots(
-                days[own], new.values[own], status.severity.colour, label_of(status), 6, symbol
-            )
+    _status_dots(plot, new.days, new.values, reviewed.statuses, 6)

@@ -13,7 +13,7 @@ from dam_gui.settlement.models.factors import Part
 from dam_gui.settlement.models.registry import compared
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Mask
-from dam_gui.support.clock import dates_of
+from dam_gui.support.clock import day_text
 from dam_gui.support.language import captioned, tr
 from dam_gui.support.severity import Severity
 
@@ -26,7 +26,7 @@ def settlement_axis(unit: str) -> str:
 
 def draw_readings(name: str, unit: str, readings: Series, canvas: Canvas) -> None:
     plot = canvas.plot(title=name, y=settlement_axis(unit), dates=True)
-    plot.dots(dates_of(readings.days), readings.values, canvas.theme.ink, tr("Measured"), 3)
+    plot.dots(readings.days, readings.values, canvas.theme.ink, tr("Measured"), 3)
 
 
 def draw_forecast(shown: Study, canvas: Canvas) -> None:
@@ -45,59 +45,45 @@ def _forecast(plot: Plot, shown: Study, since: float, named: bool) -> None:
     readings, recent = point.readings.after(since), shown.fitted.days > since
     outliers = np.isin(np.floor(readings.days), point.fit.outliers)
     old, new = readings[~outliers].until(point.fit.last_day), readings.after(point.fit.last_day)
-    days = dates_of(ahead.days)
-    plot.dots(dates_of(old.days), old.values, theme.ink, tr("Measured"), 3)
-    if len(new):
-        plot.dots(
-            dates_of(new.days), new.values, theme.colour(2), tr("Measured since training"), 4, "t1"
-        )
-    past = dates_of(shown.fitted.days[recent])
+    plot.dots(old.days, old.values, theme.ink, tr("Measured"), 3)
+    plot.dots(new.days, new.values, theme.colour(2), tr("Measured since training"), 4, "t1")
+    past = shown.fitted.days[recent]
     plot.line(past, shown.fitted.predicted[recent], theme.colour(0), tr("Fitted (in sample)"), 1.2)
-    plot.line(days, ahead.predicted, theme.colour(1), tr("Forecast"), 1.8)
-    plot.band(days, ahead.lower, ahead.upper, theme.colour(1), tr("95 % band"))
-    shade_stretches(plot, ahead.days, ahead.assumed, theme.faint, tr("Loads of a typical year"))
-    shade_stretches(
+    plot.line(ahead.days, ahead.predicted, theme.colour(1), tr("Forecast"), 1.8)
+    plot.band(ahead.days, ahead.lower, ahead.upper, theme.colour(1), tr("95 % band"))
+    _shade(plot, ahead.days, ahead.assumed, theme.faint, tr("Loads of a typical year"))
+    _shade(
         plot, ahead.days, ahead.outside, Severity.BAD.colour, tr("Loads outside the trained range")
     )
     if not named:
         plot.key.clear()
 
 
-def shade_stretches(plot: Plot, days: Floats, where: Mask, colour: str, name: str) -> None:
+def _shade(plot: Plot, days: Floats, where: Mask, colour: str, name: str) -> None:
     edges = np.flatnonzero(np.diff(np.r_[False, where, False])).reshape(-1, 2)
     for start, end in edges[:40]:
-        plot.shade(dates_of(days[start]), dates_of(days[min(end, len(days) - 1)]), colour, name)
+        plot.shade(days[start], days[min(end, len(days) - 1)], colour, name)
 
 
 def draw_parts(shown: Study, canvas: Canvas) -> None:
-    """Water and season are drawn about their mean, which goes with the creep."""
-    days = dates_of(np.r_[shown.fitted.days, shown.ahead.days])
+    """The HST components. The others are drawn about their mean, which goes with the creep."""
+    days = np.r_[shown.fitted.days, shown.ahead.days]
     parts = {part: np.r_[shown.fitted.parts[part], shown.ahead.parts[part]] for part in Part}
     for part in (Part.WATER, Part.SEASON, Part.LEARNED):
         mean = shown.fitted.parts[part].mean()
         parts[part], parts[Part.CREEP] = parts[part] - mean, parts[Part.CREEP] + mean
-    rows = [
-        (tr("Creep"), [(Part.CREEP, "")]),
-        (tr("Water"), [(Part.WATER, "")]),
-        (
-            tr("Season and weather"),
-            [
-                (Part.SEASON, tr("By regression")),
-                (Part.LEARNED, tr("Added by the LSTM and SVR, from any load")),
-            ],
-        ),
-    ]
-    for row, (title, members) in enumerate(rows):
+    learned = tr("Added by the LSTM and SVR, from any load")
+    rows = {
+        tr("Time effect (creep)"): {Part.CREEP: ""},
+        tr("Hydrostatic"): {Part.WATER: ""},
+        tr("Seasonal and weather"): {Part.SEASON: tr("By regression"), Part.LEARNED: learned},
+    }
+    for row, (title, members) in enumerate(rows.items()):
         plot = canvas.plot(row, title=title, y=shown.point.unit, dates=True)
-        for part, name in members:
+        for part, name in members.items():
             plot.line(days, parts[part], canvas.theme.colour(list(Part).index(part)), name, 1.3)
-        last = row == len(rows) - 1
-        plot.rule(
-            dates_of(shown.point.fit.last_day),
-            canvas.theme.faint,
-            tr("End of training") * last,
-            True,
-        )
+        name = tr("End of training") * (row == len(rows) - 1)
+        plot.rule(shown.point.fit.last_day, canvas.theme.faint, name, vertical=True)
     canvas.link_x()
 
 
@@ -109,23 +95,24 @@ def draw_scenarios(point: Point, compared: Sequence[Compared], canvas: Canvas) -
         levels.rule(scale.least, canvas.theme.faint)
     for number, case in enumerate(compared):
         colour, made, name = canvas.theme.colour(number), case.forecast, scenario_label(case.name)
-        days = dates_of(made.days)
-        levels.line(days, case.level.values, colour, name)
+        levels.line(made.days, case.level.values, colour, name)
         if number == 0:
-            moves.band(days, made.lower, made.upper, colour, tr("95 % band of the typical year"))
-        moves.line(days, np.where(made.outside, np.nan, made.predicted), colour, name)
+            moves.band(
+                made.days, made.lower, made.upper, colour, tr("95 % band of the typical year")
+            )
+        moves.line(made.days, np.where(made.outside, np.nan, made.predicted), colour, name)
         if made.outside.any():
-            moves.line(days, made.predicted, colour, dashed=True)
+            moves.line(made.days, made.predicted, colour, dashed=True)
             moves.line([], [], canvas.theme.ink, tr("Loads outside the trained range"), dashed=True)
     canvas.link_x()
 
 
 def draw_level_curve(typical: Series, corners: Series, canvas: Canvas) -> None:
     plot, colour = canvas.plot(y=tr("Level (m)"), dates=True), canvas.theme.colour(1)
-    plot.line(dates_of(typical.days), typical.values, canvas.theme.colour(0), tr("Typical year"))
+    plot.line(typical.days, typical.values, canvas.theme.colour(0), tr("Typical year"))
     held = np.r_[corners.days, max(typical.days[-1], corners.days[-1])]
-    plot.line(dates_of(held), np.r_[corners.values, corners.values[-1]], colour, tr("Scenario"), 2)
-    plot.dots(dates_of(corners.days), corners.values, colour, size=7)
+    plot.line(held, np.r_[corners.values, corners.values[-1]], colour, tr("Scenario"), 2)
+    plot.dots(corners.days, corners.values, colour, size=7)
 
 
 def draw_backtest(point: Point, model: str, canvas: Canvas) -> None:
@@ -134,17 +121,12 @@ def draw_backtest(point: Point, model: str, canvas: Canvas) -> None:
     title = tr("Held out: forecasts from earlier origins")
     plot = canvas.plot(0, 0, title=title, y=settlement_axis(point.unit), dates=True)
     tested = point.fit.readings.after(folds[0].origin - 0.05 * point.fit.readings.span)
-    plot.dots(dates_of(tested.days), tested.values, theme.ink, tr("Measured"), 3)
+    plot.dots(tested.days, tested.values, theme.ink, tr("Measured"), 3)
     for number, fold in enumerate(folds):
         shift = point.fit.offsets.after(fold.origin).values.sum()
-        name = tr("From {date}", date=str(dates_of(fold.origin))[:10])
-        plot.line(
-            dates_of(fold.measured.days),
-            fold.predicted[model] + shift,
-            theme.colour(number),
-            name,
-            1.2,
-        )
+        name = tr("From {date}", date=day_text(fold.origin))
+        predicted = fold.predicted[model] + shift
+        plot.line(fold.measured.days, predicted, theme.colour(number), name, 1.2)
     error = tr("Forecast less measured ({unit})", unit=point.unit)
     boxes = canvas.plot(0, 1, title=tr("Held out: errors"), y=error)
     names = [name for name in (*compared(), "last-reading") if name in point.fit.held_out]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from dam_gui.support.language import mark
 from dam_gui.tables.layout.columns import Layout
@@ -47,6 +47,11 @@ class Kind:
     """Every row has a lift, and lifts are stored apart."""
     replaced_whole: bool = False
     """A lift's rows are one thing, which a later import replaces."""
+
+    axes: tuple[str, ...] = ()
+    """The roles along x and y in a sketch of its rows; if none, its first two numbers."""
+    style: Literal["dots", "map", "outline", "log"] = "dots"
+    """How they are drawn. All but dots need both axes, and have a curve for each name or lift."""
 
     find_roles: Callable[[Layout], None] = by_name_only
     """Gives roles to the columns that are left once the dates have been found."""

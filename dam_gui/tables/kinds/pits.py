@@ -74,6 +74,7 @@ KIND = Kind(
     identity=("lift", "pit", "date"),
     named_by="pit",
     keeps_repeats=True,
+    axes=("moisture", "dry_density"),
     find_roles=_find_roles,
     precedence=10,
 )
