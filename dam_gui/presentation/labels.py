@@ -25,7 +25,7 @@ class _Labels(dict[str, str]):
 LOAD_LABELS = _Labels(catalogue()["load"])
 FORECASTER_LABELS = _Labels(
     {
-        "default": mark("Recommended mix"),
+        "default": mark("Recommended ensemble"),
         "vmd-lstm-svr": mark("HHO-VMD-LSTM-SVR"),
         "stepwise": mark("Stepwise regression"),
         "lstm": mark("HHO-LSTM"),
@@ -34,17 +34,17 @@ FORECASTER_LABELS = _Labels(
         "log-creep": mark("Logarithmic creep"),
         "straight-creep": mark("Constant-rate creep"),
         "late-creep": mark("Hyperbola on recent creep"),
-        "last-reading": mark("Repeating the last reading"),
+        "last-reading": mark("Naive (last reading)"),
     }
 )
 SHORT_LABELS = _Labels(
     {
-        "default": mark("Mix"),
+        "default": mark("Ensemble"),
         "vmd-lstm-svr": mark("Hybrid"),
         "stepwise": mark("Stepwise"),
         "lstm": "LSTM",
         "svr": "SVR",
-        "last-reading": mark("Repeat"),
+        "last-reading": mark("Naive"),
     }
 )
 FACTOR_LABELS = _Labels(
@@ -214,7 +214,7 @@ def advice_text(patch: Patch) -> str:
     if patch.remedy is Remedy.ROLL:
         return tr("Add vibrating passes: {count}", **counts)
     if patch.remedy is Remedy.SPECIFY:
-        return tr("Specify the least vibrating passes, and roll to that")
+        return tr("Specify the minimum vibrating passes, and roll to that")
     if patch.remedy is Remedy.RETEST:
         return tr("Re-roll or rework, then retest")
     if patch.remedy is Remedy.FIND_OUT and patch.extra:

@@ -26,7 +26,7 @@ _LISTED_FLAGS = 10
 
 def model_lines(calibration: Calibration) -> list[str]:
     score, tuning = calibration.scores["default"], calibration.tuning
-    forest, randomised, smooth = 100 * calibration.shares
+    forest, randomised, gaussian = 100 * calibration.shares
     return [
         tr(
             "On pits that it had not seen, the default model is within ±{half:.3f} g/cm³ for "
@@ -42,13 +42,13 @@ def model_lines(calibration: Calibration) -> list[str]:
             inputs=listed(map(input_label, calibration.inputs)),
         ),
         tr(
-            "It mixes IFA-RF (Ntree {ntree}, Mtry {mtry}) at {forest:.0f} %, randomised trees at "
-            "{randomised:.0f} % and a smooth model at {smooth:.0f} %.",
+            "It weights IFA-RF (Ntree {ntree}, Mtry {mtry}) at {forest:.0f} %, extremely "
+            "randomised trees at {randomised:.0f} % and a Gaussian process at {gaussian:.0f} %.",
             ntree=tuning.ntree,
             mtry=tuning.mtry,
             forest=forest,
             randomised=randomised,
-            smooth=smooth,
+            gaussian=gaussian,
         ),
         *map(str, calibration.remarks),
     ]
@@ -156,11 +156,11 @@ def score_table(calibration: Calibration) -> Table:
         tr("Mean (g/cm³)"): "{a.mean:.4f}",
         tr("Standard deviation (g/cm³)"): "{a.deviation:.4f}",
         tr("Slope of measured on predicted"): "{a.slope:.3f}",
-        tr("Its 95 % interval"): "{a.slope_low:.2f} – {a.slope_high:.2f}",
-        tr("Its t"): "{a.t:.2f}",
-        tr("Its p"): "{a.p:.3f}",
+        tr("95 % interval of the slope"): "{a.slope_low:.2f} – {a.slope_high:.2f}",
+        tr("t-statistic of the slope"): "{a.t:.2f}",
+        tr("p-value of the slope"): "{a.p:.3f}",
         tr("95 % prediction interval (g/cm³)"): "±{s.half_width:.4f}",
-        tr("Pits inside it"): "{s.coverage:.1%}",
+        tr("Coverage of the interval"): "{s.coverage:.1%}",
     }
     density = calibration.pits.density
     measured = {"{a.mean:.4f}": density.mean(), "{a.deviation:.4f}": density.std(ddof=1)}
@@ -173,7 +173,7 @@ def score_table(calibration: Calibration) -> Table:
 
 def grading_table(gradings: Sequence[Grading]) -> Table:
     sizes = [(tr("d10 (mm)"), 4), (tr("d30 (mm)"), 3), (tr("d60 (mm)"), 3)]
-    falls = Status(tr("Less passes a larger sieve"), Severity.BAD)
+    falls = Status(tr("Passing falls at a larger sieve"), Severity.BAD)
     return Table.of_rows(
         [tr("Sample"), (tr("P5 (%)"), 1), (tr("Cu"), 1), (tr("Cc"), 2), *sizes, tr("Flag")],
         [

@@ -45,7 +45,7 @@ def modes_table(hybrid: Hybrid) -> Table:
         tr("SVR C, γ"),
         tr("Tuned"),
         (tr("LSTM share ξ"), 2),
-        (tr("Share used"), 2),
+        (tr("Shrinkage factor"), 2),
         (tr("Held-out R²"), 2),
     ]
     if not hybrid.modes or not hybrid.inputs:
@@ -121,5 +121,5 @@ def _model_state(shown: Study) -> Status:
     if point.out_of_date:
         return Status(tr("Out of date"), Severity.WATCH)
     if not point.fit.has_skill:
-        return Status(tr("No skill"), Severity.WATCH)
-    return Status(tr("Has skill"), Severity.GOOD)
+        return Status(tr("Not validated"), Severity.WATCH)
+    return Status(tr("Validated"), Severity.GOOD)

@@ -114,19 +114,19 @@ def trust(point: Point) -> list[str]:
     return [
         tr(
             "Long range, from the loads alone: trained up to {count} earlier dates and tested on "
-            "up to {months:.0f} months after each, the mix missed by {rmse} (RMSE). Repeating the "
-            "last reading missed by {repeat}.",
+            "up to {months:.0f} months after each, the ensemble's RMSE was {rmse}. That of the "
+            "naive forecast, which repeats the last reading, was {naive}.",
             count=len(fit.folds),
             months=max(months, 1),
             rmse=amount(point, fit.held_out["default"].rmse),
-            repeat=amount(point, fit.held_out["last-reading"].rmse),
+            naive=amount(point, fit.held_out["last-reading"].rmse),
         ),
         tr(
-            "The next reading, given all before it: over {count} held-out readings the model "
-            "missed by {rmse}. Repeating the last reading missed by {repeat}.",
+            "One step ahead, given all earlier readings: over {count} held-out readings the RMSE "
+            "was {rmse}. That of the naive forecast was {naive}.",
             count=fit.next_reading.count,
             rmse=amount(point, fit.next_reading.rmse, 1),
-            repeat=amount(point, fit.next_reading.repeating_rmse, 1),
+            naive=amount(point, fit.next_reading.repeating_rmse, 1),
         ),
         weights_reason(fit),
     ]
@@ -135,7 +135,7 @@ def trust(point: Point) -> list[str]:
 def weights_reason(fit: Fit) -> str:
     best = max(fit.weights, key=lambda name: fit.weights[name])
     return tr(
-        "The mix weights each member by its backtest: half the error earns sixteen times the "
+        "The ensemble weights each member by its backtest: half the error earns sixteen times the "
         "weight, and recent tests count most. {model} has the most, {share:.0%}.",
         model=tr(FORECASTER_LABELS[best]),
         share=fit.weights[best],

@@ -146,7 +146,8 @@ def _round_edges(values: Floats, whole: bool) -> Floats:
     rough = (high - low) / (len(_RAMP) - 1)
     unit = 10 ** math.floor(math.log10(rough))
     size = next(unit * k for k in (1, 2, 5, 10) if unit * k >= rough)
-    return np.round(size * np.arange(low // size + 1, high // size + 1), 6)[: len(_RAMP) - 1]
+    edges: Floats = size * np.arange(low // size + 1, high // size + 1)
+    return edges.round(6)[: len(_RAMP) - 1]
 
 
 def _paint(plot: Plot, cells: Cells, classes: Ints, shades: _Shades, hatched: bool = False) -> None:

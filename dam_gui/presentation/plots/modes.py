@@ -23,7 +23,7 @@ from dam_gui.support.language import tr
 
 def mode_names(count: int) -> list[str]:
     """For `count` modes and the remainder."""
-    return [*(f"IMF{number}" for number in range(1, count + 1)), tr("Rest")]
+    return [*(f"IMF{number}" for number in range(1, count + 1)), tr("Residual")]
 
 
 def draw_modes(modes: Modes, unit: str, canvas: Canvas) -> None:
@@ -80,7 +80,7 @@ def draw_training(latest: Mapping[type, Any], unit: str, canvas: Canvas) -> None
     plot = canvas.plot(1, 1, title=title, y=unit, dates=True)
     if built:
         days = built.target.days
-        plot.line(days, built.target.values, theme.faint, tr("Left by the regression"), 1)
+        plot.line(days, built.target.values, theme.faint, tr("Regression residual"), 1)
         plot.line(days, built.predicted, theme.colour(1), tr("Predicted from the loads"), 1)
     for plot in canvas.plots.values():
         for side in ("left", "bottom"):

@@ -93,7 +93,7 @@ def draw_profiles(profiles: Profiles, canvas: Canvas) -> None:
 def draw_check(point: PointState, canvas: Canvas) -> None:
     """New readings against what was expected of each, and their departure from the frozen model."""
     theme, reviewed, judged = canvas.theme, point.reviewed, point.reviewed.judged
-    title = tr("{point}: each reading, told from those before it", point=point.name)
+    title = tr("{point}: readings and one-step predictions", point=point.name)
     plot = canvas.plot(0, title=title, y=settlement_axis(point.unit), dates=True)
     first, new = reviewed.readings.days[0], reviewed.readings
     before = point.watched.readings.after(first - max(new.span / 3, 180))[: -len(new)]

@@ -127,7 +127,7 @@ def draw_backtest(point: Point, model: str, canvas: Canvas) -> None:
         name = tr("From {date}", date=day_text(fold.origin))
         predicted = fold.predicted[model] + shift
         plot.line(fold.measured.days, predicted, theme.colour(number), name, 1.2)
-    error = tr("Forecast less measured ({unit})", unit=point.unit)
+    error = tr("Forecast minus measured ({unit})", unit=point.unit)
     boxes = canvas.plot(0, 1, title=tr("Held out: errors"), y=error)
     names = [name for name in (*compared(), "last-reading") if name in point.fit.held_out]
     for place, name in enumerate(names):
