@@ -42,8 +42,8 @@ def model_lines(calibration: Calibration) -> list[str]:
             inputs=listed(map(input_label, calibration.inputs)),
         ),
         tr(
-            "It weights IFA-RF (Ntree {ntree}, Mtry {mtry}) at {forest:.0f} %, extremely "
-            "randomised trees at {randomised:.0f} % and a Gaussian process at {gaussian:.0f} %.",
+            "Weights: IFA-RF (Ntree {ntree}, Mtry {mtry}) {forest:.0f} %, extremely randomised "
+            "trees {randomised:.0f} %, Gaussian process {gaussian:.0f} %.",
             ntree=tuning.ntree,
             mtry=tuning.mtry,
             forest=forest,

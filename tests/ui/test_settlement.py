@@ -75,7 +75,7 @@ def test_icold_through_the_wizard_training_and_the_pdf(user, shared, tmp_path):
     user.will_choose(tmp_path / "report.pdf")
     user.click(reports.settlement_button)
     text = "".join(sheet.extract_text() for sheet in PdfReader(tmp_path / "report.pdf").pages)
-    assert all(words in text for words in ("CB2_236_196", "Repeating the last reading", *compared))
+    assert all(words in text for words in ("CB2_236_196", "Naive (last reading)", *compared))
 
     user.window.close_project()
     page = user.open(project, "settlement")
@@ -156,7 +156,7 @@ def test_a_forecast_that_the_readings_have_left_says_so_and_exports(user, exampl
         user.will_choose(tmp_path / name)
         user.click(page.tab.plot.export_button)
     assert QImage(tmp_path / "plot.png").width() > 1000
-    assert "CS-5: Recommended mix" in (tmp_path / "plot.svg").read_text("utf-8")
+    assert "CS-5: Recommended ensemble" in (tmp_path / "plot.svg").read_text("utf-8")
     user.will_choose(tmp_path / "table.xlsx")
     user.click(show_tab(user, page, "Models").table.export_button)
     sheet = openpyxl.load_workbook(tmp_path / "table.xlsx").active
