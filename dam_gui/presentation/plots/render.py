@@ -3,6 +3,8 @@
 import functools
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from PySide6.QtCore import QBuffer, QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
@@ -64,12 +66,21 @@ def _paint(figure: Figure, width: int, height: int, device: QPaintDevice, scale:
     for _ in range(2):
         canvas.grab()
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-    # Makes markers vector shapes rather than the bitmaps that the screen gets.
-    for item in canvas.scene().items():
-        if hasattr(item, "setExportMode"):
-            item.setExportMode(True, {"antialias": True})
-    with QPainter(device) as painter:
+    with _exporting(canvas), QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         area = QRectF(0, 0, width * scale, height * scale)
         painter.fillRect(area, LIGHT.background)
         canvas.scene().render(painter, area, QRectF(0, 0, width, height))
+
+
+@contextmanager
+def _exporting(canvas: Canvas) -> Iterator[None]:
+    """Makes markers vector shapes rather than the bitmaps that the screen gets."""
+    items = [item for item in canvas.scene().items() if hasattr(item, "setExportMode")]
+    for item in items:
+        item.setExportMode(True, {"antialias": True})
+    try:
+        yield
+    finally:
+        for item in items:
+            item.setExportMode(False)
