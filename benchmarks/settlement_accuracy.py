@@ -36,6 +36,7 @@ from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points, load_points
 from dam_gui.workflows.importing import import_file
+from tools.simulated_sites import varied_behaviour
 
 RECORDS = ("gravity-plumb", "gravity-wire", "icold", "bazimen")
 
@@ -150,7 +151,7 @@ def simulated_records(share: float, count: int) -> pd.DataFrame:
     tables = []
     for seed in range(100, 100 + count):
         environment = simulate.simulate_environment((17, 8, 12)[seed % 5 % 3], seed, seed % 4 == 1)
-        behaviour = simulate.varied_behaviour(seed)
+        behaviour = varied_behaviour(seed)
         readings = simulate.simulate_point(environment, behaviour, seed, 30 if seed % 7 == 0 else 7)
         with scratch_project(environment, {behaviour.law: readings}) as project:
             tables.append(measure(project, share))

@@ -30,7 +30,7 @@ BRIEF = Settings(tune=False, modes=2, epochs=6)
 
 def alarms(seeds: range) -> None:
     environment = simulate.simulate_environment(17, 7, filling=True)
-    behaviours = {str(seed): simulate.varied_behaviour(seed) for seed in seeds}
+    behaviours = {str(seed): varied_behaviour(seed) for seed in seeds}
     points = {
         name: simulate.simulate_point(environment, b, int(name)) for name, b in behaviours.items()
     }

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from dam_gui import __version__
 from dam_gui.commands import backups, checking, compaction, data, program, report, settlement
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import set_language, tr
+from dam_gui.support.language import set_language, starting_language, tr
 from dam_gui.support.streams import Outlet, guard_streams
-from dam_gui.support.system_language import starting_language
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -20,7 +20,8 @@ from dam_gui.presentation.plots.render import png_of
 from dam_gui.project import Project
 from dam_gui.project.migrations import FORMAT_VERSION
 from dam_gui.project.register import Event, Instrument
-from dam_gui.project.reviewed import EXCLUSION, Channel, Proposal
+from dam_gui.project.reviewed import EXCLUSION, Channel
+from dam_gui.project.series import Proposal
 from dam_gui.project.site import Site
 from dam_gui.settlement.forecast.scenarios import move_to
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice

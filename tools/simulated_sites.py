@@ -11,6 +11,7 @@ from dam_gui.compaction.synthetic import rolled_lanes
 from dam_gui.project import Project
 from dam_gui.project.fill_tables import pits_of
 from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.simulate import CREEP_LAWS, Behaviour
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import dates_of
 from dam_gui.workflows.importing import import_frame
@@ -75,3 +76,19 @@ def add_series(project: Project, kind: str, named: Mapping[str, Series]) -> None
 def wide_frame(named: Mapping[str, Series]) -> pd.DataFrame:
     columns = {name: pd.Series(s.values, dates_of(s.days)) for name, s in named.items()}
     return pd.DataFrame(columns).rename_axis("date").reset_index()
+
+
+def varied_behaviour(seed: int) -> Behaviour:
+    """The creep laws in turn, with amounts drawn from what rockfill dams show."""
+    rng = np.random.default_rng(seed)
+    noise = rng.uniform(0.3, 1.5)
+    return Behaviour(
+        law=list(CREEP_LAWS)[seed % len(CREEP_LAWS)],
+        creep=rng.uniform(40, 400),
+        water=rng.uniform(2, 15),
+        water_lag=rng.choice([0.01, 10, 45]),
+        season=rng.uniform(0, 3),
+        wetting=rng.choice([0, 30]),
+        noise=noise,
+        wander=noise * rng.choice([0, 0, 0.7]),
+    )

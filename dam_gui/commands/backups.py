@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from dam_gui.commands.console import Commands, add_command, print_frame, remark
+from dam_gui.commands.console import Commands, add_command, print_rows, remark
 from dam_gui.project import Project, backups, integrity
 from dam_gui.support.errors import DamagedError, InputError
 from dam_gui.support.language import for_scripts, prose, tr
@@ -41,8 +41,6 @@ def backing_up(project: Path | None) -> Iterator[None]:
 
 
 def _restore(options: argparse.Namespace) -> None:
-    import pandas as pd
-
     from dam_gui.workflows.restoring import describe_backups, restore_backup
 
     found = backups.list_backups(options.project)
@@ -55,9 +53,7 @@ def _restore(options: argparse.Namespace) -> None:
             (number, f"{made.time:%Y-%m-%d %H:%M:%S}", made.size, each.latest_change, made.path)
             for number, (made, each) in enumerate(zip(found, described, strict=False), 1)
         ]
-        print_frame(
-            pd.DataFrame(rows, columns=["backup", "time", "bytes", "latest_change", "file"])
-        )
+        print_rows("backup time bytes latest_change file", rows)
     elif options.number in range(1, len(found) + 1):
         remark(restore_backup(found[options.number - 1], options.to or options.project))
     else:

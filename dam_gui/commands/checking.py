@@ -1,16 +1,21 @@
 """The commands of the monthly safety review."""
 
 import argparse
-from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from dam_gui.commands.console import Commands, add_command, console_progress, print_frame, remark
+from dam_gui.commands.console import (
+    Commands,
+    add_command,
+    console_progress,
+    print_frame,
+    print_rows,
+    remark,
+)
 from dam_gui.commands.opening import open_project
 from dam_gui.commands.settlement import add_points, remark_out_of_date
 from dam_gui.support.language import LANGUAGES, captioned, for_scripts, prose, tr
-from dam_gui.support.messages import Message
 
 _LIMITS = {
     "value": "on the reading, up or down",
@@ -67,8 +72,6 @@ def _review(options: argparse.Namespace) -> None:
 
 
 def _alarms(options: argparse.Namespace) -> None:
-    import pandas as pd
-
     from dam_gui.settlement.monitoring.alarms import Acknowledgement
     from dam_gui.support.clock import day_text
     from dam_gui.workflows.checking import acknowledge, list_alarms
@@ -78,40 +81,22 @@ def _alarms(options: argparse.Namespace) -> None:
         acknowledge(
             project, options.acknowledge, Acknowledgement(options.by, date.today(), options.comment)
         )
-    rows = [
-        (
-            alarm.number,
-            alarm.point,
-            alarm.episode.kind,
-            *map(day_text, (alarm.episode.onset, alarm.episode.raised, alarm.episode.last)),
-            _reasons(alarm.episode.reasons),
-            *(vars(alarm.acknowledgement).values() if alarm.acknowledgement else ("", "", "")),
-        )
-        for alarm in list_alarms(project)
-    ]
-    columns = [
-        "number",
-        "point",
-        "kind",
-        "onset",
-        "raised",
-        "last",
-        "reason",
-        "by",
-        "on",
-        "comment",
-    ]
-    print_frame(pd.DataFrame(rows, columns=columns))
-
-
-def _reasons(reasons: Iterable[Message]) -> str:
     with for_scripts():
-        return prose(reasons)
+        rows = [
+            (
+                alarm.number,
+                alarm.point,
+                alarm.episode.kind,
+                *map(day_text, (alarm.episode.onset, alarm.episode.raised, alarm.episode.last)),
+                prose(alarm.episode.reasons),
+                *(vars(alarm.acknowledgement).values() if alarm.acknowledgement else ("", "", "")),
+            )
+            for alarm in list_alarms(project)
+        ]
+    print_rows("number point kind onset raised last reason by on comment", rows)
 
 
 def _limits(options: argparse.Namespace) -> None:
-    import pandas as pd
-
     from dam_gui.project.alarms import EVERY_POINT
     from dam_gui.settlement.monitoring.limits import Limits
     from dam_gui.workflows.checking import entered_limits, set_limits
@@ -122,6 +107,5 @@ def _limits(options: argparse.Namespace) -> None:
         entered, names = entered_limits(project), options.point or [EVERY_POINT]
         set_limits(project, {n: replace(entered.get(n, Limits()), **changes) for n in names})
         remark(tr("The limits are stored."))
-    print_frame(
-        pd.DataFrame({"point": n, **vars(own)} for n, own in entered_limits(project).items())
-    )
+    rows = [(name, *vars(own).values()) for name, own in entered_limits(project).items()]
+    print_rows("point value rate difference overdue", rows)

@@ -8,6 +8,7 @@ from dam_gui.commands.console import (
     add_command,
     console_progress,
     print_frame,
+    print_rows,
     remark,
     seed,
 )
@@ -110,8 +111,6 @@ def _assess(options: argparse.Namespace) -> None:
 
 
 def _lifts(options: argparse.Namespace) -> None:
-    import pandas as pd
-
     from dam_gui.workflows.lift_register import latest_lifts
 
     rows = [
@@ -126,8 +125,7 @@ def _lifts(options: argparse.Namespace) -> None:
         )
         for lift in latest_lifts(open_project(options.project))
     ]
-    columns = ["lift", "zone", "rolled", "verdict", "passing", "out_of_date", "state"]
-    print_frame(pd.DataFrame(rows, columns=columns))
+    print_rows("lift zone rolled verdict passing out_of_date state", rows)
 
 
 def _sign(options: argparse.Namespace) -> None:

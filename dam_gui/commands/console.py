@@ -5,7 +5,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -50,6 +50,13 @@ def print_frame(frame: "pd.DataFrame") -> None:
         if stat.S_ISREG(target.st_mode) and target.st_size == 0 and not text.isascii():
             sys.stdout.write("\N{BYTE ORDER MARK}")
     sys.stdout.write(text)
+
+
+def print_rows(header: str, rows: Iterable[Sequence[object]]) -> None:
+    """`header` names the columns, with spaces between."""
+    import pandas as pd
+
+    print_frame(pd.DataFrame(list(rows), columns=header.split()))
 
 
 def remark(text: object) -> None:

@@ -18,15 +18,13 @@ def register(commands: Commands) -> None:
 
 
 def _report(options: argparse.Namespace) -> None:
+    from dam_gui.workflows.publishing import report_compaction, report_settlement
+
     # A lift's report is of its stored assessment, and needs no model.
     needing = "" if options.lift else options.subject
     project, progress = open_project(options.project, needing=needing), console_progress()
     if options.subject == "compaction":
-        from dam_gui.workflows.compaction_report import report_compaction
-
         report_compaction(project, options.file, options.lift, options.language, progress)
     else:
-        from dam_gui.workflows.settlement_report import report_settlement
-
         report_settlement(project, options.file, options.point, options.language, progress)
     remark(tr("Saved {file}.", file=options.file))

@@ -8,6 +8,7 @@ from dam_gui.commands.console import (
     console_progress,
     iso_date,
     print_frame,
+    print_rows,
     remark,
     seed,
 )
@@ -43,8 +44,6 @@ def remark_out_of_date(point: str) -> None:
 
 
 def _fit(options: argparse.Namespace) -> None:
-    import pandas as pd
-
     from dam_gui.workflows.fitting import fit_points
 
     project, settings = open_project(options.project), PRESETS.get(options.preset)
@@ -57,11 +56,11 @@ def _fit(options: argparse.Namespace) -> None:
         for note in notes:
             remark(captioned(point, note))
     rows = [
-        {"point": point, "model": model, **vars(scores[model])}
+        (point, model, *(round(value, 6) for value in vars(scores[model]).values()))
         for point, scores in fitted.scores.items()
         for model in compared()
     ]
-    print_frame(pd.DataFrame(rows).round(6))
+    print_rows("point model rmse mae r2", rows)
 
 
 def _forecast(options: argparse.Namespace) -> None:

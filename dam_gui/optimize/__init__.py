@@ -2,6 +2,6 @@
 
 from dam_gui.optimize.fireflies import firefly, improved_firefly
 from dam_gui.optimize.hawks import harris_hawks
-from dam_gui.optimize.search import Optimizer, Result
+from dam_gui.optimize.search import Result
 
-__all__ = ["Optimizer", "Result", "firefly", "harris_hawks", "improved_firefly"]
+__all__ = ["Result", "firefly", "harris_hawks", "improved_firefly"]

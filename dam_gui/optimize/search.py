@@ -1,8 +1,8 @@
-"""What the optimisers share: their signature, their result and the box they search."""
+"""What the optimisers share: their result and the box they search."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
@@ -25,18 +25,6 @@ class Result:
     """The best value at the start and after each iteration."""
     swarm: Floats
     """(population, d) positions at the end."""
-
-
-class Optimizer(Protocol):
-    def __call__(
-        self,
-        f: Objective,
-        bounds: Bounds,
-        population: int = ...,
-        iterations: int = ...,
-        seed: int = ...,
-        progress: Progress = ...,
-    ) -> Result: ...
 
 
 class Search:

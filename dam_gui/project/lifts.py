@@ -56,6 +56,7 @@ SETUPS = Records("lift setup", LiftSetup)
 SIEVE_CONVENTION = Records("sieve convention", SieveConvention)
 SUMMARIES = Records("lift summary", LiftSummary)
 REGISTER = Entries("lift register", Entry)
+"""Under action 0, so that nothing can undo it."""
 ASSESSMENTS = Records("assessment", tuple[Assessment, dict[str, int]])
 """With the number that stood for each cause."""
 
@@ -80,7 +81,3 @@ def load_assessment(db: Database, lift: str) -> Assessment | None:
             causes=np.array([today[code] for code in codes])[cells],
             patches=tuple(replace(patch, cause=today[patch.cause]) for patch in result.patches),
         )
-
-
-def add_entry(db: Database, entry: Entry) -> None:
-    REGISTER.add(db, 0, entry.lift, entry)

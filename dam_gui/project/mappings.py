@@ -17,16 +17,12 @@ class Mapping:
     options: Options
 
 
-_MAPPINGS = Entries("mapping", Mapping)
+MAPPINGS = Entries("mapping", Mapping)
 
 
 def remembered(db: Database, kind: str) -> list[Mapping]:
     """Newest first."""
     latest: dict[tuple[str, ...], Mapping] = {}
-    for _, mapping in reversed(_MAPPINGS.read(db, kind)):
+    for _, mapping in reversed(MAPPINGS.read(db, kind)):
         latest.setdefault((mapping.file, mapping.sheet, *mapping.signature), mapping)
     return list(latest.values())[:500]
-
-
-def remember(db: Database, action: int, kind: str, mapping: Mapping) -> None:
-    _MAPPINGS.add(db, action, kind, mapping)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.project.rows import Database
 from dam_gui.project.stores import Records
 from dam_gui.support.arrays import Floats
 
@@ -31,16 +30,7 @@ class Plane:
         return np.round(out * np.sin(turn), 4), np.round(north, 4)
 
 
-_PLANE = Records("plane", Plane)
-
-
-def stored(db: Database) -> Plane | None:
-    return _PLANE.get(db)
-
-
-def fix(db: Database, plane: Plane) -> None:
-    if stored(db) is None:
-        _PLANE.put(db, "", plane)
+PLANE = Records("plane", Plane)
 
 
 def _in_meridian(latitude: Floats) -> tuple[Floats, Floats]:

@@ -4,22 +4,9 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import blocks, series
-from dam_gui.project.register import Event, Instrument, events, instrument
+from dam_gui.project.register import Instrument, instrument
 from dam_gui.project.rows import LIVE, Database
 from dam_gui.tables.kinds import KINDS
-
-__all__ = [
-    "Event",
-    "Instrument",
-    "counts",
-    "events",
-    "instrument",
-    "instruments",
-    "lifts",
-    "load",
-    "load_point",
-    "points",
-]
 
 _EMPTY = {"time": series.STAMP, "text": "str"}
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from dam_gui.project.register import Event
-from dam_gui.settlement.records.screening import OFFSET, SPIKE
+from dam_gui.project.series import Proposal
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.language import tr
 from dam_gui.tables.kinds import KINDS
@@ -25,22 +25,6 @@ class Channel:
         kind = KINDS[self.kind]
         quantity = tr(kind.roles[self.name].label)
         return tr("{quantity} ({kind})", quantity=quantity, kind=tr(kind.label))
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """Times are microseconds since 1970. `accepted` is None until the engineer has decided."""
-
-    fault: str
-    first: int
-    last: int
-    size: float
-    accepted: bool | None = None
-
-    @property
-    def signed(self) -> bool:
-        """Whether `size` is in the record's unit and has its sign; otherwise it is days."""
-        return self.fault in (SPIKE, OFFSET)
 
 
 @dataclass(frozen=True)

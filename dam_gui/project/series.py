@@ -11,7 +11,7 @@ from dam_gui.project import register
 from dam_gui.project.codec import checked, damaged_content, with_checksum
 from dam_gui.project.rows import LIVE, Database, insert
 from dam_gui.project.stores import Entries
-from dam_gui.settlement.records.screening import GAP, OFFSET
+from dam_gui.settlement.records.screening import GAP, OFFSET, SPIKE
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.clock import DAY_SECONDS, FIRST_DAY, LAST_DAY
 from dam_gui.tables.kinds import KINDS
@@ -22,8 +22,8 @@ Stamp = Annotated[int, Meta(ge=_EARLIEST, lt=_LATEST)]
 
 
 @dataclass(frozen=True)
-class Decision:
-    """The engineer's answer on the readings from `first` to `last` (microseconds since 1970).
+class Proposal:
+    """A correction to the readings from `first` to `last` (microseconds since 1970).
 
     Accepted, a spike, flat line or exclusion leaves them out, and an offset takes `size` off
     every reading from `first` on. A gap changes nothing.
@@ -33,10 +33,16 @@ class Decision:
     first: Stamp
     last: Stamp
     size: Annotated[float, Meta(ge=-1e300, le=1e300)]
-    accepted: bool
+    accepted: bool | None = None
+    """None until the engineer has decided."""
+
+    @property
+    def signed(self) -> bool:
+        """Whether `size` is in the record's unit and has its sign; otherwise it is days."""
+        return self.fault in (SPIKE, OFFSET)
 
 
-_DECISIONS = Entries("decision", Decision)
+_DECISIONS = Entries("decision", Proposal)
 
 
 def names(db: Database, kind: str) -> list[str]:
@@ -90,7 +96,7 @@ def write(
     insert(db, "series_blocks", action, kind, name, added, *map(with_checksum, blobs))
 
 
-def decisions(db: Database, kind: str, name: str) -> list[Decision]:
+def decisions(db: Database, kind: str, name: str) -> list[Proposal]:
     """The latest answer to each question, but for those whose readings have all been replaced."""
     if not (found := _decisions(db, kind, name)):
         return []
@@ -103,7 +109,7 @@ def decisions(db: Database, kind: str, name: str) -> list[Decision]:
 
 
 def write_decisions(
-    db: Database, action: int, kind: str, name: str, answers: Iterable[Decision]
+    db: Database, action: int, kind: str, name: str, answers: Iterable[Proposal]
 ) -> None:
     for answer in answers:
         _DECISIONS.add(db, action, f"{kind} {name}", answer)
@@ -135,12 +141,12 @@ def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
     return stamps, values[::-1][latest], imports[::-1][latest]
 
 
-def _decisions(db: Database, kind: str, name: str) -> list[tuple[int, Decision]]:
+def _decisions(db: Database, kind: str, name: str) -> list[tuple[int, Proposal]]:
     found = _DECISIONS.read(db, f"{kind} {name}")
     return list(
         {(answer.fault, answer.first): (action, answer) for action, answer in found}.values()
     )
 
 
-def _rows(stamps: Ints, decision: Decision) -> slice:
+def _rows(stamps: Ints, decision: Proposal) -> slice:
     return slice(*np.searchsorted(stamps, [decision.first, decision.last + 1]))

@@ -74,22 +74,6 @@ def simulate_point(
     return Series(days[::spacing], read[::spacing].round(2))
 
 
-def varied_behaviour(seed: int) -> Behaviour:
-    """The creep laws in turn, with amounts drawn from what rockfill dams show."""
-    rng = np.random.default_rng(seed)
-    noise = rng.uniform(0.3, 1.5)
-    return Behaviour(
-        law=list(CREEP_LAWS)[seed % len(CREEP_LAWS)],
-        creep=rng.uniform(40, 400),
-        water=rng.uniform(2, 15),
-        water_lag=rng.choice([0.01, 10, 45]),
-        season=rng.uniform(0, 3),
-        wetting=rng.choice([0, 30]),
-        noise=noise,
-        wander=noise * rng.choice([0, 0, 0.7]),
-    )
-
-
 def _weather(rng: np.random.Generator, count: int, quick: float, slow: float) -> Floats:
     """Smooth random variation with a spread of one."""
     wave = smoothed(smoothed(np.r_[0, rng.standard_normal(count + 500)], quick), slow)[501:]

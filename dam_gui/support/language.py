@@ -4,7 +4,11 @@ The catalogue is plain gettext rather than Qt Linguist, because messages also co
 numeric packages and the command line, which load no Qt.
 """
 
+import ctypes
 import functools
+import locale
+import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -13,12 +17,28 @@ from importlib.resources import files
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 
 _CHINESE_MARKS = {", ": "、", "; ": "；", ": ": "：", " ": ""}
+# In gettext's order.
+_LOCALE_VARIABLES = ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _program_language = "en"
 _chosen: ContextVar[str | None] = ContextVar("language", default=None)
 
 
 def current_language() -> str:
     return _chosen.get() or _program_language
+
+
+def starting_language(chosen: str = "") -> str:
+    """DAM_LANGUAGE, or else the user's choice, or else Chinese on any Chinese system."""
+    for language in (os.environ.get("DAM_LANGUAGE", ""), chosen):
+        if language in LANGUAGES:
+            return language
+    return "zh" if _system_locale().lower().startswith("zh") else "en"
+
+
+def _system_locale() -> str:
+    if sys.platform == "win32":
+        return locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    return next(filter(None, map(os.environ.get, _LOCALE_VARIABLES)), "")
 
 
 def set_language(language: str) -> None:

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QSettings, QTranslator
 from PySide6.QtWidgets import QMenu, QWidget
 
-from dam_gui.support.language import LANGUAGES, current_language, set_language
-from dam_gui.support.system_language import starting_language
+from dam_gui.support.language import LANGUAGES, current_language, set_language, starting_language
 from dam_gui.ui.style import set_font
 
 _QT_CATALOGUES = {"zh": "qtbase_zh_CN"}

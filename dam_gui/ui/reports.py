@@ -23,11 +23,9 @@ from dam_gui.ui.page import Page
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import ChoiceBox, JobBar, ask_file, button, enable, label
 from dam_gui.workflows.compaction_model import modelled_zones
-from dam_gui.workflows.compaction_report import report_compaction
 from dam_gui.workflows.forecasting import Listed, list_points
 from dam_gui.workflows.lift_register import latest_lifts
-from dam_gui.workflows.publishing import set_site, site_of
-from dam_gui.workflows.settlement_report import report_settlement
+from dam_gui.workflows.publishing import report_compaction, report_settlement, set_site, site_of
 
 _LOGO_HEIGHT = 240
 

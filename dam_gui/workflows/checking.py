@@ -19,17 +19,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.workflows import points
 
-CHECK_COLUMNS = [
-    "point",
-    "date",
-    "measured",
-    "expected",
-    "lower",
-    "upper",
-    "status",
-    "reason",
-    "with_neighbours",
-]
+_COLUMNS = "point date measured expected lower upper status reason with_neighbours"
 
 
 def check_points(project: Project) -> DamState:
@@ -102,7 +92,8 @@ def check_table(states: Sequence[PointState]) -> pd.DataFrame:
         if (judged := point.reviewed.judged)
     ]
     columns = map(np.concatenate, zip(*parts, strict=True))
-    return pd.DataFrame(dict(zip(CHECK_COLUMNS, columns, strict=False)), columns=CHECK_COLUMNS)
+    names = _COLUMNS.split()
+    return pd.DataFrame(dict(zip(names, columns, strict=False)), columns=names)
 
 
 def list_alarms(project: Project) -> list[Alarm]:

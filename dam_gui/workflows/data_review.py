@@ -9,8 +9,8 @@ import numpy as np
 from dam_gui.project import Database, Project, history, records, register, series
 from dam_gui.project.history import Action
 from dam_gui.project.register import Event, Instrument
-from dam_gui.project.reviewed import Channel, Proposal, Record
-from dam_gui.project.series import Decision
+from dam_gui.project.reviewed import Channel, Record
+from dam_gui.project.series import Proposal
 from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE, screen
 from dam_gui.support.arrays import Floats, Ints
@@ -56,7 +56,7 @@ class Holdings:
 def holdings(project: Project) -> Holdings:
     with project.read() as db:
         counts, lifts, actions = records.counts(db), records.lifts(db), history.actions(db)
-        instruments, events = records.instruments(db), records.events(db)
+        instruments, events = records.instruments(db), register.events(db)
     listings = [
         Listing(
             record.channel,
@@ -91,7 +91,7 @@ def decide(
         # Offsets are shown with the register's sign, and stored with the file's.
         sign = register.instrument(db, channel.name).sign if channel.kind == "readings" else 1
         answers = [
-            Decision(p.fault, p.first, p.last, p.size * (sign if p.signed else 1), accepted)
+            Proposal(p.fault, p.first, p.last, p.size * (sign if p.signed else 1), accepted)
             for p in proposals
         ]
         verb = "accept" if accepted else "reject"
@@ -189,8 +189,7 @@ def _record(project: Project, channel: Channel, level: tuple[Ints, Floats]) -> R
         unit = register.instrument(db, name).unit if is_point else KINDS[kind].roles[name].measure
         events = register.events(db, name) if is_point else []
     values = sign * (values - zero)
-    proposals = [Proposal(d.fault, d.first, d.last, d.size, d.accepted) for d in decisions]
-    proposals = [replace(p, size=p.size * sign) if p.signed else p for p in proposals]
+    proposals = [replace(p, size=p.size * sign) if p.signed else p for p in decisions]
     proposals += _proposed(channel, stamps, values, level, decisions)
     proposals.sort(key=lambda proposal: proposal.first)
     return Record(
@@ -203,7 +202,7 @@ def _proposed(
     stamps: Ints,
     values: Floats,
     level: tuple[Ints, Floats],
-    decisions: list[Decision],
+    decisions: list[Proposal],
 ) -> list[Proposal]:
     is_point = channel.kind == "readings"
     loads = None

@@ -1,12 +1,10 @@
 """The stored data, and what is known about it, as plain tables."""
 
-from dataclasses import asdict, fields
-
 import numpy as np
 import pandas as pd
 
-from dam_gui.project import Project, history, records, series
-from dam_gui.project.register import Event, Instrument
+from dam_gui.project import Project, history, records, register, series
+from dam_gui.project.register import FIELDS, Event
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress
@@ -21,9 +19,9 @@ def stored_frame(
     """`kind` may also be instruments or events. `raw` is for readings."""
     with project.read() as db:
         if kind == "instruments":
-            return _of_entries(Instrument, [asdict(entry) for entry in records.instruments(db)])
+            return pd.DataFrame(map(vars, records.instruments(db)), columns=["name", *FIELDS])
         if kind == "events":
-            return _of_entries(Event, [asdict(entry) for entry in records.events(db)])
+            return pd.DataFrame(map(vars, register.events(db)), columns=[*Event.__annotations__])
         if raw and kind == "readings" and (names := records.points(db)):
             found = {name: series.raw(db, kind, name) for name in names}
             return pd.concat(
@@ -70,7 +68,3 @@ def with_iso_dates(frame: pd.DataFrame) -> pd.DataFrame:
         spelled = np.strings.replace(spelled, "T", " ") if len(spelled) else spelled
         texts[name] = np.where(np.isnat(stamps), "", spelled)
     return frame.assign(**texts)
-
-
-def _of_entries(kind: type[Instrument | Event], rows: list[dict[str, object]]) -> pd.DataFrame:
-    return pd.DataFrame(rows, columns=[field.name for field in fields(kind)])

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from dam_gui.project import Database, Project, fits, records
+from dam_gui.project import Database, Project, fits, records, register
 from dam_gui.project.alarms import LIMITS, limits_of
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.scenarios import Scenario
@@ -148,7 +148,7 @@ def _load_point(db: Database, name: str, environment: Environment) -> Point:
     record, origin = points.load_records(db, [name], environment)[name], fits.ORIGINS.get(db, name)
     if not (origin and (fit := fits.load_fit(db, name, origin))):
         raise InputError(captioned(name, words("point.awaits_training")))
-    instrument = records.instrument(db, name)
+    instrument = register.instrument(db, name)
     return Point(
         name,
         instrument.unit,

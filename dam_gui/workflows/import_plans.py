@@ -6,9 +6,9 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from dam_gui.project import Database, merging, plane, records, register
+from dam_gui.project import Database, merging, records, register
 from dam_gui.project.merging import Difference
-from dam_gui.project.plane import Plane
+from dam_gui.project.plane import PLANE, Plane
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.tables.assembly import PointFacts
@@ -42,7 +42,7 @@ class Plan:
     def write(self, db: Database, action: int) -> None:
         merging.write(db, action, self.kind, self.difference)
         if self.plane is not None:
-            plane.fix(db, self.plane)
+            PLANE.put(db, "", self.plane)
         for name, values in self.entries.items():
             register.write_fields(db, action, name, values)
 
@@ -52,7 +52,7 @@ def plan_frame(db: Database, kind: str, frame: pd.DataFrame) -> Plan:
     surface = None
     if "latitude" in frame and frame["latitude"].notna().any():
         middle = (round(float(frame[name].median()), 3) for name in ("latitude", "longitude"))
-        surface = plane.stored(db) or Plane(*middle)
+        surface = PLANE.get(db) or Plane(*middle)
         x, y = surface.project(frame["latitude"].to_numpy(), frame["longitude"].to_numpy())
         frame = frame.assign(x=x, y=y)
     frame = frame.drop(columns=["latitude", "longitude"], errors="ignore")

@@ -102,7 +102,7 @@ def store(project: Project, reading: ParsedFile, progress: Progress = silent) ->
             action = history.begin(db, "import", reading.kind, subject, plan.count)
             plan.write(db, action)
             for draft, table in zip(reading.drafts, reading.tables, strict=True):
-                mappings.remember(db, action, reading.kind, draft.mapping(table))
+                mappings.MAPPINGS.add(db, action, reading.kind, draft.mapping(table))
         progress(step)
     return _outcome(plan, reading)
 

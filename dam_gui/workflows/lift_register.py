@@ -47,10 +47,6 @@ class LiftStatus:
         """The last thing that the register says of it."""
         return tr(ACTION_LABELS[self.entries[-1].action]) if self.entries else ""
 
-    @property
-    def released(self) -> bool:
-        return bool(self.entries) and self.entries[-1].action == "released"
-
 
 @dataclass(frozen=True)
 class LiftView:
@@ -135,7 +131,9 @@ def record(
             )
     pair = (pit, retest) if action == "retested" else ("", "")
     with project.write() as db:
-        store.add_entry(db, Entry(lift, action, person.strip(), now(), comment.strip(), *pair))
+        store.REGISTER.add(
+            db, 0, lift, Entry(lift, action, person.strip(), now(), comment.strip(), *pair)
+        )
 
 
 def login_name() -> str:

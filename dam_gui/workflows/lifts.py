@@ -106,7 +106,7 @@ def assess_lift(
         if not live or any(
             entry.action == "released" for entry in fill.register.get(lift, [])[-1:]
         ):
-            lifts.add_entry(db, Entry(lift, "assessed", person or login_name(), now()))
+            lifts.REGISTER.add(db, 0, lift, Entry(lift, "assessed", person or login_name(), now()))
     return result
 
 

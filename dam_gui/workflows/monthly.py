@@ -1,8 +1,8 @@
 """The monthly review in one action: import, check every point, write the PDF."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from dam_gui.presentation.safety_tables import counts_sentence
 from dam_gui.project import Project
@@ -11,10 +11,7 @@ from dam_gui.support.language import captioned, tr
 from dam_gui.support.progress import Progress, silent, span
 from dam_gui.workflows import importing
 from dam_gui.workflows.checking import check_points
-from dam_gui.workflows.publishing import publish, require_pdf
-
-if TYPE_CHECKING:
-    from dam_gui.report.document import Document
+from dam_gui.workflows.publishing import composed, publish, require_pdf
 
 
 def monthly_review(
@@ -41,11 +38,5 @@ def monthly_review(
         said += [captioned(item.where, item.why) for item in imported.left_out]
     if not (state := check_points(project)).points:
         raise InputError(tr("The project has no readings yet. Import them first."))
-    publish(project, _compose, target, language, span(progress, 0.3, 1))
+    publish(project, partial(composed, "monthly"), target, language, span(progress, 0.3, 1))
     return [*said, counts_sentence(state), tr("Saved {file}.", file=target)]
-
-
-def _compose(project: Project) -> "Document":
-    from dam_gui.report.monthly_report import monthly_document
-
-    return monthly_document(project.name, check_points(project))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from dam_gui.project import Database, fits, records
+from dam_gui.project import Database, fits, records, register
 from dam_gui.settlement.forecast.study import Origin
 from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.loads import Environment
@@ -27,7 +27,7 @@ def load_environment(db: Database) -> Environment:
 
 
 def load_records(db: Database, names: Sequence[str], environment: Environment) -> dict[str, Record]:
-    events = records.events(db)
+    events = register.events(db)
 
     def days(point: str, *kinds: str) -> Floats:
         own = (event for event in events if event.kind in kinds and event.point in (None, point))

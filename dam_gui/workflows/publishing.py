@@ -1,16 +1,17 @@
 """Writing any report, in a process whose GUI thread is free to draw the figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from dam_gui.project import Project
 from dam_gui.project.site import SITE, Site
 from dam_gui.support.errors import InputError
 from dam_gui.support.files import replacing
 from dam_gui.support.language import speaking, tr
-from dam_gui.support.progress import Progress
+from dam_gui.support.progress import Progress, silent
 from dam_gui.workflows.pool import in_process
 
 if TYPE_CHECKING:
@@ -28,6 +29,36 @@ def publish(
     require_pdf(target)
     with replacing(target) as draft:
         draft.write_bytes(in_process(_render, (project, compose, language), progress))
+
+
+def report_settlement(
+    project: Project,
+    target: Path,
+    names: Sequence[str] | None = None,
+    language: str | None = None,
+    progress: Progress = silent,
+) -> None:
+    """On the named points, or all that are trained."""
+    publish(project, partial(composed, "settlement", names=names), target, language, progress)
+
+
+def report_compaction(
+    project: Project,
+    target: Path,
+    lift: str | None = None,
+    language: str | None = None,
+    progress: Progress = silent,
+) -> None:
+    """With no `lift`, the report on every zone's model."""
+    models, of_lift = partial(composed, "density_models"), partial(composed, "lift", lift=lift)
+    publish(project, models if lift is None else of_lift, target, language, progress)
+
+
+def composed(report: str, project: Project, **about: object) -> "Document":
+    """By the name of its function in `composing`, which only the worker imports."""
+    from dam_gui.workflows import composing
+
+    return cast("Document", getattr(composing, report)(project, **about))
 
 
 def require_pdf(target: Path) -> None:

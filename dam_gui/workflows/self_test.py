@@ -22,14 +22,12 @@ from dam_gui.support.language import mark, tr
 from dam_gui.support.progress import Progress, Step, silent, span
 from dam_gui.tables.options import Options
 from dam_gui.workflows import forecasting
-from dam_gui.workflows.compaction_report import report_compaction
 from dam_gui.workflows.exporting import stored_frame
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.importing import import_file
 from dam_gui.workflows.lifts import Overrides, assess_lift
 from dam_gui.workflows.pool import in_process
-from dam_gui.workflows.publishing import set_site
-from dam_gui.workflows.settlement_report import report_settlement
+from dam_gui.workflows.publishing import report_compaction, report_settlement, set_site
 
 # Chinese names, so that the files' encoding and the reports' font are put to the test too.
 _POINT, _LIFT, _SITE = "坝顶-1", "仓面-1", "Self-test 自检 (synthetic)"

@@ -34,7 +34,7 @@ from dam_gui.support.locks import Lock
 from dam_gui.support.progress import Step, silent
 from dam_gui.workflows import fitting
 from dam_gui.workflows.importing import import_frame
-from dam_gui.workflows.settlement_report import report_settlement
+from dam_gui.workflows.publishing import report_settlement
 
 Done = Callable[[str], object]
 """Tells the killer that the user has been told "stored"."""
@@ -102,7 +102,7 @@ def prepare(scratch: Path) -> None:
     fitting.fit_points(project, ["T0"], None, BRIEF)
     project.save_copy(scratch / "warm.damproj")
     cli.main(["import", str(scratch / "warm.damproj"), "readings", str(scratch / "A.csv")])
-    import dam_gui.report.settlement_report  # noqa: F401
+    import dam_gui.workflows.composing  # noqa: F401
 
 
 def run(job: Callable[[Path, Done], None], folder: Path, seconds: float | None) -> list[str]:

@@ -13,7 +13,7 @@ from dam_gui.project import Project, backups
 from dam_gui.support import diagnostics
 from dam_gui.support.errors import InputError
 from dam_gui.tables.kinds import KINDS
-from dam_gui.workflows import compaction_report, monthly, settlement_report
+from dam_gui.workflows import composing
 from tests.faults import damage
 from tests.project.formats.printing import FOLDER, SAMPLES
 
@@ -122,8 +122,8 @@ def test_crafted_values_under_right_checksums_end_in_a_result_or_a_refusal(name,
 
 def _compose_reports(project, of_lifts):
     if of_lifts:
-        compaction_report._lift("A", project)
-        compaction_report._models(project)
+        composing.lift(project, "A")
+        composing.density_models(project)
     else:
-        monthly._compose(project)
-        settlement_report._compose(None, project)
+        composing.monthly(project)
+        composing.settlement(project, None)

@@ -12,9 +12,9 @@ from dam_gui.support import language
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import captioned, listed, prose, speaking, tr
 from dam_gui.support.messages import message
-from dam_gui.workflows.compaction_report import report_compaction
 from dam_gui.workflows.example_compaction import add_compaction_example
 from dam_gui.workflows.importing import import_frame
+from dam_gui.workflows.publishing import report_compaction
 
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 

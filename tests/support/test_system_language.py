@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from dam_gui.support.system_language import starting_language
+from dam_gui.support.language import starting_language
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such variables")
 

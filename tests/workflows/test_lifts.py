@@ -248,7 +248,7 @@ def test_only_pits_release_a_lift(make):
     result = assess_lift(project, "A", person="Inspector")
     record(project, "A", "released", "Engineer", "" if result.map_passes else "By the pits")
     (status,) = latest_lifts(project)
-    assert status.released and not status.out_of_date
+    assert status.state == "Released" and not status.out_of_date
     assert [(e.action, e.person) for e in status.entries[-3:]] == [
         ("retested", "Laboratory"),
         ("assessed", "Inspector"),

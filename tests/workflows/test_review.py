@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dam_gui.project import records
+from dam_gui.project import records, register
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel
 from dam_gui.support.errors import InputError
@@ -79,7 +79,7 @@ def test_events_concern_one_point_or_all(faulty):
     for edit in (data_review.add_events, data_review.remove_events, data_review.add_events):
         edit(faulty, [quake, swap])
         with faulty.read() as db:
-            found = records.events(db), records.events(db, "P1")
+            found = register.events(db), register.events(db, "P1")
         assert found == (([swap, quake], [quake]) if edit is data_review.add_events else ([], []))
 
 

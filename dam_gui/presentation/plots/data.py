@@ -8,7 +8,8 @@ import pandas as pd
 from dam_gui.presentation.labels import EVENT_LABELS, FAULT_LABELS
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
-from dam_gui.project.reviewed import Proposal, Record
+from dam_gui.project.reviewed import Record
+from dam_gui.project.series import Proposal
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.clock import DAY_SECONDS, days_of

@@ -14,7 +14,7 @@ from dam_gui.ui.page import Pane
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import ChoiceBox, JobBar, button, enable
 from dam_gui.workflows.compaction_model import ZoneView, view_zone
-from dam_gui.workflows.compaction_report import report_compaction
+from dam_gui.workflows.publishing import report_compaction
 
 T = TypeVar("T")
 

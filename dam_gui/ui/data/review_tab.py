@@ -9,7 +9,8 @@ from dam_gui.presentation.labels import EVENT_LABELS, FAULT_LABELS
 from dam_gui.presentation.plots.data import draw_record
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.presentation.table import Column, Status, Table
-from dam_gui.project.reviewed import EXCLUSION, Channel, Proposal, Record
+from dam_gui.project.reviewed import EXCLUSION, Channel, Record
+from dam_gui.project.series import Proposal
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.language import mark, tr
 from dam_gui.support.severity import Severity

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QDate, QPointF, Qt
 from PySide6.QtWidgets import QApplication, QInputDialog, QLabel
 
-from dam_gui.project import records
+from dam_gui.project import records, register
 from dam_gui.project.register import Event, Instrument
 from dam_gui.report.spreadsheet import export_table
 from dam_gui.ui.data.events_tab import EventsTab
@@ -144,7 +144,7 @@ def test_the_register_and_events_are_edited(user, page, project):
     with project.read() as db:
         expected = [Instrument(name, chainage=1020, fill_height=85.5) for name in ("P1", "P2")]
         assert records.instruments(db) == expected
-        assert records.events(db) == [Event(datetime(2021, 7, 14), "replacement", "P1")]
+        assert register.events(db) == [Event(datetime(2021, 7, 14), "replacement", "P1")]
     events.table.view.selectRow(0)
     user.click(events.remove_button)
     assert len(events.table.table) == 0
