@@ -21,7 +21,7 @@ from dam_gui.support.clock import MONTH, YEAR, dates_of
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points, load_points
 from dam_gui.workflows.importing import import_file
-from tools.simulated_sites import add_series
+from tools.simulated_sites import add_series, varied_behaviour
 
 CHECKED_YEARS = 4
 # The learners play no part in judging readings, so they are trained as briefly as can be.

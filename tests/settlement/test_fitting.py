@@ -180,7 +180,7 @@ def test_noise_has_no_skill(fitted):
     noise = Series(READINGS.days, np.random.default_rng(0).normal(size=len(READINGS)))
     fit = fitted(Record(noise, ENVIRONMENT), ORIGIN)[0]
     assert not fit.has_skill
-    assert "no proven skill" in str(fit.notes[0])
+    assert "not validated" in str(fit.notes[0])
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,7 @@ import pytest
 from scipy.signal import hilbert
 from vmdpy import VMD
 
-from dam_gui.settlement import decompose
-from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import envelope_entropy
+from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import decompose, envelope_entropy
 
 
 def signal(length, noise=0.3):
