@@ -1,7 +1,7 @@
 """The commands of the monthly safety review."""
 
 import argparse
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import date
 from pathlib import Path
 
@@ -89,7 +89,7 @@ def _alarms(options: argparse.Namespace) -> None:
                 alarm.episode.kind,
                 *map(day_text, (alarm.episode.onset, alarm.episode.raised, alarm.episode.last)),
                 prose(alarm.episode.reasons),
-                *(vars(alarm.acknowledgement).values() if alarm.acknowledgement else ("", "", "")),
+                *(astuple(alarm.acknowledgement) if alarm.acknowledgement else ("", "", "")),
             )
             for alarm in list_alarms(project)
         ]
@@ -107,5 +107,5 @@ def _limits(options: argparse.Namespace) -> None:
         entered, names = entered_limits(project), options.point or [EVERY_POINT]
         set_limits(project, {n: replace(entered.get(n, Limits()), **changes) for n in names})
         remark(tr("The limits are stored."))
-    rows = [(name, *vars(own).values()) for name, own in entered_limits(project).items()]
+    rows = [(name, *astuple(own)) for name, own in entered_limits(project).items()]
     print_rows("point value rate difference overdue", rows)

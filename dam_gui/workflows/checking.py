@@ -1,7 +1,7 @@
 """Checking new readings, and the alarms and limits that go with it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import astuple, replace
 from datetime import date
 
 import numpy as np
@@ -123,9 +123,7 @@ def entered_limits(project: Project) -> dict[str, Limits]:
 
 
 def set_limits(project: Project, limits: Mapping[str, Limits]) -> None:
-    if any(
-        not 0 < v < np.inf for own in limits.values() for v in vars(own).values() if v is not None
-    ):
+    if any(not 0 < v < np.inf for own in limits.values() for v in astuple(own) if v is not None):
         raise InputError(tr("A limit must be a number above zero."))
     with project.write() as db:
         points.chosen_points(db, [name for name in limits if name != alarms.EVERY_POINT])

@@ -1,5 +1,7 @@
 """The stored data, and what is known about it, as plain tables."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 
@@ -19,9 +21,9 @@ def stored_frame(
     """`kind` may also be instruments or events. `raw` is for readings."""
     with project.read() as db:
         if kind == "instruments":
-            return pd.DataFrame(map(vars, records.instruments(db)), columns=["name", *FIELDS])
+            return pd.DataFrame(map(asdict, records.instruments(db)), columns=["name", *FIELDS])
         if kind == "events":
-            return pd.DataFrame(map(vars, register.events(db)), columns=[*Event.__annotations__])
+            return pd.DataFrame(map(asdict, register.events(db)), columns=[*Event.__annotations__])
         if raw and kind == "readings" and (names := records.points(db)):
             found = {name: series.raw(db, kind, name) for name in names}
             return pd.concat(

@@ -226,6 +226,6 @@ def test_thickness_is_from_the_lift_just_below_or_missing():
 def test_weather_is_interpolated_but_not_across_long_gaps():
     hours = np.array([0.0, 1, 2, 50])
     weather = Weather(hours / 24, {"temperature": np.array([10.0, 12, 14, 30])})
-    found = weather.at(np.array([0.5, 25, 60]) * 3600)
+    found = weather.at(np.array([0.5, 25, 60]) / 24)
     np.testing.assert_allclose(found["temperature"], [11, np.nan, np.nan])
     assert np.isnan(found["humidity"]).all()

@@ -59,7 +59,7 @@ def test_outliers_and_pits_above_the_zero_air_voids_line_are_flagged():
     frame.loc[3, "p5"], frame.loc[5, ["moisture", "dry_density"]] = 2.4, (10.0, 2.13)
     flags = flag_pits(as_pits(frame), 2.7)
     assert {(flag.pit, flag.name) for flag in flags} == {("P3", "p5"), ("P5", "dry_density")}
-    assert "2.126" in str(flags[-1])
+    assert flags[-1].saturated == pytest.approx(2.126, abs=1e-3)
 
 
 def test_grading_of_a_curve_that_is_straight_on_the_log_scale():

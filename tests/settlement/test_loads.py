@@ -15,7 +15,7 @@ def seasonal(days):
 
 def level_on(environment, days):
     loads = environment.loads(DAYS[0], days[-1])
-    return loads.values["level"][loads.index(days)], loads.assumed(days)
+    return loads.values["level"][loads.index(days)], loads.assumed(days, ("level",))
 
 
 def test_past_the_record_the_level_follows_a_typical_year_without_first_filling():

@@ -69,8 +69,8 @@ def test_a_load_is_imported_and_has_its_words(project, cli, tmp_path, name):
 @pytest.mark.parametrize("name", [*LOADS, "tailwater"])
 def test_the_response_to_a_load_is_learned_and_a_new_one_is_one_entry(name, monkeypatch):
     monkeypatch.setitem(LOADS, "tailwater", TAILWATER)
-    for other in set(FORECASTERS) - {"state-space"}:
-        monkeypatch.delitem(FORECASTERS, other)
+    alone = {"state-space": FORECASTERS["state-space"]}
+    monkeypatch.setattr("dam_gui.settlement.models.training.FORECASTERS", alone)
     days = ENVIRONMENT.series["level"].days
     load = np.sin(days / 23) + np.sin(days / 37)
     environment = Environment({name: Series(days, load)})

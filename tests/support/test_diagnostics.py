@@ -51,6 +51,6 @@ def test_the_log_stays_small(logs):
 
 def test_a_log_that_cannot_be_written_does_not_hide_the_fault(cli, project, monkeypatch, logs):
     logs.write_text("a file where the folder should be")
-    monkeypatch.setattr(Project, "open", lambda *_: 1 / 0)
+    monkeypatch.setattr(Project, "open", lambda *_, **__: 1 / 0)
     code, _, said = cli("lifts", project.path)
     assert code == 1 and "ZeroDivisionError" in said
