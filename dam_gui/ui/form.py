@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any, TypeAlias, TypeVar
 
 from PySide6.QtCore import Qt, Signal
@@ -136,13 +136,13 @@ class SettingsForm(Form):
         self.boxes[name] = self.fields.add(title, box)
 
     def show_settings(self, settings: object) -> None:
-        for name, value in vars(settings).items():
+        for name, value in asdict(settings).items():
             box = self.boxes[name]
             box.setChecked(value) if isinstance(box, QCheckBox) else box.setValue(value)
 
     def read_settings(self, settings: Any) -> Any:
         """These settings, with the form's values for those of their fields that it has."""
-        values = {name: _value(box) for name, box in self.boxes.items() if name in vars(settings)}
+        values = {name: _value(box) for name, box in self.boxes.items() if name in asdict(settings)}
         return replace(settings, **values)
 
 

@@ -13,7 +13,7 @@ def logs(tmp_path, monkeypatch):
 def test_a_fault_on_the_command_line_is_logged_and_its_diagnostics_hold_no_data(
     cli, project, monkeypatch, logs, tmp_path
 ):
-    def broken_open(*_):
+    def broken_open(*_, **__):
         raise KeyError("CS-3 read 123.456")
 
     monkeypatch.setattr(Project, "open", broken_open)
