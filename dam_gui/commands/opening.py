@@ -4,14 +4,13 @@ from pathlib import Path
 
 from dam_gui.commands.console import console_progress, remark
 from dam_gui.project import Project
-from dam_gui.workflows.restoring import upgrade_notice
 
 
 def open_project(path: Path, salvage: bool = False, needing: str = "") -> Project:
     """`needing` names the job, settlement or compaction, whose stored models will be used."""
     project, said = Project.open(path, salvage=salvage), list[str]()
-    if project.upgraded_from:
-        remark(upgrade_notice(project))
+    if project.notice:
+        remark(project.notice)
     if needing:
         from dam_gui.workflows.renewal import renew_points, renew_zones
 

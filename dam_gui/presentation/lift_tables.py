@@ -108,7 +108,7 @@ def material_table(result: Assessment) -> Table:
     inputs = result.model.distributions
     return Table.of(
         Column(tr("Input"), [input_label(d.name) for d in inputs]),
-        Column(tr("Distribution"), [tr(FAMILIES[d.family]) for d in inputs]),
+        Column(tr("Distribution"), [tr(FAMILIES.get(d.family, d.family)) for d in inputs]),
         Column(tr("Number of pits"), [len(d.values) for d in inputs]),
         Column(tr("Mean"), [d.values.mean() for d in inputs], 2),
         Column(tr("Standard deviation"), [d.values.std() for d in inputs], 2),

@@ -137,7 +137,7 @@ def equations(models: Sequence[DrivingModel]) -> list[str]:
         for term in model.terms:
             sign = "−" if term.coefficient < 0 else "+"
             equation += f" {sign} {abs(term.coefficient):.3f} {input_name(term.name)}"
-        group = tr(GROUP_LABELS[model.group])
+        group = tr(GROUP_LABELS.get(model.group, ""))
         return tr(
             "{group}: ŷ = {equation} (R = {r:.3f})", group=group, equation=equation, r=model.r
         )

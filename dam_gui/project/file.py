@@ -39,8 +39,8 @@ class Project:
     read_only: bool = False
     copy: Path | None = None
     """Stands in for a file that may not be changed, where it had to be brought up to date."""
-    upgraded_from: Path | None = field(default=None, compare=False)
-    """The backup in the older format, if opening the project upgraded it."""
+    notice: str = field(default="", compare=False)
+    """What to tell the user, if opening the project upgraded it."""
 
     @classmethod
     def create(cls, path: Path) -> Self:

@@ -1,5 +1,6 @@
 """Bounds on a class's numbers, stated once for its form and for reading it from a file."""
 
+from collections.abc import Sized
 from datetime import datetime
 from typing import Annotated, TypeAlias, get_type_hints
 
@@ -10,6 +11,11 @@ Moment: TypeAlias = Annotated[datetime, Meta(tz=False)]
 """On the site's clock."""
 Metres: TypeAlias = Annotated[float, Meta(ge=-1e12, le=1e12)]
 Positive: TypeAlias = Annotated[float, Meta(gt=0, le=1e300)]
+
+
+def require_alike(*columns: Sized) -> None:
+    if len({len(column) for column in columns}) > 1:
+        raise ValueError("columns that belong together differ in length")
 
 
 def bounds_of(kind: type) -> dict[str, tuple[float, float]]:

@@ -26,7 +26,7 @@ from dam_gui.ui.session import Session, Workers, claim, wait_for_closing
 from dam_gui.ui.start_page import StartPage, recent_projects, remember_project
 from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, confirm, enable
 from dam_gui.ui.workspace import PAGES, Workspace
-from dam_gui.workflows.restoring import Described, describe_backups, restore_backup, upgrade_notice
+from dam_gui.workflows.restoring import Described, describe_backups, restore_backup
 
 _Keys = QKeySequence.StandardKey
 _FADE_MILLISECONDS = 8000
@@ -224,8 +224,8 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(self.workspace)
         remember_project(project.path)
         self._name_window()
-        if project.upgraded_from:
-            self.say(upgrade_notice(project), Severity.NEUTRAL)
+        if project.notice:
+            self.say(project.notice, Severity.NEUTRAL)
         renew_models(session, self.job_bar)
 
     def _may_stop(self) -> bool:

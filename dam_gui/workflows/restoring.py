@@ -34,15 +34,6 @@ def restore_backup(backup: Backup, target: Path) -> str:
     return tr("The backup of {time} is restored as {file}.", time=time, file=target)
 
 
-def upgrade_notice(project: Project) -> str:
-    return tr(
-        "{file} has been upgraded, and earlier versions of the program can no longer open it. A "
-        "backup that they can open is {backup}.",
-        file=project.path.name,
-        backup=project.upgraded_from,
-    )
-
-
 def _describe(backup: Backup) -> Described:
     from dam_gui.workflows.data_review import describe
 

@@ -90,7 +90,7 @@ def test_there_is_no_upgrade_without_a_backup(sample, monkeypatch):
 def test_of_two_commands_at_once_one_upgrades(sample):
     with ThreadPoolExecutor(2) as threads:
         opened = list(threads.map(Project.open, [sample()] * 2))
-    assert sorted((p.read_only, p.upgraded_from is None) for p in opened) == [(0, 0), (0, 1)]
+    assert sorted((p.read_only, not p.notice) for p in opened) == [(0, 0), (0, 1)]
 
 
 def test_a_read_only_file_opens_and_is_left_alone(sample, monkeypatch, cli, tmp_path):

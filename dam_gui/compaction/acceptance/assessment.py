@@ -23,6 +23,7 @@ from dam_gui.compaction.density.training import Trained
 from dam_gui.compaction.pits.table import MEASURED_BY_CELL, Pits
 from dam_gui.compaction.roller.rolling import Cells
 from dam_gui.support.arrays import Floats, Ints, Mask, Matrix
+from dam_gui.support.bounds import require_alike
 from dam_gui.support.messages import Message, message, words
 from dam_gui.support.progress import Progress, Step, silent, span
 
@@ -76,8 +77,7 @@ class Assessment:
         self.specification.check()
         columns = self.density, self.probability, self.causes, self.patch_numbers
         named = [self.cells.values[name] for name in (*MEASURED_BY_CELL, "vibrating", "day")]
-        if {len(column) for column in (*columns, *named)} != {len(self.cells)}:
-            raise ValueError("each cell has one entry in each column")
+        require_alike(self.cells, *columns, *named)
 
     @property
     def verdicts(self) -> Ints:

@@ -10,6 +10,7 @@ import numpy as np
 from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.compaction.pits.table import Pits
 from dam_gui.support.arrays import Floats, Mask
+from dam_gui.support.bounds import require_alike
 from dam_gui.support.errors import InputError
 from dam_gui.support.messages import Message, message, words
 from dam_gui.support.severity import Severity
@@ -44,8 +45,7 @@ class Acceptance:
     blockers: tuple[Message, ...]
 
     def __post_init__(self) -> None:
-        if not len(self.pits) == len(self.limits) == len(self.states):
-            raise ValueError("each pit has one limit and one state")
+        require_alike(self.pits, self.limits, self.states)
 
     def where(self, *states: PitState) -> Mask:
         return np.array([state in states for state in self.states], dtype=bool)

@@ -17,6 +17,7 @@ from dam_gui.compaction.pits.input_selection import DrivingModel, driving_models
 from dam_gui.compaction.pits.statistics import Agreement, agreement, correlation
 from dam_gui.compaction.pits.table import Pits, filled, group_of, input_message
 from dam_gui.support.arrays import Floats
+from dam_gui.support.bounds import require_alike
 from dam_gui.support.errors import InputError
 from dam_gui.support.messages import Message, message, words
 from dam_gui.support.progress import Progress, Step, silent, span
@@ -58,9 +59,12 @@ class Calibration:
     remarks: tuple[Message, ...]
 
     def __post_init__(self) -> None:
-        sizes = {len(self.scores[name].held_out) for name in MODELS}
-        if sizes != {len(self.pits)} or len(self.shares) != 3 or not self.pits:
-            raise ValueError("every model is scored on every pit")
+        scores, tuning = [self.scores[name] for name in MODELS], self.tuning
+        require_alike(self.pits, *(score.held_out for score in scores))
+        require_alike(explanation.NOISE_LEVELS, *(score.noisy_r for score in scores))
+        require_alike(tuning.history, np.asarray_chkfinite(tuning.swarms))
+        if len(self.shares) != 3 or not (self.pits and len(tuning.history) and tuning.surface.size):
+            raise ValueError("no pits, no search, or not three members")
 
     def is_of(self, pits: Pits, settings: Settings) -> bool:
         """Whether calibrating now would start from the same. Not by a hash, as the last digits of

@@ -9,6 +9,7 @@ from dam_gui.compaction.density.learners import MODELS, fit_models
 from dam_gui.compaction.density.training import Trained
 from dam_gui.compaction.pits.table import Pits
 from dam_gui.support.arrays import Floats
+from dam_gui.support.bounds import require_alike
 from dam_gui.support.progress import Progress, Step
 
 NOISE_LEVELS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9)
@@ -24,6 +25,9 @@ class Dependence:
     values: Floats
     default: Floats
     forest: Floats
+
+    def __post_init__(self) -> None:
+        require_alike(self.values, self.default, self.forest)
 
 
 def partial_dependence(trained: Trained, pits: Pits) -> tuple[Dependence, ...]:

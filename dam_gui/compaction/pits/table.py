@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.bounds import require_alike
 from dam_gui.support.messages import Message, message
 
 MATERIAL = ("moisture", "p5", "cu", "cc")
@@ -46,8 +47,7 @@ class Pits:
 
     def __post_init__(self) -> None:
         columns = self.x, self.y, self.days, self.density, self.vibrating, *self.inputs.values()
-        if {len(column) for column in (self.lifts, self.retest_of, *columns)} != {len(self)}:
-            raise ValueError("each pit has one entry in each column")
+        require_alike(self.names, self.lifts, self.retest_of, *columns)
 
     def __len__(self) -> int:
         return len(self.names)

@@ -15,7 +15,14 @@ from dam_gui.support.locks import Lock
 def upgraded(project: Project, salvaging: bool = False) -> Project:
     if not project.read_only:
         try:
-            return Project(project.path, upgraded_from=_migrate(project, salvaging))
+            backup = _migrate(project, salvaging)
+            notice = tr(
+                "{file} has been upgraded, and earlier versions of the program can no longer open "
+                "it. A backup that they can open is {backup}.",
+                file=project.path.name,
+                backup=backup,
+            )
+            return Project(project.path, notice=notice if backup else "")
         except BlockingIOError:
             pass  # a window of the older program has it open, and must go on reading it
     private = project.private_copy(checked=not salvaging)

@@ -27,7 +27,7 @@ def probe_fit(fit: Fit) -> Floats:
         [fit.held_out[name].rmse, np.subtract(*pooled(fit.folds, name)).std()] for name in names
     ]
     bands = [band.half_width(_AHEAD[1:]) for band in fit.bands.values()]
-    shares = [max(fit.weights.values()), fit.readings.days[0], fit.next_reading.rmse]
+    shares = [np.std([*fit.weights.values()]), fit.readings.values.std(), fit.next_reading.rmse]
     return np.concatenate([*shown, *bands, shares])
 
 

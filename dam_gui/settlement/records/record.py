@@ -1,6 +1,7 @@
 """All that a model may know of one point."""
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,9 +11,7 @@ from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
 from dam_gui.support.hashing import fingerprint
 
-
-def _no_days() -> Floats:
-    return np.empty(0)
+_no_days = partial(np.empty, 0)
 
 
 @dataclass(frozen=True)

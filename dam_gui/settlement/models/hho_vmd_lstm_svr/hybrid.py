@@ -13,6 +13,7 @@ from dam_gui.settlement.models.stepwise import Regression
 from dam_gui.settlement.models.training import Trainer
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.support.arrays import Floats, Ints
+from dam_gui.support.bounds import require_alike
 from dam_gui.support.progress import Progress
 
 _CHUNK = 4096
@@ -88,6 +89,16 @@ class Modes:
     """The least envelope entropy after each iteration of the hawks; empty if K and α were given."""
     modes: tuple[Mode, ...]
     """One for each mode, then one for the remainder."""
+
+    def __post_init__(self) -> None:
+        parts = self.decomposition
+        require_alike(self.days, parts.modes.T, parts.remainder)
+        require_alike(self.modes[1:], parts.modes, parts.frequencies)
+        for mode in self.modes:
+            chosen, learned = mode.mined.chosen, mode.learned
+            require_alike(mode.mined.errors[: mode.mined.count], range(mode.mined.count))
+            if not (learned.lstm and learned.svr and np.array_equal(chosen, learned.columns)):
+                raise ValueError("a mode has both learners, on its mined factors")
 
 
 @dataclass(frozen=True)
