@@ -25,11 +25,8 @@ def firefly(
     progress: Progress = silent,
 ) -> Result:
     """Minimises `f` over the box by eq. 3, with a random step that shrinks geometrically."""
-    search = Search(f, bounds, iterations, progress)
-    rng = np.random.default_rng(seed)
-    flies = rng.random((population, search.dimensions))
-    values = search.evaluate(flies)
-    search.record(flies)
+    search, rng = Search(f, bounds, iterations, progress), np.random.default_rng(seed)
+    flies, values = search.start(rng, population)
     for step in np.geomspace(_FIRST_STEP, _LAST_STEP, iterations):
         noise = step * rng.standard_normal(flies.shape)
         flies = _fly(flies, values, _PLAIN_ABSORPTION, 0.2, noise)
@@ -50,11 +47,8 @@ def improved_firefly(
 
     The inertia weight scales the step. On the position it would drag the swarm to the origin.
     """
-    search = Search(f, bounds, iterations, progress)
-    rng = np.random.default_rng(seed)
-    flies = rng.random((population, search.dimensions))
-    values = search.evaluate(flies)
-    search.record(flies)
+    search, rng = Search(f, bounds, iterations, progress), np.random.default_rng(seed)
+    flies, values = search.start(rng, population)
 
     def keep_better(trials: Floats) -> None:
         reached = search.evaluate(trials)

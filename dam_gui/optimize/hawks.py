@@ -26,11 +26,8 @@ def harris_hawks(
     progress: Progress = silent,
 ) -> Result:
     """Minimises `f` over the box. A hawk keeps a move only where it is an improvement."""
-    search = Search(f, bounds, iterations, progress)
-    rng = np.random.default_rng(seed)
-    hawks = rng.random((population, search.dimensions))
-    values = search.evaluate(hawks)
-    search.record(hawks)
+    search, rng = Search(f, bounds, iterations, progress), np.random.default_rng(seed)
+    hawks, values = search.start(rng, population)
     for iteration in range(iterations):
         draws = rng.random((population, 7))
         moves = _moves(hawks, search.best, 2 * (1 - iteration / iterations), draws)

@@ -42,6 +42,12 @@ class Search:
         self._history = np.empty(iterations + 1)
         self._recorded = 0
 
+    def start(self, rng: np.random.Generator, population: int) -> tuple[Floats, Floats]:
+        """A swarm spread at random, and its values."""
+        values = self.evaluate(swarm := rng.random((population, self.dimensions)))
+        self.record(swarm)
+        return swarm, values
+
     def evaluate(self, points: Floats) -> Floats:
         """The values at unit-cube `points`; NaN counts as the worst."""
         values = np.fmin(self._f(self._low + points * self._width), np.inf, dtype=float)
@@ -51,7 +57,7 @@ class Search:
         return np.asarray(values)
 
     def record(self, swarm: Floats) -> None:
-        """Call once for the starting swarm and once after each iteration."""
+        """Call once after each iteration."""
         self._history[self._recorded] = self._value
         self._recorded += 1
         if self._progress is not silent:

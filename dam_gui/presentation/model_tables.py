@@ -118,7 +118,7 @@ def driving_table(models: Sequence[DrivingModel], inputs: Sequence[str]) -> Tabl
     terms = [term for model in models for term in model.terms]
     yes, no = Status(tr("Yes"), Severity.GOOD), Status(tr("No"), Severity.NEUTRAL)
     return Table.of(
-        Column(tr("Group"), [tr(GROUP_LABELS[m.group]) for m in models for _ in m.terms]),
+        Column(tr("Group"), [tr(GROUP_LABELS.get(m.group, "")) for m in models for _ in m.terms]),
         Column(tr("Input"), [input_label(t.name) for t in terms]),
         Column(tr("Coefficient"), [t.coefficient for t in terms], 3),
         Column(tr("p-value"), [t.p_coefficient for t in terms], 3),

@@ -87,17 +87,13 @@ class Project:
         return upgraded(project, salvage)
 
     @property
-    def file(self) -> Path:
-        return self.copy or self.path
-
-    @property
     def name(self) -> str:
         return self.path.stem
 
     @contextmanager
     def read(self) -> Iterator[Database]:
         """One consistent view. Keep it short: a writer waits until it ends."""
-        with connect(self.file, self.path) as db:
+        with connect(self.copy or self.path, self.path) as db:
             db.execute("PRAGMA query_only = ON")
             db.execute("BEGIN")
             yield db
@@ -106,7 +102,7 @@ class Project:
     def write(self) -> Iterator[Database]:
         """One transaction: stored whole when the block ends, or not at all."""
         self.require_writable()
-        with connect(self.file, self.path) as db:
+        with connect(self.copy or self.path, self.path) as db:
             db.execute("BEGIN IMMEDIATE")
             # The file may have been spoiled or swapped since it was opened.
             require_sound(db, self.path, quickly=True)

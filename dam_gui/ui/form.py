@@ -135,7 +135,7 @@ class SettingsForm(Form):
         box.valueChanged.connect(self.edited)
         self.boxes[name] = self.fields.add(title, box)
 
-    def show_settings(self, settings: object) -> None:
+    def show_settings(self, settings: Any) -> None:
         for name, value in asdict(settings).items():
             box = self.boxes[name]
             box.setChecked(value) if isinstance(box, QCheckBox) else box.setValue(value)

@@ -21,14 +21,14 @@ def renew_models(session: Session, bar: JobBar) -> None:
 
 
 def _any_outdated(project: Project) -> bool:
-    from dam_gui.workflows import renewal
+    from dam_gui.workflows.renewal import outdated_points, outdated_zones
 
-    return bool(renewal.outdated_points(project) or renewal.outdated_zones(project))
+    return bool(outdated_points(project) or outdated_zones(project))
 
 
 def _renew(project: Project, progress: Progress) -> tuple[Project, list[str]]:
-    from dam_gui.workflows import renewal
+    from dam_gui.workflows.renewal import renew_points, renew_zones
 
-    project, points = renewal.renew_points(project, span(progress, 0, 0.8))
-    project, zones = renewal.renew_zones(project, span(progress, 0.8, 1))
+    project, points = renew_points(project, span(progress, 0, 0.8))
+    project, zones = renew_zones(project, span(progress, 0.8, 1))
     return project, points + zones

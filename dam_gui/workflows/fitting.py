@@ -131,7 +131,7 @@ def _records(
     for name, record in whole.items():
         episodes = [alarm.episode for alarm in alarms if alarm.point == name]
         periods = [(e.onset, e.last) for e in episodes if np.floor(e.raised) <= last_day]
-        known = points.without(record, periods).until(last_day)
+        known = record.without(periods).until(last_day)
         try:
             require_trainable(known, name)
             require_overlap(record, name)

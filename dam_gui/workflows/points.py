@@ -1,9 +1,6 @@
 """The project's data as the settlement models take it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-
-import numpy as np
 
 from dam_gui.project import Database, fits, records, register
 from dam_gui.settlement.forecast.study import Origin
@@ -78,11 +75,3 @@ def trained_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
 def is_out_of_date(record: Record, origin: Origin) -> bool:
     """Whether the data that the model learned from has changed. Later data does not count."""
     return record.until(origin.trained_until).fingerprint() != origin.fingerprint
-
-
-def without(record: Record, periods: Sequence[tuple[float, float]]) -> Record:
-    days = np.floor(record.readings.days)
-    kept = np.ones(len(days), bool)
-    for first, last in periods:
-        kept &= (days < np.floor(first)) | (days > last)
-    return replace(record, readings=record.readings[kept])

@@ -33,7 +33,7 @@ def upgraded(project: Project, salvaging: bool = False) -> Project:
 def _migrate(project: Project, salvaging: bool) -> Path | None:
     """Each step is one transaction. Returns the backup of the file as it was, if one was made."""
     backup = None
-    with connect(project.file, project.path) as db:
+    with connect(project.copy or project.path, project.path) as db:
         while True:
             db.execute("BEGIN IMMEDIATE")
             # Read under the lock, since another command may have got here first.

@@ -38,6 +38,12 @@ class Record:
             fillings=self.fillings[self.fillings < last + 1],
         )
 
+    def without(self, periods: list[tuple[float, float]]) -> Self:
+        days, (first, last) = np.floor(self.readings.days)[:, None], np.reshape(periods, (-1, 2)).T
+        return replace(
+            self, readings=self.readings[((days < np.floor(first)) | (days > last)).all(1)]
+        )
+
     def fingerprint(self) -> str:
         named = sorted({"": self.readings, **self.environment.series}.items())
         parts = [part for name, series in named for part in (name, series.days, series.values)]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from dam_gui.settlement.records.series import robust_spread
 from dam_gui.support.arrays import Floats, Ints, Mask
 
 SPIKE, OFFSET, FLAT, GAP = "spike", "offset", "flat", "gap"
@@ -20,7 +21,6 @@ _NEIGHBOURS = 15
 _LEVEL_READINGS = 5
 _FLAT_READINGS, _FLAT_CHANCE = 6, 1e-7
 _GAP_INTERVALS = 6
-_MAD_TO_SIGMA = 1.4826
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _explained(causes: Floats, changes: Floats) -> Floats:
     """A regression that the very faults being sought do not pull."""
     fitted = np.zeros(len(changes))
     for _ in range(6):
-        spread = _MAD_TO_SIGMA * np.median(np.abs(changes - fitted)) + 1e-12
+        spread = robust_spread(changes - fitted) + 1e-12
         weights = 1 / np.maximum(np.abs(changes - fitted) / (3 * spread), 1)
         fitted = causes @ np.linalg.lstsq(causes * weights[:, None], changes * weights)[0]
     return fitted
