@@ -40,7 +40,7 @@ def alarms(seeds: range) -> None:
             names = [name for name in points if origins[name] == origin]
             fit_points(project, names, dates_of(origin).item(), BRIEF)
         with project.read() as db:
-            monitors = fits.load_monitors(db)
+            monitors = {n: fits.load_monitor(db, n, o) for n, o in fits.ORIGINS.all(db).items()}
     loads = environment.loads(simulate.START, environment.last_day)
     trials, false = [], 0
     for name, behaviour in behaviours.items():

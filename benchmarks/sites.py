@@ -68,11 +68,8 @@ def clone_points(project: Project, source: str, count: int) -> list[str]:
     names = [f"{source}-{number}" for number in range(count)]
     add_series(project, "readings", dict.fromkeys(names, readings))
     with project.write() as db:
-        stored = (
-            fits.ORIGINS.all(db)[source],
-            fits.load_fit(db, source),
-            fits.load_monitors(db)[source],
-        )
+        origin = fits.ORIGINS.get(db, source)
+        stored = origin, fits.load_fit(db, source, origin), fits.load_monitor(db, source, origin)
         for name in names:
             fits.store_fit(db, name, *stored)
     return names

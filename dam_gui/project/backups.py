@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from dam_gui.project.file import SUFFIX, Project, replacing_project
+from dam_gui.project.migrations.lineage_1 import began_alike
 from dam_gui.support.errors import DamagedError, InputError
 from dam_gui.support.files import replacing, writing
 from dam_gui.support.folders import backup_folder
@@ -27,10 +28,10 @@ _BYTES_A_MINUTE = 10_000_000
 _THINNED_AFTER, _CLEARED_AFTER = timedelta(days=90), timedelta(days=730)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Backup:
-    path: Path
     time: datetime
+    path: Path
     stamp: str
     identity: str
     """Empty in format 1."""
@@ -45,7 +46,7 @@ def folder_of(project: Path) -> Path:
 
 def list_backups(project: Path) -> list[Backup]:
     """Those made at this place, and those made where the project was before. Newest first."""
-    return _newest_first([*_backups_in(folder_of(project)), *_left_behind(project)])
+    return sorted([*_backups_in(folder_of(project)), *_left_behind(project)], reverse=True)
 
 
 def is_due(project: Project) -> bool:
@@ -61,9 +62,6 @@ def back_up(project: Project) -> None:
     with project.read() as db:
         if db.execute("SELECT 1 FROM actions").fetchone() is None:
             return
-    for backup in _left_behind(project.path):
-        with suppress(OSError):
-            backup.path.rename(_own_folder(project.path) / backup.path.name)
     if project.state().stamp not in [b.stamp for b in _backups_in(folder_of(project.path))[:1]]:
         make_backup(project)
 
@@ -74,8 +72,9 @@ def make_backup(project: Project) -> Path:
     time = max([datetime.now(), *(each.time + timedelta(microseconds=1) for each in earlier)])
     name = f"{time:{_TIME}} {state.stamp or 0} {state.identity}".strip() + SUFFIX
     with writing(target := folder_of(project.path) / name):
-        free = shutil.disk_usage(_own_folder(project.path)).free
-        if free < project.path.stat().st_size + _SPARE_BYTES:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.with_name(_PLACE).write_bytes(os.fsencode(project.path))
+        if shutil.disk_usage(target.parent).free < project.path.stat().st_size + _SPARE_BYTES:
             raise InputError(tr("The disk of {folder} is nearly full.", folder=target.parent))
     with replacing(target) as draft:
         project.copy_into(draft, target)
@@ -143,19 +142,19 @@ def save_copy(project: Project, target: Path) -> None:
 
 
 def _left_behind(project: Path) -> list[Backup]:
-    """Those of a place where the project no longer is. A copy leaves its original's alone."""
+    """Those of a place where the project no longer is. They are never taken over, as this may be
+    a copy, and the original on a stick that is unplugged."""
     identity, found = _identity_at(project), []
     for folder in set(_folders()) - {folder_of(project)}:
         there, place = _backups_in(folder), _place_of(folder)
-        if not (there and place):
-            continue
         # A file too damaged to say which project it is goes by its name.
-        unnamed = identity is None and project.exists() and place.name == project.name
-        sought = there[0].identity if unnamed else identity
-        if sought and sought in {b.identity for b in there} and _identity_at(place) != sought:
-            # Its backups in format 1 go along, unless they may be another project's.
-            alone = {backup.identity for backup in there} <= {sought, ""} and not place.exists()
-            found += [backup for backup in there if alone or backup.identity == sought]
+        unnamed = identity is None and project.exists() and place and place.name == project.name
+        sought = there[0].identity if unnamed and there else identity
+        if not (place and _may_be_at(place, sought or "")):
+            found += [backup for backup in there if sought and backup.identity == sought]
+            older = [backup for backup in there if not backup.identity]
+            if older and (unnamed or began_alike(older[0].path, project)):
+                found += older
     return found
 
 
@@ -165,18 +164,12 @@ def _identity_at(path: Path) -> str | None:
     return None
 
 
-def _may_be_at(place: Path, identity: str) -> bool:
+def _may_be_at(place: Path, identity: str | None) -> bool:
     return os.path.exists(place) and _identity_at(place) in (identity, None)  # noqa: PTH110
 
 
 def _folders() -> list[Path]:
     return list(backup_folder().glob(f"*{'[0-9a-f]' * 12}"))
-
-
-def _own_folder(project: Path) -> Path:
-    (folder := folder_of(project)).mkdir(parents=True, exist_ok=True)
-    (folder / _PLACE).write_bytes(os.fsencode(project.resolve()))
-    return folder
 
 
 def _place_of(folder: Path) -> Path | None:
@@ -193,12 +186,8 @@ def _backups_in(folder: Path) -> list[Backup]:
         with suppress(OSError, ValueError):
             if name := _NAME.fullmatch(path.name):
                 time = datetime.strptime(name[1], _TIME)
-                found.append(Backup(path, time, name[2], name[3], path.stat().st_size))
-    return _newest_first(found)
-
-
-def _newest_first(backups: list[Backup]) -> list[Backup]:
-    return sorted(backups, key=lambda backup: backup.time, reverse=True)
+                found.append(Backup(time, path, name[2], name[3], path.stat().st_size))
+    return sorted(found, reverse=True)
 
 
 def _name_for_replaced(target: Path) -> Path:

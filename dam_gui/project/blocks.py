@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import codec
-from dam_gui.project.rows import LIVE, Database, insert
+from dam_gui.project.rows import LIVE, Database, bound, insert
 from dam_gui.project.series import are_possible
 from dam_gui.tables.kinds import KINDS
 
@@ -33,7 +33,7 @@ def read(
 ) -> pd.DataFrame:
     """The rows, with `KEY`, of the blocks that reach into the time `during`."""
     rows = db.execute(
-        f"SELECT name, first, last, columns FROM table_blocks WHERE {LIVE} AND kind = ?1 "
+        f"SELECT name, first, last, id, columns FROM table_blocks WHERE {LIVE} AND kind = ?1 "
         "AND (?2 IS NULL OR name = ?2) AND last >= ?3 AND first <= ?4 ORDER BY id",
         (kind, lift, *during),
     ).fetchall()
@@ -41,7 +41,7 @@ def read(
         rows = list({row[0]: row for row in rows}.values())
     if not rows:
         return pd.DataFrame({KEY: np.empty(0, np.uint64)})
-    frame = pd.concat([_decode(kind, row[3]) for row in rows], ignore_index=True)
+    frame = pd.concat([_decode(kind, *row[3:]) for row in rows], ignore_index=True)
     spans = sorted(row[:3] for row in rows)
     if any(a[0] == b[0] and b[1] <= a[2] for a, b in pairwise(spans)):
         # A changed row keeps the place of the row that it replaces.
@@ -63,7 +63,9 @@ def write(db: Database, action: int, kind: str, lift: str, frame: pd.DataFrame, 
     ).fetchone()
     if small and KINDS[kind].machine_log:
         db.execute("DELETE FROM table_blocks WHERE id = ?", small[:1])
-        frame = pd.concat([_decode(kind, small[2]), frame]).drop_duplicates(KEY, keep="last")
+        frame = pd.concat([_decode(kind, small[0], small[2]), frame]).drop_duplicates(
+            KEY, keep="last"
+        )
         added += small[1]
     insert(db, "table_blocks", action, kind, lift, added, *time_span(kind, frame), _encode(frame))
 
@@ -86,8 +88,8 @@ def _encode(frame: pd.DataFrame) -> bytes:
     return codec.encode(block)
 
 
-def _decode(kind: str, blob: bytes) -> pd.DataFrame:
-    block, roles = codec.decode(_Block, blob), KINDS[kind].roles
+def _decode(kind: str, row: int, blob: bytes) -> pd.DataFrame:
+    block, roles = codec.decode(_Block, bound(row, blob)), KINDS[kind].roles
     required = [name for name, role in roles.items() if role.required]
     columns: dict[str, Any] = {}
     with codec.vetting():

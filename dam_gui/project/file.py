@@ -20,7 +20,7 @@ from dam_gui.project.connection import (
     require_sound,
 )
 from dam_gui.project.migrations import FORMAT_VERSION, format_of
-from dam_gui.project.rows import SCHEMA, Database
+from dam_gui.project.rows import SCHEMA, Database, counts
 from dam_gui.support.errors import DamagedError, InputError
 from dam_gui.support.files import journal_of, replacing, writing
 from dam_gui.support.language import tr
@@ -106,7 +106,7 @@ class Project:
             db.execute("BEGIN IMMEDIATE")
             # The file may have been spoiled or swapped since it was opened.
             require_sound(db, self.path, quickly=True)
-            if not integrity.has_every_row(db):
+            if integrity.state(db).rows != counts(db):
                 raise damaged(self.path)
             integrity.drop_foreign_rules(db)
             yield db

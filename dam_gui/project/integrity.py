@@ -86,15 +86,11 @@ def drop_foreign_rules(db: Database) -> None:
                 db.execute(f"DROP INDEX {quoted}")
 
 
-def has_every_row(db: Database) -> bool:
-    return state(db).rows == rows.counts(db)
-
-
 def is_intact(db: Database) -> bool:
     """Reads no blob, so it is quick."""
     if (version := migrations.format_of(db)) < migrations.FORMAT_VERSION:
         return migrations.step_from(version).is_intact(db)
-    return rows.are_intact(db) and has_every_row(db)
+    return rows.are_intact(db) and state(db).rows == rows.counts(db)
 
 
 def require_whole(db: Database) -> None:
@@ -104,5 +100,6 @@ def require_whole(db: Database) -> None:
         if db.execute(f"PRAGMA integrity_check({table})").fetchone() != ("ok",):
             raise damaged_content()
         for column in (name for name, held in columns.items() if held == "BLOB"):
-            for (blob,) in db.execute(f"SELECT {column} FROM {table}"):
-                checked(blob)
+            tied = "id" if "checksum" in columns else "0"  # as no blob was in format 1
+            for row, blob in db.execute(f"SELECT {tied}, CAST({column} AS BLOB) FROM {table}"):
+                checked(rows.bound(row, blob or b""))

@@ -16,6 +16,7 @@ Database: TypeAlias = sqlite3.Connection
 SCHEMA = (files("dam_gui.project") / "schema.sql").read_text("utf-8")
 LIVE = "action NOT IN (SELECT id FROM actions WHERE undone)"
 """The condition on a row whose action is in force."""
+_LENGTH = "iif(typeof({0}) = 'blob', length({0}), NULL)"
 
 
 @functools.cache
@@ -35,9 +36,14 @@ def insert(db: Database, table: str, *cells: int | str | bytes, row: int | None 
     crc = _checksum(row, *(len(cell) if isinstance(cell, bytes) else cell for cell in cells))
     db.execute(
         f"REPLACE INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})",
-        (row, crc, *cells),
+        (row, crc, *(bound(row, cell) if isinstance(cell, bytes) else cell for cell in cells)),
     )
     return row
+
+
+def bound(row: int, blob: bytes) -> bytes:
+    """Ties a blob's checksum to its row, so that no other row's will pass; or unties it."""
+    return blob[:-4] + (int.from_bytes(blob[-4:], "little") ^ row % 2**32).to_bytes(4, "little")
 
 
 def counts(db: Database) -> dict[str, int]:
@@ -49,7 +55,7 @@ def counts(db: Database) -> dict[str, int]:
 def are_intact(db: Database) -> bool:
     """Every cell but the blobs, as each table has it and as its index has."""
     for table, columns in tables_of(SCHEMA).items():
-        cells = ", ".join(f"length({c})" if held == "BLOB" else c for c, held in columns.items())
+        cells = ", ".join(_LENGTH.format(c) if held == "BLOB" else c for c, held in columns.items())
         types = [str if held == "TEXT" else int for held in columns.values()]
         stored = set(db.execute(f"SELECT {cells} FROM {table} NOT INDEXED"))
         for row, crc, *rest in stored:

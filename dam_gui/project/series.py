@@ -9,7 +9,7 @@ from msgspec import Meta
 
 from dam_gui.project import register
 from dam_gui.project.codec import checked, damaged_content, with_checksum
-from dam_gui.project.rows import LIVE, Database, insert
+from dam_gui.project.rows import LIVE, Database, bound, insert
 from dam_gui.project.stores import Entries
 from dam_gui.settlement.records.screening import GAP, OFFSET, SPIKE
 from dam_gui.support.arrays import Floats, Ints
@@ -122,11 +122,11 @@ def are_possible(stamps: Ints) -> bool:
 def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
     """With the action that imported each value."""
     rows = db.execute(
-        "SELECT stamps, numbers, action FROM series_blocks "
+        "SELECT id, stamps, numbers, action FROM series_blocks "
         f"WHERE kind = ? AND name = ? AND {LIVE} ORDER BY id",
         (kind, name),
     )
-    blocks = [(checked(stamps), checked(numbers), action) for stamps, numbers, action in rows]
+    blocks = [(checked(bound(i, t)), checked(bound(i, v)), action) for i, t, v, action in rows]
     if any(len(stamps) != len(numbers) or len(stamps) % 8 for stamps, numbers, _ in blocks):
         raise damaged_content()
     stamps = np.frombuffer(b"".join(block[0] for block in blocks), "<i8").astype(np.int64)

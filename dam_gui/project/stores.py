@@ -28,13 +28,13 @@ class Records(Generic[T]):
 
     def all(self, db: Database) -> dict[str, T]:
         """In the order in which they were stored."""
-        query = f"SELECT name, value FROM {self.table} WHERE kind = ? ORDER BY id"
-        return {name: codec.decode(self.type, v) for name, v in db.execute(query, (self.kind,))}
+        query = f"SELECT name, id, value FROM {self.table} WHERE kind = ? ORDER BY id"
+        return {name: _value(self.type, *row) for name, *row in db.execute(query, (self.kind,))}
 
     def get(self, db: Database, name: str = "") -> T | None:
-        query = f"SELECT value FROM {self.table} WHERE kind = ? AND name = ?"
+        query = f"SELECT id, value FROM {self.table} WHERE kind = ? AND name = ?"
         row = db.execute(query, (self.kind, name)).fetchone()
-        return codec.decode(self.type, row[0]) if row else None
+        return _value(self.type, *row) if row else None
 
     def put(self, db: Database, name: str, value: T) -> None:
         self.remove(db, name)
@@ -58,8 +58,8 @@ class Entries(Generic[T]):
         """Each with its action, oldest first."""
         named = (self.kind,) if name is None else (self.kind, name)
         where = "kind = ?" if name is None else "kind = ? AND name = ?"
-        query = f"SELECT action, value FROM entries WHERE {where} AND {LIVE} ORDER BY id"
-        return [(action, codec.decode(self.type, v)) for action, v in db.execute(query, named)]
+        query = f"SELECT action, id, value FROM entries WHERE {where} AND {LIVE} ORDER BY id"
+        return [(action, _value(self.type, *row)) for action, *row in db.execute(query, named)]
 
 
 class Caches(Records[T]):
@@ -94,6 +94,10 @@ class ModelCaches(Generic[T]):
     def _caches(self) -> Caches[tuple[T, list[float]]]:
         pair: Any = tuple
         return Caches(self.kind, pair[self.type, list[float]])
+
+
+def _value(kind: type[T], row: int, blob: bytes) -> T:
+    return codec.decode(kind, rows.bound(row, blob))
 
 
 def _blob(kind: type[T], value: T) -> bytes:

@@ -79,7 +79,17 @@ def random_cell(path, rng):
         key = "name" if table == "setting" else "rowid"
         query = f"SELECT {key}, {column} FROM {table} WHERE {kind} = ?"
         row, value = rng.choice(db.execute(query, (each,)).fetchall())
+        if isinstance(value, bytes) and format_of(db) > 1:
+            value = rows.bound(row, value)
     return table, column, f"{key} = {row!r}", value, each
+
+
+def craft(path, table, column, row, value):
+    """Stores a cell as `random_cell` names it, with every checksum right."""
+    with closing(sqlite3.connect(path)) as db:
+        if isinstance(value, bytes) and format_of(db) > 1:
+            value = rows.bound(int(row.split()[-1]), value)
+    run_sql(path, f"UPDATE {table} SET {column} = ? WHERE {row}", value, reseal=True)
 
 
 def other_value(value, rng):
@@ -110,7 +120,7 @@ def recode(path, table, kind, field, change):
     """Changes one stored field, named by its path, with all checksums right."""
     with closing(sqlite3.connect(path)) as db:
         row, blob = db.execute(f"SELECT id, value FROM {table} WHERE kind = ?", (kind,)).fetchone()
-    text, _, arrays = bytes(checked(blob)).partition(b"\0")
+    text, _, arrays = bytes(checked(rows.bound(row, blob))).partition(b"\0")
     node = tree = json.loads(text)
     *parents, last = (int(key) if key.isdigit() else key for key in field.split("."))
     for key in parents:
@@ -122,8 +132,7 @@ def recode(path, table, kind, field, change):
         arrays += new.tobytes()
     else:
         node[last] = change(old)
-    update = f"UPDATE {table} SET value = ? WHERE id = ?"
-    run_sql(path, update, blob_of(tree, arrays), row, reseal=True)
+    craft(path, table, "value", f"id = {row}", blob_of(tree, arrays))
 
 
 def refused(work):

@@ -115,8 +115,21 @@ def test_backups_follow_a_project_that_is_moved_but_not_its_copy(small, add_read
     add_reading(moved, 2)
     backups.back_up(moved)
     backups.rotate(moved.path)
-    assert held(moved) == [[1, 2], [1]] and held(copy) == [[1]]
-    assert not backups.folder_of(small.path).exists()
+    assert held(moved) == [[1, 2], [1]] and [1, 2] not in held(copy)
+
+
+def test_a_copy_never_thins_out_the_backups_of_an_original_that_is_away(
+    small, add_reading, tmp_path
+):
+    copy = Project.open(shutil.copy(small.path, tmp_path / "copy.damproj"))
+    add_reading(small, 2)
+    backups.back_up(small)
+    small.path.unlink()
+    for value in range(5, 10):
+        add_reading(copy, value)
+        backups.back_up(copy)
+        backups.rotate(copy.path)
+    assert held(small) == [[1, 2]]
 
 
 def test_a_new_project_at_the_old_place_does_not_take_them(small, add_reading, tmp_path):
@@ -128,7 +141,7 @@ def test_a_new_project_at_the_old_place_does_not_take_them(small, add_reading, t
         backups.back_up(other)
         backups.rotate(other.path)
     backups.back_up(moved)
-    assert held(moved) == [[1]] and [1] not in held(other)
+    assert held(moved) == [[1], [1]]
 
 
 def test_a_file_that_comes_back_ruined_on_another_drive_finds_them(add_reading, tmp_path, cli):

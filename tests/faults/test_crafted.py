@@ -5,13 +5,13 @@ import sqlite3
 import numpy as np
 import pytest
 
-from dam_gui.project import Project, density_models, lifts
+from dam_gui.project import Project, backups, density_models, lifts
 from dam_gui.project.codec import decode, with_checksum
 from dam_gui.support.arrays import Floats
 from dam_gui.support.errors import DamagedError
 from dam_gui.support.messages import Message
 from dam_gui.workflows.checking import check_points
-from tests.faults.damage import blob_of, recode, run_sql, values
+from tests.faults.damage import blob_of, craft, recode, run_sql, values
 
 _FOR_EVER = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n"
 
@@ -82,9 +82,19 @@ def test_a_stored_message_is_never_a_template_and_never_fails(code):
     assert str(Message(code, {"n": 1, "size": "x"})) == f"{code} {{'n': 1, 'size': 'x'}}"
 
 
+def test_a_sound_value_copied_from_another_row_is_refused(small, add_reading):
+    add_reading(small, 2)
+    run_sql(
+        small.path, "UPDATE series_blocks SET numbers = (SELECT max(numbers) FROM series_blocks)"
+    )
+    for use in (values, backups.back_up):
+        with pytest.raises(DamagedError):
+            use(small)
+
+
 @pytest.mark.parametrize("stamps", [bytes(16), bytes(5), (2**62).to_bytes(8, "little")])
 def test_readings_need_one_possible_date_each(small, stamps):
-    run_sql(small.path, "UPDATE series_blocks SET stamps = ?", with_checksum(stamps), reseal=True)
+    craft(small.path, "series_blocks", "stamps", "id = 1", with_checksum(stamps))
     with pytest.raises(DamagedError):
         values(small)
 

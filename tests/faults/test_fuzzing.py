@@ -99,8 +99,7 @@ def test_crafted_values_under_right_checksums_end_in_a_result_or_a_refusal(name,
         shutil.copy(FOLDER / f"{name}.damproj", path)
         table, column, row, value, kind = damage.random_cell(path, rng)
         with suppress(sqlite3.IntegrityError):
-            change = f"UPDATE {table} SET {column} = ? WHERE {row}"
-            damage.run_sql(path, change, damage.other_value(value, rng), reseal=True)
+            damage.craft(path, table, column, row, damage.other_value(value, rng))
         of_lifts = re.search(
             "table_|compact|assess|lift|density|swept|specif|sieve|weather", table + kind
         )

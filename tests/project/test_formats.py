@@ -13,7 +13,7 @@ import pytest
 from pypdf import PdfReader
 
 import dam_gui.project
-from dam_gui.project import Project, codec, fits
+from dam_gui.project import Project, codec, fits, rows
 from dam_gui.project.migrations import FORMAT_VERSION
 from dam_gui.project.stores import Entries, ModelCaches, Records
 from dam_gui.settlement.models.registry import FORECASTERS
@@ -54,8 +54,8 @@ def declared_types():
 def stored_blobs(path):
     with closing(sqlite3.connect(path)) as db:
         for name in ("records", "entries", "caches"):
-            for kind, blob in db.execute(f"SELECT kind, value FROM {name}"):
-                yield (name, kind), blob
+            for kind, row, blob in db.execute(f"SELECT kind, id, value FROM {name}"):
+                yield (name, kind), rows.bound(row, blob)
 
 
 def leaves(tree, path=""):

@@ -52,6 +52,15 @@ def test_the_upgrade_is_told_once_and_follows_a_backup_of_the_file_as_it_was(sam
     assert content(path) == before
 
 
+def test_backups_of_format_1_follow_a_project_moved_before_its_upgrade(sample, tmp_path):
+    made = backups.make_backup(Project(sample()))
+    made.with_name("place.txt").unlink()
+    moved = Project.open(sample().rename(tmp_path / "moved.damproj"))
+    assert made in [backup.path for backup in backups.list_backups(moved.path)]
+    other = Project.open(sample(1).rename(tmp_path / "other.damproj"))
+    assert made not in [backup.path for backup in backups.list_backups(other.path)]
+
+
 def test_how_files_were_read_is_remembered(sample):
     with Project.open(sample()).read() as db:
         (mapping,) = mappings.remembered(db, "readings")
@@ -128,7 +137,8 @@ def test_a_project_that_another_program_has_analysed_and_indexed_opens(sample, n
         CREATE INDEX failing ON actions (abs(count * 0 - (1 << 62) - (1 << 62))) WHERE id > 50;
         CREATE UNIQUE INDEX one ON series_blocks (action, name, added);
         CREATE TABLE notes (text); CREATE VIEW imports AS SELECT * FROM actions;
-        ANALYZE; VACUUM""",
+        CREATE TABLE IF NOT EXISTS records (mine);
+        CREATE INDEX IF NOT EXISTS entries_by_name ON notes (text); ANALYZE; VACUUM""",
     )
     require_same(printed(path), name)
     backups.back_up(Project.open(path))

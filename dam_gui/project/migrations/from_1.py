@@ -44,8 +44,7 @@ def seal_of(db: Database) -> str:
 def upgrade(db: Database, salvaging: bool) -> None:
     # So that another program's views are neither checked nor rewritten.
     db.execute("PRAGMA legacy_alter_table = ON")
-    db.execute("DROP VIEW IF EXISTS live")
-    db.execute("DROP INDEX IF EXISTS series_blocks_by_name")
+    _clear_names(db)
     for table in rows.tables_of(SCHEMA):
         db.execute(f"ALTER TABLE {table} RENAME TO format_1_{table}")
     for statement in rows.SCHEMA.split(";\n"):
@@ -63,6 +62,18 @@ def upgrade(db: Database, salvaging: bool) -> None:
         raise codec.damaged_content()
     for table in rows.tables_of(SCHEMA):
         db.execute(f"DROP TABLE format_1_{table}")
+
+
+def _clear_names(db: Database) -> None:
+    """Of what has a name that the step needs, another program's table is kept under another."""
+    old = rows.tables_of(SCHEMA)
+    needed = {"live", *(f"format_1_{table}" for table in old)} | set(rows.tables_of(rows.SCHEMA))
+    needed |= {f"{table}_by_name" for table in rows.tables_of(rows.SCHEMA)}
+    for kind, name in db.execute("SELECT lower(type), lower(name) FROM sqlite_schema").fetchall():
+        if name in needed - set(old) and kind == "table":
+            db.execute(f"ALTER TABLE {name} RENAME TO {name}_of_another_program")
+        elif name in needed and kind in ("index", "view"):
+            db.execute(f"DROP {kind} {name}")
 
 
 def rows_of(db: Database, table: str, emptying: bool = False) -> Iterator[dict[str, Any]]:

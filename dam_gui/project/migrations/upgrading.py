@@ -1,10 +1,11 @@
 """Bringing an older project up to date: in place after a backup, or else in a private copy."""
 
+import sqlite3
 from pathlib import Path
 
 from dam_gui.project import backups, integrity
 from dam_gui.project.codec import vetting
-from dam_gui.project.connection import connect, require_sound
+from dam_gui.project.connection import code_of, connect, damaged, require_sound
 from dam_gui.project.file import Project
 from dam_gui.project.migrations import FORMAT_VERSION, format_of, step_from
 from dam_gui.support.errors import DamagedError, InputError
@@ -44,8 +45,13 @@ def _migrate(project: Project, salvaging: bool) -> Path | None:
                 Lock(project.path).close()
                 backup = backup or _back_up(project)
             integrity.drop_foreign_rules(db)
-            with vetting():
-                step_from(version).upgrade(db, salvaging)
+            try:
+                with vetting():
+                    step_from(version).upgrade(db, salvaging)
+            except sqlite3.Error as error:
+                if code_of(error) in (0, sqlite3.SQLITE_ERROR):  # not the disk's fault
+                    raise damaged(project.path) from error
+                raise
             db.execute(f"PRAGMA user_version = {version + 1}")
             integrity.note_change(db, bool(project.copy))
             db.execute("COMMIT")
