@@ -29,8 +29,10 @@ from dam_gui.settlement.monitoring.alarms import Acknowledgement
 from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.support.geometry import Axis, Dam, Outline
 from dam_gui.workflows import checking, data_review, lift_register, lifts
 from dam_gui.workflows.compaction_model import choose
+from dam_gui.workflows.dam import set_dam
 from dam_gui.workflows.fitting import choose_training, fit_points
 from dam_gui.workflows.forecasting import save_scenario
 from dam_gui.workflows.importing import import_file, import_frame
@@ -57,6 +59,7 @@ def add_settlement(project: Project, scratch: Path) -> None:
         project, Channel("readings", "P1"), [Proposal(EXCLUSION, stamp, stamp, 0)], True
     )
     fit_points(project, ["P1"], datetime(2010, 6, 30))
+    set_dam(project, Dam(Axis((0, 0), (90, 40)), Outline(((-90, 410), (0, 474), (90, 410)))))
     choose_training(project, TrainingChoice(seed=5))
     checking.set_limits(project, {"测点2": Limits(value=60)})
     first = checking.check_points(project).alarms[0].number

@@ -17,8 +17,8 @@ def load(db: Database, kind: str, lift: str | None = None) -> pd.DataFrame:
     A kind's required columns are always there, the others only where some row has a value.
     Readings are long (point, date, value), and roller rows are in order of time.
     """
-    if kind == "readings":
-        parts = [load_point(db, name).assign(point=name) for name in points(db) or [""]]
+    if KINDS[kind].dated and KINDS[kind].name_role:
+        parts = [load_point(db, n, kind).assign(point=n) for n in series.names(db, kind) or [""]]
         return pd.concat(parts, ignore_index=True)[["point", "date", "value"]]
     if KINDS[kind].dated:
         return _in_order(kind, _joined(db, kind))
@@ -36,9 +36,9 @@ def points(db: Database) -> list[str]:
     return series.names(db, "readings")
 
 
-def load_point(db: Database, name: str) -> pd.DataFrame:
+def load_point(db: Database, name: str, kind: str = "readings") -> pd.DataFrame:
     """`date` and `value`, corrected and sorted; empty for an unknown point."""
-    stamps, values = series.corrected(db, "readings", name)
+    stamps, values = series.corrected(db, kind, name)
     return pd.DataFrame({"date": stamps.view(series.STAMP), "value": values}, copy=False)
 
 
@@ -64,7 +64,7 @@ def counts(db: Database) -> dict[str, int]:
         query = f"SELECT kind, total(added) FROM {table} WHERE {LIVE} GROUP BY kind, name"
         for kind, rows in db.execute(query):
             if kind in KINDS:
-                longest = KINDS[kind].dated and kind != "readings"
+                longest = KINDS[kind].dated and not KINDS[kind].name_role
                 found[kind] = int(max(found[kind], rows) if longest else found[kind] + rows)
     return found
 

@@ -1,5 +1,6 @@
 """The instrument register and the dated events."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
@@ -14,6 +15,13 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 
 EVENT_KINDS = ("replacement", "rezeroing", "first_filling", "earthquake", "other")
+QUANTITIES = ("settlement", "horizontal", "pressure", "other")
+_HINTS = {
+    "settlement": "settle|vertical|沉降|沉陷|垂直|竖向",
+    "horizontal": r"horizontal|(?<!vibrating.)wire|plumb|pendulum|inclino"
+    "|水平|引张线|垂线|[正倒]垂|测斜",
+    "other": "joint|crack|测缝|裂缝|开合",
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +41,23 @@ class Instrument:
     unit: str = "mm"
     sign: int = 1
     zero_date: Moment | None = None
+    measures: str = ""
+    """One of `QUANTITIES`; empty to go by the unit, the type and the name."""
+    section: str = ""
+    """Empty to go by the chainage."""
+    gauge_house: str = ""
+    """The point whose settlement is added, since this one is read against it."""
+    design: int | float | None = None
+    """The design's final settlement, mm."""
+
+    @property
+    def quantity(self) -> str:
+        if self.measures in QUANTITIES:
+            return self.measures
+        if self.unit != "mm":
+            return "pressure" if self.unit.lower().endswith(("pa", "bar", "psi")) else "other"
+        said = f"{self.type} {self.name}".lower()
+        return next((name for name, hint in _HINTS.items() if re.search(hint, said)), "settlement")
 
 
 FIELDS = [field.name for field in fields(Instrument)][1:]

@@ -23,7 +23,7 @@ class Channel:
         if self.kind == "readings":
             return self.name
         kind = KINDS[self.kind]
-        quantity = tr(kind.roles[self.name].label)
+        quantity = self.name if kind.name_role else tr(kind.roles[self.name].label)
         return tr("{quantity} ({kind})", quantity=quantity, kind=tr(kind.label))
 
 

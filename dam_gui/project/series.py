@@ -50,7 +50,7 @@ def names(db: Database, kind: str) -> list[str]:
         f"SELECT name FROM series_blocks WHERE kind = ? AND {LIVE} GROUP BY name ORDER BY min(id)",
         (kind,),
     )
-    return [name for (name,) in rows if kind == "readings" or name in KINDS[kind].roles]
+    return [name for (name,) in rows if KINDS[kind].name_role or name in KINDS[kind].roles]
 
 
 def raw(db: Database, kind: str, name: str) -> tuple[Ints, Floats]:

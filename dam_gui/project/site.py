@@ -1,8 +1,9 @@
-"""The site's name and logo, which head every report."""
+"""The site's name and logo, which head every report, and the dam's shape."""
 
 from dataclasses import dataclass
 
 from dam_gui.project.stores import Records
+from dam_gui.support.geometry import Dam
 
 
 @dataclass(frozen=True)
@@ -13,3 +14,4 @@ class Site:
 
 
 SITE = Records("site", Site)
+DAM = Records("dam", Dam)

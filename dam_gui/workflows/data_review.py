@@ -186,7 +186,11 @@ def _record(project: Project, channel: Channel, level: tuple[Ints, Floats]) -> R
         sign, zero = series.datum(db, kind, name, stamps, values)
         decisions = series.decisions(db, kind, name)
         is_point = kind == "readings"
-        unit = register.instrument(db, name).unit if is_point else KINDS[kind].roles[name].measure
+        unit = (
+            register.instrument(db, name).unit
+            if is_point
+            else KINDS[kind].roles[KINDS[kind].value_role or name].measure
+        )
         events = register.events(db, name) if is_point else []
     values = sign * (values - zero)
     proposals = [replace(p, size=p.size * sign) if p.signed else p for p in decisions]
@@ -210,7 +214,8 @@ def _proposed(
         head = (np.interp(stamps, *level) - level[1].min()) / np.ptp(level[1])
         loads = np.column_stack([head, head**2, head**3])
     usual = (SPIKE, OFFSET, FLAT, GAP) if is_point else (SPIKE, FLAT, GAP)
-    sought = LOADS[channel.name].faults if channel.kind == "environment" else usual
+    load = {"environment": channel.name, "fill": "fill"}.get(channel.kind)
+    sought = LOADS[load].faults if load else usual
     decided = {(decision.fault, decision.first) for decision in decisions}
     cleared = np.sort([d.first for d in decisions if d.accepted and d.fault not in (OFFSET, GAP)])
     proposals = [

@@ -12,6 +12,7 @@ from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress
 from dam_gui.workflows import data_review
 
+_IF_USED = ("measures", "section", "gauge_house", "design")
 _WHOLE_NUMBERS = ("vibration", "pass_number", "pass_count", "passes", "static_passes")
 
 
@@ -21,7 +22,8 @@ def stored_frame(
     """`kind` may also be instruments or events. `raw` is for readings."""
     with project.read() as db:
         if kind == "instruments":
-            return pd.DataFrame(map(asdict, records.instruments(db)), columns=["name", *FIELDS])
+            table = pd.DataFrame(map(asdict, records.instruments(db)), columns=["name", *FIELDS])
+            return table.drop(columns=[n for n in _IF_USED if not any(table[n].dropna())])
         if kind == "events":
             return pd.DataFrame(map(asdict, register.events(db)), columns=[*Event.__annotations__])
         if raw and kind == "readings" and (names := records.points(db)):

@@ -8,8 +8,9 @@ class Load:
     unit: str
     headers: tuple[str, ...]
     """The patterns by which its column is found, as for any role of a table."""
-    persistence: float
-    """The days for which a departure from the typical year lasts once nothing more is known."""
+    persistence: float | None
+    """The days for which a departure from the typical year lasts once nothing more is known.
+    None for a load that has no typical year, and stays where it was left."""
     letter: str
     windows: tuple[int, ...]
     """Its means over so many days are the paper's factors, each named `letter` and that number."""
@@ -62,5 +63,16 @@ LOADS = {
         summed=True,
         minor=True,
         faults=("gap",),
+    ),
+    "fill": Load(
+        "m",
+        (
+            "fill|fill(elevation|level|surface)|(坝体|坝面)?填[筑土]面?(高程|标高)|坝面高程",
+            "fill(height|thickness)|embankment(height|level|elevation)|填[筑土](高度|厚度)",
+        ),
+        persistence=None,
+        letter="F",
+        windows=(1, 30, 180),
+        faults=("spike",),
     ),
 }

@@ -67,8 +67,10 @@ class Loads:
         return np.asarray(np.any([np.zeros(len(days), bool), *unknown], axis=0))
 
 
-def _fill(series: Series, days: Floats, memory: float) -> tuple[Floats, Mask]:
+def _fill(series: Series, days: Floats, memory: float | None) -> tuple[Floats, Mask]:
     values = np.interp(days, series.days, series.values)
+    if memory is None:
+        return values, days <= series.days[-1] + min(series.spacing, 31) / 2
     before = np.searchsorted(series.days, days, "right") - 1
     since = np.where(before >= 0, days - series.days[before], np.inf)
     after = np.minimum(before + 1, len(series) - 1)
@@ -76,7 +78,7 @@ def _fill(series: Series, days: Floats, memory: float) -> tuple[Floats, Mask]:
     known = (since == 0) | (since + to_come <= max(45, 3 * series.spacing))
     known |= since <= min(series.spacing, 31) / 2
     if series.span >= YEAR - series.spacing and not known.all():
-        slow = memory >= LOADS["level"].persistence
+        slow = memory == LOADS["level"].persistence
         year = _typical_year(series, seamless=slow)
         departure = series.values - year[_day_of_year(series.days)]
         # Before the record nothing says that the reservoir was in use, so its first level stays.

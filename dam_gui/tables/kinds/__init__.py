@@ -3,10 +3,19 @@
 `dam-cli --help` lists them, so nothing that they import may load numpy or pandas.
 """
 
-from dam_gui.tables.kinds import boundary, environment, pits, readings, roller, sieves, weather
+from dam_gui.tables.kinds import (
+    boundary,
+    environment,
+    fill,
+    pits,
+    readings,
+    roller,
+    sieves,
+    weather,
+)
 from dam_gui.tables.kinds.base import Kind
 
 KINDS: dict[str, Kind] = {
     module.KIND.name: module.KIND
-    for module in (readings, environment, pits, sieves, roller, weather, boundary)
+    for module in (readings, environment, fill, pits, sieves, roller, weather, boundary)
 }
