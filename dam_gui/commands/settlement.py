@@ -1,6 +1,7 @@
-"""The fit and forecast commands, and the example."""
+"""The fit, forecast, plan and rates commands, and the example."""
 
 import argparse
+from pathlib import Path
 
 from dam_gui.commands.console import (
     Commands,
@@ -16,13 +17,14 @@ from dam_gui.commands.opening import open_project
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS
 from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS, compared
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import captioned, tr
+from dam_gui.support.language import captioned, listed, tr
 
 
 def register(commands: Commands) -> None:
     fit = add_command(commands, "fit", _fit, "Trains the settlement models and backtests them.")
     add_points(fit)
     fit.add_argument("--until", type=iso_date, metavar="DATE", help="the last day to train on")
+    fit.add_argument("--since", type=iso_date, metavar="DATE", help="the first day to train on")
     fit.add_argument("--seed", type=seed, metavar="N", help="default: the project's")
     fit.add_argument("--preset", choices=PRESETS, help="default: the project's settings")
 
@@ -30,9 +32,21 @@ def register(commands: Commands) -> None:
     add_points(forecast)
     forecast.add_argument("--model", choices=[ENSEMBLE, *FORECASTERS, "all"], default=ENSEMBLE)
     forecast.add_argument("--to", type=iso_date, metavar="DATE", help="the last day to forecast")
-    forecast.add_argument("--scenario", metavar="NAME", help="a level curve saved in the window")
+    forecast.add_argument("--scenario", metavar="NAME", help="a saved plan of level and fill")
+    forecast.add_argument("--latest", action="store_true", help="from the latest sound reading")
 
-    add_command(commands, "example", _example, "Writes the synthetic example as a new project.")
+    plan = add_command(commands, "plan", _plan, "Saves planned levels and fill as a scenario.")
+    plan.add_argument("name", metavar="NAME")
+    plan.add_argument("file", type=Path, metavar="FILE")
+
+    rates = add_command(commands, "rates", _rates, "Monthly rates, and when they will be low.")
+    add_points(rates)
+    rates.add_argument(
+        "--limit", type=float, metavar="X", help="default: the project's, at first 5"
+    )
+
+    example = add_command(commands, "example", _example, "Writes a synthetic example project.")
+    example.add_argument("--operating", action="store_true", help="a dam in operation")
 
 
 def add_points(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +62,13 @@ def _fit(options: argparse.Namespace) -> None:
 
     project, settings = open_project(options.project), PRESETS.get(options.preset)
     fitted = fit_points(
-        project, options.point, options.until, settings, options.seed, console_progress()
+        project,
+        options.point,
+        options.until,
+        settings,
+        options.seed,
+        console_progress(),
+        since=options.since,
     )
     for refusal in fitted.refused:
         remark(refusal)
@@ -75,7 +95,9 @@ def _forecast(options: argparse.Namespace) -> None:
     for point in forecasting.load_points(project, options.point):
         trained = [name for name in compared() if name in point.fit.names]
         models = trained if options.model == "all" else [options.model]
-        tables.append(forecasting.forecast_table(point, models, options.to, scenario))
+        tables.append(
+            forecasting.forecast_table(point, models, options.to, scenario, options.latest)
+        )
         if point.out_of_date:
             remark_out_of_date(point.name)
         if not point.fit.has_skill:
@@ -85,8 +107,27 @@ def _forecast(options: argparse.Namespace) -> None:
     print_frame(table)
 
 
+def _plan(options: argparse.Namespace) -> None:
+    from dam_gui.settlement.forecast.scenarios import Scenario
+    from dam_gui.workflows.forecasting import read_plan, save_scenario
+
+    save_scenario(open_project(options.project), Scenario.of(options.name, read_plan(options.file)))
+
+
+def _rates(options: argparse.Namespace) -> None:
+    from dam_gui.workflows.construction import rates_table
+
+    if options.limit is not None and not 0 < options.limit < float("inf"):
+        raise InputError(tr("A limit must be a number above zero."))
+    project = open_project(options.project, needing="settlement")
+    table = rates_table(project, options.point, options.limit)
+    if names := listed(table["point"][table["reached"].isna()]):
+        remark(captioned(names, tr("No validated model gives a date for the latest readings.")))
+    print_frame(table)
+
+
 def _example(options: argparse.Namespace) -> None:
     from dam_gui.workflows.example import create_example
 
-    create_example(options.project, console_progress())
+    create_example(options.project, options.operating)
     remark(tr("Saved {file}.", file=options.project))

@@ -34,6 +34,8 @@ FORECASTER_LABELS = _Labels(
         "log-creep": mark("Logarithmic creep"),
         "straight-creep": mark("Constant-rate creep"),
         "late-creep": mark("Hyperbola on recent creep"),
+        "fill-creep": mark("Fill, wetting and creep"),
+        "fill-log": mark("Fill, wetting and logarithmic creep"),
         "last-reading": mark("Naive (last reading)"),
     }
 )
@@ -61,6 +63,9 @@ FACTOR_LABELS = _Labels(
         "T30": mark("Temperature, 30 days"),
         "R7": mark("Rain, 7 days"),
         "R60": mark("Rain, 60 days"),
+        "F1": mark("Fill elevation"),
+        "F30": mark("Mean fill, 30 days"),
+        "F180": mark("Mean fill, 180 days"),
         "theta": mark("Time θ"),
         "ln": mark("Time ln θ"),
     }
@@ -188,8 +193,8 @@ def zone_label(zone: str) -> str:
     return zone or tr("(no zone)")
 
 
-def scenario_label(name: str) -> str:
-    return name or tr("Typical year")
+def scenario_label(name: str, young: bool) -> str:
+    return name or (tr("No plan") if young else tr("Typical year"))
 
 
 def flag_text(flag: Flag) -> str:

@@ -11,6 +11,7 @@ from dam_gui.presentation.table import Column, Heads, Status, Table
 from dam_gui.settlement.forecast.prediction import Forecast
 from dam_gui.settlement.forecast.study import Compared, Point, Study
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
+from dam_gui.settlement.models.registry import NAIVE
 from dam_gui.support.clock import dates_of, day_text
 from dam_gui.support.language import clauses, tr
 from dam_gui.support.severity import Severity
@@ -28,7 +29,7 @@ def comparison_table(point: Point) -> Table:
         (tr("In-sample R²"), 3),
     ]
     rows = []
-    for name in (*fit.names, "last-reading"):
+    for name in dict.fromkeys([*fit.names, NAIVE]):
         held, seen, weight = fit.held_out[name], fit.in_sample.get(name), fit.weights.get(name)
         weighted = None if weight is None else 100 * weight
         fitted = (seen.rmse, seen.r2) if seen else (None, None)
@@ -66,7 +67,7 @@ def modes_table(hybrid: Hybrid) -> Table:
 def forecast_table(point: Point, made: Forecast) -> Table:
     digits, unit = decimals(point), point.unit
     known = tr("Measured") if point.fit.models.basis.scales else tr("None")
-    loads = np.where(made.assumed, tr("Typical year"), known)
+    loads = np.where(made.assumed, tr("Assumed") if point.fit.young else tr("Typical year"), known)
     return Table.of(
         Column(tr("Date"), dates_of(made.days)),
         Column(tr("Forecast ({unit})", unit=unit), made.predicted, digits),
@@ -82,7 +83,7 @@ def scenarios_table(point: Point, compared: Sequence[Compared]) -> Table:
     outside = Status(tr("Outside the trained range"), Severity.WATCH)
     within = tr("Within the trained range")
     return Table.of(
-        Column(tr("Scenario"), [scenario_label(case.name) for case in compared]),
+        Column(tr("Scenario"), [scenario_label(case.name, point.fit.young) for case in compared]),
         Column(end, [m.predicted[-1] for m in made], digits),
         Column(tr("95 % from ({unit})", unit=unit), [m.lower[-1] for m in made], digits),
         Column(tr("95 % to ({unit})", unit=unit), [m.upper[-1] for m in made], digits),

@@ -24,16 +24,15 @@ def period(first: float, last: float) -> str:
 
 
 def year_ahead(shown: Study) -> int:
-    """The forecast's sample a year after the newest reading, or its last."""
-    newest = shown.point.readings.days.max(initial=shown.point.fit.last_day)
-    return int(np.abs(shown.ahead.days - newest - YEAR).argmin())
+    """The forecast's sample a year after the latest sound reading, or its last."""
+    return int(np.abs(shown.ahead.days - shown.point.start_day - YEAR).argmin())
 
 
 def warnings(shown: Study) -> list[str]:
     """What must be known before any number is relied on."""
     outside = shown.ahead.outside
     overtaken = tr(
-        "The latest readings lie outside this forecast's band, so it no longer describes "
+        "The latest readings lie outside the model's band, so it no longer describes "
         "the point. Find out why before training again."
     )
     stale = tr("The data has changed since this model was trained. Train it again.")
@@ -42,6 +41,14 @@ def warnings(shown: Study) -> list[str]:
         date=day_text(shown.ahead.days[outside.argmax()]),
     )
     found = [overtaken] * shown.overtaken + [stale] * shown.point.out_of_date
+    if (newest := shown.point.readings.days.max(initial=0) // 1) > shown.point.start_day:
+        unsound = tr(
+            "The reading of {date} stands apart from those before it, so the outlook starts "
+            "from that of {start}.",
+            date=day_text(newest),
+            start=day_text(shown.point.start_day),
+        )
+        found.append(unsound)
     return [*found, *map(str, shown.point.fit.notes), *[extrapolated] * bool(outside.any())]
 
 
@@ -60,7 +67,7 @@ def conclusions(shown: Study) -> list[str]:
             "Creep alone adds {month} a month, and {year} over the year after {date}.",
             month=amount(point, shown.outlook.monthly_rate, 1),
             year=amount(point, shown.outlook.yearly_rate),
-            date=day_text(point.fit.last_day),
+            date=day_text(point.start_day),
         ),
         _final(shown),
     ]
@@ -90,15 +97,17 @@ def limit_sentence(point: Point, limit: float, reaching: Reaching) -> str:
     )
 
 
-def rate_sentence(point: Point, rate: float, reaching: Reaching) -> str:
+def rate_sentence(point: Point, rate: float, reaching: Reaching | None) -> str:
     value = f"{rate:g} {point.unit}"
+    if reaching is None:
+        return tr("No validated model describes the latest readings, so no date is given.")
     if reaching.expected is None:
         return tr(
             "Creep does not slow to {rate} a month within {years} years.",
             rate=value,
             years=FURTHEST_YEARS,
         )
-    if reaching.expected <= point.fit.last_day + 1:
+    if reaching.expected <= point.start_day:
         return tr("Creep is already slower than {rate} a month.", rate=value)
     return tr(
         "Creep slows to {rate} a month on about {date}.",
@@ -134,6 +143,13 @@ def trust(point: Point) -> list[str]:
 
 def weights_reason(fit: Fit) -> str:
     best = max(fit.weights, key=lambda name: fit.weights[name])
+    if len(fit.weights) == 1:
+        return tr("{model} is recommended alone.", model=tr(FORECASTER_LABELS[best]))
+    if fit.young:
+        return tr(
+            "While the dam is young, only the models of fill and wetting are recommended. The "
+            "band is their own doubt, widened where the backtest of the same stage showed more."
+        )
     return tr(
         "The ensemble weights each member by its backtest: half the error earns sixteen times the "
         "weight, and recent tests count most. {model} has the most, {share:.0%}.",
@@ -144,7 +160,7 @@ def weights_reason(fit: Fit) -> str:
 
 def _latest(point: Point) -> str:
     value, date = point.readings.values[-1], day_text(point.readings.days[-1])
-    if not point.fill_height or point.unit != "mm":
+    if not point.fill_height or point.quantity != "settlement":
         return tr("On {date} it read {value}.", date=date, value=amount(point, value))
     return tr(
         "On {date} it read {value}, which is {share:.3f} % of its {height:g} m of fill.",
@@ -156,6 +172,8 @@ def _latest(point: Point) -> str:
 
 
 def _final(shown: Study) -> str:
+    if shown.point.fit.young:
+        return tr("This takes no fill or impoundment beyond the loads that were imported.")
     if (final := shown.outlook.final) is None:
         return tr("The record does not show where creep will end, so no final value is given.")
     return tr(

@@ -46,7 +46,9 @@ def settlement_document(
 
 
 def _headlines(studies: Sequence[Study]) -> Iterator[Block]:
-    fastest = max(studies, key=lambda s: (s.point.unit == "mm", abs(s.outlook.yearly_rate)))
+    fastest = max(
+        studies, key=lambda s: (s.point.quantity == "settlement", abs(s.outlook.yearly_rate))
+    )
     rate = text.amount(fastest.point, fastest.outlook.yearly_rate)
     title = tr("Fastest creep: {point}, {rate} a year", point=fastest.point.name, rate=rate)
     yield Callout(title, prose(text.conclusions(fastest)[:2]))

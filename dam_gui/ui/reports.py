@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QGroupBox, QLabel, QLineEdit, QPushButton, QWidget
 from dam_gui.presentation.plots.render import png_of
 from dam_gui.project import Project
 from dam_gui.project.site import Site
+from dam_gui.settlement.construction.question import Question
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.ui.exporting import language_box, start_report
@@ -25,7 +26,13 @@ from dam_gui.ui.widgets import ChoiceBox, JobBar, ask_file, button, enable, labe
 from dam_gui.workflows.compaction_model import modelled_zones
 from dam_gui.workflows.forecasting import Listed, list_points
 from dam_gui.workflows.lift_register import latest_lifts
-from dam_gui.workflows.publishing import report_compaction, report_settlement, set_site, site_of
+from dam_gui.workflows.publishing import (
+    report_compaction,
+    report_construction,
+    report_settlement,
+    set_site,
+    site_of,
+)
 
 _LOGO_HEIGHT = 240
 
@@ -63,6 +70,11 @@ class ReportsPage(Page):
             tr("Forecasts, their causes and how far to trust them. It needs a model."),
             self._settlement,
             self.point,
+        )
+        self.slab_button = self._add_card(
+            tr("Slab casting and construction settlement"),
+            tr("For one section, date or plan, write it from the Construction page."),
+            lambda: self._write(tr("Slab casting"), partial(report_construction, asked=Question())),
         )
         self.lift_button = self._add_card(
             tr("Lift report"),
@@ -122,6 +134,7 @@ class ReportsPage(Page):
         self.point.offer({None: tr("All trained points"), **trained})
         self.lift.offer({name: name for name in found.lifts})
         self.monthly_button.setEnabled(bool(found.points))
+        self.slab_button.setEnabled(any(p.quantity == "settlement" for p in found.points))
         self.settlement_button.setEnabled(bool(trained))
         self.lift_button.setEnabled(bool(found.lifts))
         self.model_button.setEnabled(found.has_zones)

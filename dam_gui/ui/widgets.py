@@ -30,6 +30,8 @@ from dam_gui.support.severity import Severity
 from dam_gui.ui.jobs import Job
 from dam_gui.ui.layouts import row
 
+_EPOCH = QDate(1970, 1, 1)
+
 
 def icon(name: str, colour: str | None = None) -> QIcon:
     """One of the Material Design icons, such as "folder-open"."""
@@ -94,6 +96,14 @@ def date_box() -> QDateEdit:
 
 def date_of(box: QDateEdit) -> datetime:
     return datetime(box.date().year(), box.date().month(), box.date().day())
+
+
+def day_of(box: QDateEdit) -> float:
+    return float(_EPOCH.daysTo(box.date()))
+
+
+def show_day(box: QDateEdit, day: float) -> None:
+    box.setDate(_EPOCH.addDays(int(day // 1)))
 
 
 def enable(enabled: bool, *widgets: QWidget | QAction) -> None:

@@ -43,6 +43,9 @@ PAGES = {
     "settlement": _Place(
         mark("Settlement"), "chart-line", "settlement.page:SettlementPage", "settlement.md"
     ),
+    "construction": _Place(
+        mark("Construction"), "crane", "construction.page:ConstructionPage", "construction.md"
+    ),
     "compaction": _Place(
         mark("Compaction"), "texture-box", "compaction.page:CompactionPage", "compaction.md"
     ),

@@ -8,12 +8,10 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import Project, alarms, fits, records
-from dam_gui.project.register import Instrument
 from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, merged
 from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.monitoring.safety_review import Watched, review
 from dam_gui.settlement.monitoring.state import DamState, PointState
-from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import dates_of, days_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
@@ -39,12 +37,14 @@ def check_points(project: Project) -> DamState:
             alarms.limits_of(limits, name),
             monitors.get(name),
             origins[name].trained_until if name in origins else None,
-            _place(instruments[name]),
+            points.place_of(instruments[name]),
+            record.environment,
+            instruments[name].quantity,
         )
         for name, record in found.items()
         if len(record.readings)
     }
-    reviewed = review(watched, environment, float(days_of(date.today())))
+    reviewed = review(watched, float(days_of(date.today())))
     episodes = {name: own.episodes for name, own in reviewed.items()}
     register = merged(known, episodes)
     if register != known and not project.read_only:
@@ -129,8 +129,3 @@ def set_limits(project: Project, limits: Mapping[str, Limits]) -> None:
         points.chosen_points(db, [name for name in limits if name != alarms.EVERY_POINT])
         for name, own in limits.items():
             alarms.LIMITS.put(db, name, own)
-
-
-def _place(instrument: Instrument) -> Floats | None:
-    place = np.array([instrument.chainage, instrument.offset, instrument.elevation], float)
-    return place if np.isfinite(place[:2]).any() else None

@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 
 from dam_gui.project import Project
+from dam_gui.report.construction_report import construction_document
 from dam_gui.report.document import Document
 from dam_gui.report.lift_report import lift_document
 from dam_gui.report.model_report import ZoneModel, model_document
 from dam_gui.report.monthly_report import monthly_document
 from dam_gui.report.settlement_report import Chapter, settlement_document
+from dam_gui.settlement.construction.question import Question
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.workflows import forecasting
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.compaction_model import modelled_zones, view_zone
+from dam_gui.workflows.construction import construction_of
 from dam_gui.workflows.lift_register import named_lift
 
 
@@ -28,6 +31,12 @@ def settlement(project: Project, names: Sequence[str] | None) -> Document:
     ]
     untrained = [] if names else [p.name for p in forecasting.list_points(project) if not p.origin]
     return settlement_document(project.name, chapters, untrained)
+
+
+def construction(project: Project, asked: Question) -> Document:
+    if not (state := construction_of(project, asked)):
+        raise InputError(tr("No settlement had been read by that date."))
+    return construction_document(project.name, state)
 
 
 def lift(project: Project, lift: str) -> Document:

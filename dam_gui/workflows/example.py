@@ -10,9 +10,12 @@ from dam_gui.project import Project
 from dam_gui.project.register import Instrument
 from dam_gui.project.site import Site
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
+from dam_gui.settlement.simulate_construction import SimulatedDam
 from dam_gui.support.clock import YEAR, dates_of
+from dam_gui.support.geometry import Dam
 from dam_gui.support.language import mark, tr
 from dam_gui.support.progress import Progress, Step, silent, span
+from dam_gui.workflows.dam import set_dam
 from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.example_compaction import add_compaction_example
 from dam_gui.workflows.importing import import_frame
@@ -40,6 +43,25 @@ def create_example(path: Path, progress: Progress = silent) -> Project:
         add_settlement_example(project)
         add_compaction_example(project, span(progress, 0.1, 1))
     return Project.open(path)
+
+
+def add_simulated_dam(
+    project: Project, dam: SimulatedDam, until: float = np.inf, outlined: bool = True
+) -> None:
+    """Its loads, readings and register, as they stood on a day."""
+    fill, level = dam.fill.until(until), dam.level.until(until)
+    loads = {"date": dates_of(fill.days), "fill": fill.values, "level": level.values}
+    import_frame(project, "environment", pd.DataFrame(loads), tr(_SOURCE))
+    read = {name: cell.readings.until(until) for name, cell in dam.cells.items()}
+    frame = pd.DataFrame({name: pd.Series(r.values, dates_of(r.days)) for name, r in read.items()})
+    import_frame(project, "readings", frame.reset_index(names="date"), tr(_SOURCE))
+    entries = [
+        Instrument(name, tr(_SOURCE), 245, cell.offset, cell.elevation)
+        for name, cell in dam.cells.items()
+    ]
+    save_instruments(project, entries)
+    if outlined:
+        set_dam(project, Dam(outline=dam.outline))
 
 
 def add_settlement_example(project: Project) -> None:

@@ -8,7 +8,7 @@ from datetime import datetime
 import numpy as np
 
 from dam_gui import __version__
-from dam_gui.project import Project, fits
+from dam_gui.project import Project, fits, records
 from dam_gui.project.alarms import load_alarms
 from dam_gui.settlement.forecast import backtest
 from dam_gui.settlement.forecast.backtest import Score
@@ -18,6 +18,7 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings, Traini
 from dam_gui.settlement.models.preparation import PreparedRecord
 from dam_gui.settlement.models.registry import algorithms
 from dam_gui.settlement.models.training import Models, train
+from dam_gui.settlement.monitoring.neighbours import nearest
 from dam_gui.settlement.records.record import Record
 from dam_gui.support.clock import day_text, days_of, now
 from dam_gui.support.errors import InputError
@@ -26,6 +27,8 @@ from dam_gui.support.messages import Message, message
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.workflows import points
 from dam_gui.workflows.pool import TaskDetail, in_processes
+
+_MOST_PEERS = 8
 
 
 @dataclass(frozen=True)
@@ -56,6 +59,7 @@ class _Task:
     settings: Settings
     seed: int
     notes: tuple[Message, ...] = ()
+    trained_from: float | None = None
 
 
 def fit_points(
@@ -66,6 +70,7 @@ def fit_points(
     seed: int | None = None,
     progress: Progress = silent,
     renewal: Message | None = None,
+    since: datetime | None = None,
 ) -> Fitted:
     """Stores each point as it finishes. Named points must all be trainable; with no names, those
     that are not are left out. Settings and seed are the project's unless given. A `renewal`
@@ -74,11 +79,12 @@ def fit_points(
     stored = training_choice(project)
     settings, seed = settings or stored.settings, stored.seed if seed is None else seed
     last_day = float(days_of(until)) if until else np.inf
-    whole, taught, refused = _records(project, names, last_day)
+    first_day = float(days_of(since)) if since else None
+    whole, taught, refused = records_to_learn(project, names, first_day, last_day)
     if refused and (names or not taught) and not renewal:
         raise InputError("\n".join(refused))
     tasks = [
-        _Task(name, record, origin, settings, seed, (renewal,) if renewal else ())
+        _Task(name, record, origin, settings, seed, (renewal,) if renewal else (), first_day)
         for name, record in taught.items()
         for origin in (None, *backtest.origins(record.readings))
     ]
@@ -118,27 +124,36 @@ def choose_training(project: Project, choice: TrainingChoice) -> None:
         fits.TRAINING_CHOICE.put(db, "", choice)
 
 
-def _records(
-    project: Project, names: Sequence[str] | None, last_day: float
+def records_to_learn(
+    project: Project, names: Sequence[str] | None, first_day: float | None, last_day: float
 ) -> tuple[dict[str, Record], dict[str, Record], list[str]]:
     """Each point's whole record; what it may learn from; and the refusals."""
     with project.read() as db:
-        whole = points.load_records(
-            db, points.chosen_points(db, names), points.load_environment(db)
-        )
+        chosen = points.chosen_points(db, names)
+        found = points.load_records(db, records.points(db), points.load_environment(db))
+        places = {i.name: points.place_of(i) for i in records.instruments(db)}
         alarms = [alarm for alarm in load_alarms(db) if alarm.holds_back]
-    taught, refused = {}, []
+    whole, known = {name: record.since(first_day) for name, record in found.items()}, {}
     for name, record in whole.items():
         episodes = [alarm.episode for alarm in alarms if alarm.point == name]
         periods = [(e.onset, e.last) for e in episodes if np.floor(e.raised) <= last_day]
-        known = record.without(periods).until(last_day)
+        known[name] = record.without(periods).until(last_day)
+    cells = [name for name, own in known.items() if own.siting.settles and len(own.readings)]
+    placed = {name: at for name in cells if (at := places[name]) is not None}
+    taught, refused = {}, []
+    for name in chosen:
         try:
-            require_trainable(known, name)
-            require_overlap(record, name)
+            require_trainable(known[name], name)
+            require_overlap(whole[name], name)
         except InputError as error:
             refused.append(str(error))
-        else:
-            taught[name] = known
+            continue
+        if (own := known[name].staged()).young:
+            # Without positions, those beside it in the file are the likeliest to be near.
+            listed = sorted(cells, key=lambda other: abs(cells.index(other) - cells.index(name)))
+            near = dict.fromkeys([*nearest(name, placed, _MOST_PEERS), *listed[1:]])
+            own = replace(own, peers=tuple(known[other] for other in list(near)[:_MOST_PEERS]))
+        taught[name] = own.until(last_day)
     return whole, taught, refused
 
 
@@ -180,8 +195,9 @@ def _store(
         now().isoformat(" ", "minutes"),
         task.settings,
         task.seed,
-        algorithms(),
+        {name: algorithms()[name] for name in fit.names},
         fit.held_out,
+        task.trained_from,
     )
     with project.write() as db:
         fits.store_fit(db, task.point, origin, fit, monitor)

@@ -2,15 +2,21 @@
 
 from collections.abc import Sequence
 
-from dam_gui.project import Database, fits, records, register
+import numpy as np
+
+from dam_gui.project import Database, fits, records, register, series
+from dam_gui.project.register import Instrument
+from dam_gui.project.site import DAM
 from dam_gui.settlement.forecast.study import Origin
+from dam_gui.settlement.records.gauge_house import with_gauge_house
 from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.loads import Environment
-from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.record import Record, Siting
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import days_of
 from dam_gui.support.errors import InputError
+from dam_gui.support.geometry import Dam, Outline
 from dam_gui.support.language import listed, tr
 
 _NAMES_SHOWN = 12
@@ -24,23 +30,50 @@ def load_environment(db: Database) -> Environment:
 
 
 def load_records(db: Database, names: Sequence[str], environment: Environment) -> dict[str, Record]:
-    events = register.events(db)
+    """Each with its own fill where it has one, and with its gauge house's settlement added."""
+    events, outline = register.events(db), (DAM.get(db) or Dam()).outline
 
     def days(point: str, *kinds: str) -> Floats:
         own = (event for event in events if event.kind in kinds and event.point in (None, point))
         return days_of([event.date for event in own])
 
     def record(name: str) -> Record:
-        frame = records.load_point(db, name)
+        instrument, readings = register.instrument(db, name), load_series(db, name)
+        if instrument.gauge_house not in ("", name):
+            readings = with_gauge_house(readings, load_series(db, instrument.gauge_house))
+        fill = load_series(db, name, "fill").daily() if name in filled else None
         return Record(
-            Series.of(frame["date"].to_numpy(), frame["value"].to_numpy()),
-            environment,
+            readings,
+            Environment(environment.series | {"fill": fill}) if fill else environment,
             days(name, "replacement", "rezeroing"),
             days(name, "earthquake"),
             days(name, "first_filling"),
+            _siting(instrument, outline, bool(fill)),
         )
 
+    filled = set(series.names(db, "fill"))
     return {name: record(name) for name in names}
+
+
+def load_series(db: Database, name: str, kind: str = "readings") -> Series:
+    frame = records.load_point(db, name, kind)
+    return Series.of(frame["date"].to_numpy(), frame["value"].to_numpy())
+
+
+def place_of(instrument: Instrument) -> Floats | None:
+    place = np.array([instrument.chainage, instrument.offset, instrument.elevation], float)
+    return place if np.isfinite(place[:2]).any() else None
+
+
+def _siting(instrument: Instrument, outline: Outline | None, own_fill: bool) -> Siting:
+    offset = np.nan if instrument.offset is None else float(instrument.offset)
+    return Siting(
+        offset,
+        float(outline.span(offset)[1]) if outline else np.nan,
+        outline.crest - outline.base if outline else np.nan,
+        own_fill,
+        instrument.quantity == "settlement",
+    )
 
 
 def chosen_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
@@ -74,4 +107,7 @@ def trained_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
 
 def is_out_of_date(record: Record, origin: Origin) -> bool:
     """Whether the data that the model learned from has changed. Later data does not count."""
-    return record.until(origin.trained_until).fingerprint() != origin.fingerprint
+    return (
+        record.since(origin.trained_from).until(origin.trained_until).fingerprint()
+        != origin.fingerprint
+    )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, cast
 
 from dam_gui.project import Project
 from dam_gui.project.site import SITE, Site
+from dam_gui.settlement.construction.question import Question
 from dam_gui.support.errors import InputError
 from dam_gui.support.files import replacing
 from dam_gui.support.language import speaking, tr
@@ -40,6 +41,16 @@ def report_settlement(
 ) -> None:
     """On the named points, or all that are trained."""
     publish(project, partial(composed, "settlement", names=names), target, language, progress)
+
+
+def report_construction(
+    project: Project,
+    target: Path,
+    asked: Question,
+    language: str | None = None,
+    progress: Progress = silent,
+) -> None:
+    publish(project, partial(composed, "construction", asked=asked), target, language, progress)
 
 
 def report_compaction(

@@ -42,12 +42,13 @@ def renew_points(project: Project, progress: Progress = silent) -> tuple[Project
     """The project to go on with, a private copy if it is read-only, and what to tell the user."""
     alike = defaultdict(list)
     for name, origin in outdated_points(project).items():
-        alike[origin.trained_until, origin.settings, origin.seed].append(name)
+        alike[origin.trained_from, origin.trained_until, origin.settings, origin.seed].append(name)
     working = project.private_copy() if alike and project.read_only else project
     note, said = message("fit.retrained", date=now().date().isoformat()), []
-    for done, ((day, settings, seed), names) in enumerate(alike.items()):
+    for done, ((first, last, settings, seed), names) in enumerate(alike.items()):
         part = span(progress, done / len(alike), (done + 1) / len(alike))
-        fitted = fit_points(working, names, dates_of(day).item(), settings, seed, part, note)
+        since, until = None if first is None else dates_of(first).item(), dates_of(last).item()
+        fitted = fit_points(working, names, until, settings, seed, part, note, since)
         said += [captioned(listed(fitted.scores), note)] * bool(fitted.scores) + fitted.refused
     return replace(working, read_only=project.read_only), said
 

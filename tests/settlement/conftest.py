@@ -18,7 +18,7 @@ def fitted():
     torch.set_num_threads(1)
 
     def run(record, until=float("inf"), settings=BRIEF):
-        known = record.until(until)
+        known = record.until(until).staged()
         earlier = [
             train(known.until(day), settings, 0, silent)[1]
             for day in backtest.origins(known.readings)

@@ -5,13 +5,9 @@ import pytest
 
 from dam_gui.project.codec import encode
 from dam_gui.settlement.forecast.fitting import hybrid_of
-from dam_gui.settlement.forecast.outlook import (
-    final_settlement,
-    limit_reached,
-    outlook,
-    rate_reached,
-)
+from dam_gui.settlement.forecast.outlook import final_settlement, limit_reached, outlook
 from dam_gui.settlement.forecast.prediction import forecast
+from dam_gui.settlement.forecast.slowing import rate_reached
 from dam_gui.settlement.models.factors import Part, smoothed
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
 from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS

@@ -7,7 +7,7 @@ import numpy as np
 from dam_gui.presentation.labels import label_of
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import SYMBOLS, Plot
-from dam_gui.presentation.plots.settlement import settlement_axis
+from dam_gui.presentation.plots.settlement import reading_axis
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH, Status
 from dam_gui.settlement.monitoring.state import DamState, PointState, Profiles
 from dam_gui.support.arrays import Floats
@@ -81,7 +81,7 @@ def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
 
 
 def draw_profiles(profiles: Profiles, canvas: Canvas) -> None:
-    plot = canvas.plot(title=tr("Along the crest"), x=tr("Chainage (m)"), y=settlement_axis("mm"))
+    plot = canvas.plot(title=tr("Along the crest"), x=tr("Chainage (m)"), y=reading_axis())
     for number, (day, values) in enumerate(zip(profiles.days, profiles.values, strict=True)):
         colour, read = canvas.theme.colour(len(profiles.days) - 1 - number), np.isfinite(values)
         width = 2.5 if day == profiles.days[-1] else 1
@@ -94,7 +94,9 @@ def draw_check(point: PointState, canvas: Canvas) -> None:
     """New readings against what was expected of each, and their departure from the frozen model."""
     theme, reviewed, judged = canvas.theme, point.reviewed, point.reviewed.judged
     title = tr("{point}: readings and one-step predictions", point=point.name)
-    plot = canvas.plot(0, title=title, y=settlement_axis(point.unit), dates=True)
+    plot = canvas.plot(
+        0, title=title, y=reading_axis(point.unit, point.watched.quantity), dates=True
+    )
     first, new = reviewed.readings.days[0], reviewed.readings
     before = point.watched.readings.after(first - max(new.span / 3, 180))[: -len(new)]
     plot.dots(before.days, before.values, theme.faint, tr("Earlier readings"), 4)

@@ -18,14 +18,17 @@ from dam_gui.support.language import captioned, tr
 from dam_gui.support.severity import Severity
 
 
-def settlement_axis(unit: str) -> str:
-    return (
-        tr("Settlement ({unit})", unit=unit) if unit == "mm" else tr("Reading ({unit})", unit=unit)
-    )
+def reading_axis(unit: str = "mm", quantity: str = "settlement") -> str:
+    titles = {"settlement": tr("Settlement"), "horizontal": tr("Horizontal movement")}
+    return f"{titles.get(quantity, tr('Reading'))} ({unit})"
 
 
-def draw_readings(name: str, unit: str, readings: Series, canvas: Canvas) -> None:
-    plot = canvas.plot(title=name, y=settlement_axis(unit), dates=True)
+def load_axis(load: str) -> str:
+    return tr("Level (m)") if load == "level" else tr("Fill elevation (m)")
+
+
+def draw_readings(name: str, axis: str, readings: Series, canvas: Canvas) -> None:
+    plot = canvas.plot(title=name, y=axis, dates=True)
     plot.dots(readings.days, readings.values, canvas.theme.ink, tr("Measured"), 3)
 
 
@@ -33,10 +36,12 @@ def draw_forecast(shown: Study, canvas: Canvas) -> None:
     """The whole record, and beside it the forecast with the year before it."""
     point, ahead = shown.point, shown.ahead
     title = captioned(point.name, tr(FORECASTER_LABELS[shown.model]))
-    whole = canvas.plot(0, 0, title=title, y=settlement_axis(point.unit), dates=True, columns=2)
+    whole = canvas.plot(
+        0, 0, title=title, y=reading_axis(point.unit, point.quantity), dates=True, columns=2
+    )
     _forecast(whole, shown, -np.inf, named=True)
     close = canvas.plot(0, 2, title=tr("The forecast, enlarged"), dates=True)
-    _forecast(close, shown, point.fit.last_day - max(np.ptp(ahead.days) / 2, 365), named=False)
+    _forecast(close, shown, point.start_day - max(np.ptp(ahead.days) / 2, 365), named=False)
     canvas.share_width(3, 3, 4)
 
 
@@ -49,9 +54,15 @@ def _forecast(plot: Plot, shown: Study, since: float, named: bool) -> None:
     plot.dots(new.days, new.values, theme.colour(2), tr("Measured since training"), 4, "t1")
     past = shown.fitted.days[recent]
     plot.line(past, shown.fitted.predicted[recent], theme.colour(0), tr("Fitted (in sample)"), 1.2)
+    if (later := shown.since.days > since).any():
+        told, colour = shown.since, theme.colour(3)
+        name = tr("Forecast from the end of training")
+        plot.line(told.days[later], told.predicted[later], colour, name, 1.2)
+        plot.band(told.days[later], told.lower[later], told.upper[later], colour)
     plot.line(ahead.days, ahead.predicted, theme.colour(1), tr("Forecast"), 1.8)
     plot.band(ahead.days, ahead.lower, ahead.upper, theme.colour(1), tr("95 % band"))
-    _shade(plot, ahead.days, ahead.assumed, theme.faint, tr("Loads of a typical year"))
+    assumed = tr("Loads assumed") if point.fit.young else tr("Loads of a typical year")
+    _shade(plot, ahead.days, ahead.assumed, theme.faint, assumed)
     _shade(
         plot, ahead.days, ahead.outside, Severity.BAD.colour, tr("Loads outside the trained range")
     )
@@ -66,40 +77,45 @@ def _shade(plot: Plot, days: Floats, where: Mask, colour: str, name: str) -> Non
 
 
 def draw_parts(shown: Study, canvas: Canvas) -> None:
-    """The HST components. The others are drawn about their mean, which goes with the creep."""
-    days = np.r_[shown.fitted.days, shown.ahead.days]
-    parts = {part: np.r_[shown.fitted.parts[part], shown.ahead.parts[part]] for part in Part}
-    for part in (Part.WATER, Part.SEASON, Part.LEARNED):
-        mean = shown.fitted.parts[part].mean()
-        parts[part], parts[Part.CREEP] = parts[part] - mean, parts[Part.CREEP] + mean
+    """The HST components. The others are drawn from their start, or about their mean."""
+    made, young = (shown.fitted, shown.since, shown.ahead), shown.point.fit.young
+    days = np.concatenate([stretch.days for stretch in made])
+    parts = {part: np.concatenate([stretch.parts[part] for stretch in made]) for part in Part}
+    for part in set(Part) - {Part.CREEP}:
+        own = shown.fitted.parts[part]
+        zero = own[0] if young or part is Part.FILL else own.mean()
+        parts[part], parts[Part.CREEP] = parts[part] - zero, parts[Part.CREEP] + zero
     learned = tr("Added by the LSTM and SVR, from any load")
-    rows = {
-        tr("Time effect (creep)"): {Part.CREEP: ""},
-        tr("Hydrostatic"): {Part.WATER: ""},
-        tr("Seasonal and weather"): {Part.SEASON: tr("By regression"), Part.LEARNED: learned},
-    }
+    rows = {tr("Time effect (creep)"): {Part.CREEP: ""}, tr("Hydrostatic"): {Part.WATER: ""}}
+    if parts[Part.FILL].any():
+        rows[tr("Compression under fill")] = {Part.FILL: ""}
+    if not young or parts[Part.SEASON].any() or parts[Part.LEARNED].any():
+        rows[tr("Seasonal and weather")] = {Part.SEASON: tr("By regression"), Part.LEARNED: learned}
     for row, (title, members) in enumerate(rows.items()):
         plot = canvas.plot(row, title=title, y=shown.point.unit, dates=True)
         for part, name in members.items():
-            plot.line(days, parts[part], canvas.theme.colour(list(Part).index(part)), name, 1.3)
+            plot.line(days, parts[part], canvas.theme.colour(list(Part).index(part) - 1), name, 1.3)
         name = tr("End of training") * (row == len(rows) - 1)
         plot.rule(shown.point.fit.last_day, canvas.theme.faint, name, vertical=True)
     canvas.link_x()
 
 
 def draw_scenarios(point: Point, compared: Sequence[Compared], canvas: Canvas) -> None:
-    levels = canvas.plot(0, title=tr("Reservoir level"), y=tr("Level (m)"), dates=True)
-    moves = canvas.plot(1, title=tr("Forecast"), y=settlement_axis(point.unit), dates=True)
-    if scale := point.fit.models.basis.scales.get("level"):
-        levels.rule(scale.most, canvas.theme.faint, tr("Trained range"))
-        levels.rule(scale.least, canvas.theme.faint)
+    used = list(dict.fromkeys(load for case in compared for load in case.loads))
+    loads = {load: canvas.plot(row, y=load_axis(load), dates=True) for row, load in enumerate(used)}
+    moves = canvas.plot(len(used), y=reading_axis(point.unit, point.quantity), dates=True)
+    if "level" in loads and not point.fit.young:
+        scale = point.fit.models.basis.scales["level"]
+        loads["level"].rule(scale.most, canvas.theme.faint, tr("Trained range"))
+        loads["level"].rule(scale.least, canvas.theme.faint)
+    canvas.share_height(*[2] * len(used), 4)
     for number, case in enumerate(compared):
-        colour, made, name = canvas.theme.colour(number), case.forecast, scenario_label(case.name)
-        levels.line(made.days, case.level.values, colour, name)
+        colour, made = canvas.theme.colour(number), case.forecast
+        name = scenario_label(case.name, point.fit.young)
+        for load, curve in case.loads.items():
+            loads[load].line(curve.days, curve.values, colour)
         if number == 0:
-            moves.band(
-                made.days, made.lower, made.upper, colour, tr("95 % band of the typical year")
-            )
+            moves.band(made.days, made.lower, made.upper, colour, captioned(name, tr("95 % band")))
         moves.line(made.days, np.where(made.outside, np.nan, made.predicted), colour, name)
         if made.outside.any():
             moves.line(made.days, made.predicted, colour, dashed=True)
@@ -107,10 +123,19 @@ def draw_scenarios(point: Point, compared: Sequence[Compared], canvas: Canvas) -
     canvas.link_x()
 
 
-def draw_level_curve(typical: Series, corners: Series, canvas: Canvas) -> None:
-    plot, colour = canvas.plot(y=tr("Level (m)"), dates=True), canvas.theme.colour(1)
-    plot.line(typical.days, typical.values, canvas.theme.colour(0), tr("Typical year"))
-    held = np.r_[corners.days, max(typical.days[-1], corners.days[-1])]
+def draw_planned_load(load: str, unplanned: Series, corners: Series, canvas: Canvas) -> None:
+    plot, colour = canvas.plot(y=load_axis(load), dates=True), canvas.theme.colour(1)
+    plot.line(unplanned.days, unplanned.values, canvas.theme.colour(0), tr("No plan"))
+    # Room to draw in, above a load that stands still.
+    plot.dots(
+        unplanned.days[:1],
+        [unplanned.values.max() + 60 * (not np.ptp(unplanned.values))],
+        colour,
+        size=0,
+    )
+    if not len(corners):
+        return
+    held = np.r_[corners.days, max(unplanned.days[-1], corners.days[-1])]
     plot.line(held, np.r_[corners.values, corners.values[-1]], colour, tr("Scenario"), 2)
     plot.dots(corners.days, corners.values, colour, size=7)
 
@@ -119,7 +144,7 @@ def draw_backtest(point: Point, model: str, canvas: Canvas) -> None:
     """Held-out forecasts from each origin, and every model's held-out errors."""
     theme, folds = canvas.theme, point.fit.folds
     title = tr("Held out: forecasts from earlier origins")
-    plot = canvas.plot(0, 0, title=title, y=settlement_axis(point.unit), dates=True)
+    plot = canvas.plot(0, 0, title=title, y=reading_axis(point.unit, point.quantity), dates=True)
     tested = point.fit.readings.after(folds[0].origin - 0.05 * point.fit.readings.span)
     plot.dots(tested.days, tested.values, theme.ink, tr("Measured"), 3)
     for number, fold in enumerate(folds):

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 from scipy.special import stdtrit
 
-from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import Day
@@ -16,7 +15,6 @@ _ORIGINS = (0.5, 0.6, 0.7, 0.8, 0.9)
 HORIZON = 0.2
 """How far each fold forecasts, as a share of the record's span."""
 FEWEST_AT_ORIGIN = 4
-_LATER_COUNTS_MORE = 1.5
 
 
 def origins(readings: Series) -> list[float]:
@@ -33,6 +31,8 @@ class Fold:
     origin: Day
     measured: Series
     predicted: dict[str, Floats]
+    loading: bool = False
+    """Whether new fill or water came in its time."""
 
     def __post_init__(self) -> None:
         if {len(values) for values in self.predicted.values()} != {len(self.measured) or None}:
@@ -50,39 +50,6 @@ class Score:
         errors, variance = predicted - measured, measured.var()
         r2 = 1 - np.mean(errors**2) / variance if variance > 0 else np.nan
         return cls(float(np.sqrt(np.mean(errors**2))), float(np.abs(errors).mean()), float(r2))
-
-
-def weights(folds: Sequence[Fold], known_by: float = np.inf) -> dict[str, float]:
-    """Each member's votes over its squared mean square error, on readings up to `known_by`."""
-    votes = {name: entry.votes for name, entry in FORECASTERS.items() if entry.votes}
-    errors, counts = [], []
-    for number, fold in enumerate(folds):
-        if (seen := fold.measured.days <= known_by).any():
-            misses = np.array([fold.predicted[name] - fold.measured.values for name in votes])
-            errors.append(np.log(np.mean(misses[:, seen] ** 2, axis=1) + 1e-30))
-            counts.append(_LATER_COUNTS_MORE**number)
-    typical = np.average(errors, axis=0, weights=counts) if errors else np.zeros(len(votes))
-    shares = np.array(list(votes.values())) * np.exp(-2 * (typical - typical.min()))
-    return dict(zip(votes, (shares / shares.sum()).tolist(), strict=True))
-
-
-def mix(predicted: dict[str, Floats], shares: dict[str, float]) -> Floats:
-    return np.asarray(sum(share * predicted[name] for name, share in shares.items()))
-
-
-def with_default(folds: Sequence[Fold]) -> tuple[Fold, ...]:
-    """Adds the mix to each fold, weighted only by what was known at that fold's origin.
-
-    Nothing is known at the first, so it serves only to weight the others and is not scored.
-    """
-    return tuple(
-        Fold(
-            fold.origin,
-            fold.measured,
-            {ENSEMBLE: mix(fold.predicted, weights(folds, fold.origin)), **fold.predicted},
-        )
-        for fold in folds[len(folds) > 2 :]
-    )
 
 
 def pooled(folds: Sequence[Fold], name: str) -> tuple[Floats, Floats]:

@@ -9,10 +9,12 @@ from scipy.special import stdtrit
 
 from dam_gui.settlement.forecast import backtest
 from dam_gui.settlement.forecast.backtest import Band, Fold, Score
+from dam_gui.settlement.forecast.ensemble import MEANS, Ensemble, mix, recommended
+from dam_gui.settlement.forecast.young_bands import loaded_since, widenings
 from dam_gui.settlement.models.factors import Part
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
 from dam_gui.settlement.models.preparation import PreparedRecord
-from dam_gui.settlement.models.registry import ENSEMBLE
+from dam_gui.settlement.models.registry import ENSEMBLE, NAIVE
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.training import Models, total
 from dam_gui.settlement.monitoring.monitor import Monitor
@@ -21,14 +23,14 @@ from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
+from dam_gui.support.bounds import Positive
 from dam_gui.support.clock import day_text
 from dam_gui.support.errors import InputError
 from dam_gui.support.messages import Message, message, words
 
 FEWEST_READINGS = 6
+_LATELY = 30
 _LARGEST_VALUE = 1e12
-# Below this share of the naive forecasts' error, a model has skill.
-_SKILFUL = 0.9
 NO_SKILL = message("fit.no_skill")
 
 
@@ -56,10 +58,21 @@ class Fit:
     offsets: Series
     outliers: Floats
     notes: tuple[Message, ...]
+    widening: tuple[Positive, Positive] | None = None
+    """For a young dam alone: see `young_bands`."""
+    error_ratio: float | None = None
+    """The recommended forecast's error over the naive ones', by which it was validated."""
 
     @property
     def last_day(self) -> float:
         return self.models.trained_until
+
+    @property
+    def young(self) -> bool:
+        return self.widening is not None
+
+    def uses(self, load: str) -> bool:
+        return load in self.models.basis.scales or (self.young and load in ("fill", "level"))
 
     @property
     def names(self) -> list[str]:
@@ -112,14 +125,26 @@ def assemble(
     trials = [(models, readings) for models, readings in trials if len(readings)]
     if not trials:
         raise InputError(words("fit.nothing_to_test"))
-    folds = backtest.with_default([_fold(data, *trial) for trial in trials])
-    weights = backtest.weights(folds)
+    rising = loaded_since(data.loads, final.trained_until - _LATELY, data.readings.days[-1:])
+    ensemble = Ensemble(record.young, bool(rising[0]))
+    folds = ensemble.backtested([_fold(data, *trial) for trial in trials])
+    tested = [
+        (models, fold) for (models, _), fold in zip(trials[-len(folds) :], folds, strict=True)
+    ]
+    ratios = ensemble.error_ratios(folds)
+    choice = recommended(ratios)
+    weights = ensemble.weights(folds) if choice == ENSEMBLE else {choice: 1.0}
+    folds = tuple(
+        replace(f, predicted=f.predicted | {ENSEMBLE: f.predicted[choice]}) for f in folds
+    )
     fitted = _predictions(final, data.loads, data.readings.days)
-    fitted[ENSEMBLE] = backtest.mix(fitted, weights)
-    held_out = {name: Score.of(*backtest.pooled(folds, name)) for name in folds[0].predicted}
-    means = [held_out.pop(name).rmse for name in ("mean", "recent mean")]
-    naive = min(held_out["last-reading"].rmse, *means)
-    has_skill = held_out[ENSEMBLE].rmse < _SKILFUL * naive
+    fitted[ENSEMBLE] = mix(fitted, weights)
+    names = [name for name in folds[0].predicted if name not in MEANS]
+    held_out = {name: Score.of(*backtest.pooled(folds, name)) for name in names}
+    has_skill = choice != NAIVE
+    fallen_back = (
+        [] if choice == ENSEMBLE else [message("fit.fallen_back") if has_skill else NO_SKILL]
+    )
     monitor, next_reading = _calibrate(record, data, final, trials)
     noise = float(np.hypot(np.sqrt(monitor.model.likeliest.variance), monitor.within_day))
     return Fit(
@@ -134,7 +159,9 @@ def assemble(
         data.readings,
         data.offsets,
         data.outliers,
-        (*([] if has_skill else [NO_SKILL]), *data.notes, *_notes(data, final)),
+        (*fallen_back, *data.notes, *_notes(data, final, record.young)),
+        widenings(tested, data.loads) if record.young else None,
+        ratios.get(choice),
     ), monitor
 
 
@@ -156,10 +183,11 @@ def _predictions(models: Models, loads: Loads, days: Floats) -> dict[str, Floats
 def _fold(data: PreparedRecord, models: Models, measured: Series) -> Fold:
     past = _on_datum_of(data, models.trained_until).until(models.trained_until).values
     recent = past[-max(len(past) // 4, 1) :]
-    naive = {"last-reading": past[-1], "mean": past.mean(), "recent mean": recent.mean()}
+    naive = {NAIVE: past[-1], **dict(zip(MEANS, (past.mean(), recent.mean()), strict=True))}
     predicted = _predictions(models, data.loads, measured.days)
     predicted |= {name: np.full(len(measured), value) for name, value in naive.items()}
-    return Fold(models.trained_until, measured, predicted)
+    loading = loaded_since(data.loads, models.trained_until, measured.days).mean() > 0.5
+    return Fold(models.trained_until, measured, predicted, bool(loading))
 
 
 def _calibrate(
@@ -204,7 +232,9 @@ def _needed_loads(final: Models, data: PreparedRecord, noise: float) -> tuple[st
         change = model.regression(last_year, days) - model.regression(loads, days)
         return float(change.std()) > noise
 
-    return tuple(name for name in data.basis.scales if name == "level" or matters(name))
+    return tuple(
+        name for name in data.basis.scales if name == "level" or (name != "fill" and matters(name))
+    )
 
 
 def _within_day(readings: Series) -> float:
@@ -221,13 +251,13 @@ def _within_day(readings: Series) -> float:
     )
 
 
-def _notes(data: PreparedRecord, final: Models) -> list[Message]:
+def _notes(data: PreparedRecord, final: Models, young: bool) -> list[Message]:
     notes = []
     if not data.loads.values:
         notes.append(message("fit.no_loads"))
-    if not data.basis.seasonal:
+    if not (data.basis.seasonal or young):
         notes.append(message("fit.no_season"))
-    if hybrid_of(final).modes is None:
+    if not young and hybrid_of(final).modes is None:
         notes.append(message("fit.too_short"))
     if len(data.outliers):
         notes.append(message("fit.outliers", count=len(data.outliers)))

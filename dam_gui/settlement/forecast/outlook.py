@@ -38,14 +38,16 @@ class Outlook:
     """At average loads; None where the record does not show that creep ends."""
 
 
-def outlook(fit: Fit, environment: Environment) -> Outlook:
-    days = np.r_[fit.readings.days, fit.last_day + np.array([0, MONTH, YEAR])]
+def outlook(fit: Fit, environment: Environment, start: float) -> Outlook:
+    days = np.r_[fit.readings.days, start + np.array([0, MONTH, YEAR])]
     parts = forecast(fit, environment, days).parts
     now, next_month, next_year = parts[Part.CREEP][-3:]
     reversible = sum(values[:-3] for part, values in parts.items() if part is not Part.CREEP)
     recent = fit.readings.days > fit.last_day - 3 * YEAR
     creep = fit.readings.values - reversible + np.asarray(reversible)[recent].mean()
-    final = final_settlement(Series(fit.readings.days, creep)) if fit.has_skill else None
+    # A young dam has no one creep curve: its final settlement goes by the loads still to come.
+    steady = fit.has_skill and not fit.young
+    final = final_settlement(Series(fit.readings.days, creep)) if steady else None
     return Outlook(float(next_month - now), float(next_year - now), final)
 
 
@@ -82,27 +84,18 @@ class Reaching:
 
     expected: float | None
     earliest: float | None = None
-    """When the edge of the 95 % band gets there."""
+    """When the near edge of the 95 % band gets there."""
+    latest: float | None = None
 
 
-def limit_reached(fit: Fit, environment: Environment, limit: float) -> Reaching:
+def limit_reached(fit: Fit, environment: Environment, sound: Series, limit: float) -> Reaching:
     """When the settlement, up or down, is as large as `limit`, on typical years."""
-    ahead = forecast(fit, environment, _weeks_ahead(fit))
+    weeks = sound.days[-1] + np.arange(1, FURTHEST_YEARS * YEAR, 7)
+    ahead = forecast(fit, environment, weeks, start=sound[-1:])
     edge = np.maximum(np.abs(ahead.lower), np.abs(ahead.upper))
     return Reaching(
         _first(ahead.days, np.abs(ahead.predicted) >= limit), _first(ahead.days, edge >= limit)
     )
-
-
-def rate_reached(fit: Fit, environment: Environment, monthly_rate: float) -> Reaching:
-    """When creep has slowed to `monthly_rate`."""
-    days = _weeks_ahead(fit)
-    rates = np.gradient(forecast(fit, environment, days).parts[Part.CREEP], days) * MONTH
-    return Reaching(_first(days, np.abs(rates) <= monthly_rate))
-
-
-def _weeks_ahead(fit: Fit) -> Floats:
-    return fit.last_day + np.arange(1, FURTHEST_YEARS * YEAR, 7.0)
 
 
 def _first(days: Floats, happens: Mask) -> float | None:

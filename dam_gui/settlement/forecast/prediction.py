@@ -4,12 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.settlement.forecast.backtest import mix
+from dam_gui.settlement.forecast.ensemble import mix
 from dam_gui.settlement.forecast.fitting import Fit
+from dam_gui.settlement.forecast.young_bands import loaded_since, spread_about
 from dam_gui.settlement.models.factors import Part
-from dam_gui.settlement.models.registry import ENSEMBLE
+from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.settlement.models.training import total
 from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.errors import InputError
 from dam_gui.support.messages import words
@@ -30,21 +32,40 @@ class Forecast:
     """Where they lie beyond the trained range."""
 
 
-def forecast(fit: Fit, environment: Environment, days: Floats, name: str = ENSEMBLE) -> Forecast:
-    basis, models = fit.models.basis, fit.models.by_name
+def forecast(
+    fit: Fit,
+    environment: Environment,
+    days: Floats,
+    name: str = ENSEMBLE,
+    start: Series | None = None,
+) -> Forecast:
+    """`start` is one reading, from which the forecast then goes on."""
+    basis = fit.models.basis
     if name not in fit.names:
-        raise InputError(words("fit.not_trained", name=name))
+        only_young = name in FORECASTERS and FORECASTERS[name].young
+        raise InputError(words("fit.not_young" if only_young else "fit.not_trained", name=name))
     if not environment.holds(basis.scales):
         raise InputError(words("fit.loads_gone"))
-    loads = environment.loads(basis.start, days.max(initial=fit.last_day))
+    since = float(start.days[0]) if start else fit.last_day
+    loads = environment.loads(basis.start, days.max(initial=max(since, fit.last_day)))
     shares = fit.weights if name == ENSEMBLE else {name: 1.0}
-    members = {member: models[member].parts(loads, days) for member in shares}
-    parts = {part: mix({m: values[part] for m, values in members.items()}, shares) for part in Part}
+    members = {m: fit.models.by_name[m].parts(loads, np.r_[since, days]) for m in shares}
+    if start:
+        for own in members.values():
+            own[Part.CREEP] = own[Part.CREEP] + start.values[0] - total(own)[0]
+    parts = {part: mix({m: own[part][1:] for m, own in members.items()}, shares) for part in Part}
     predicted = total(parts)
-    # Where the members fall out, as under loads that none has seen, the band must cover them.
-    discord = mix({m: (total(values) - predicted) ** 2 for m, values in members.items()}, shares)
-    half_width = fit.bands[name].half_width(np.maximum(days - fit.last_day, 0))
-    half_width = np.where(days > fit.last_day, np.maximum(half_width, 1.96 * discord**0.5), np.nan)
+    physical = fit.young and (name == ENSEMBLE or FORECASTERS[name].young)
+    if fit.widening and physical:
+        moved, begun = (predicted - start.values[0], since) if start else (predicted, None)
+        spread = spread_about(moved, fit.models, shares, loads, days, begun)
+        half_width = 1.96 * spread * np.take(fit.widening, loaded_since(loads, since, days))
+    else:
+        # Where the members fall out, as under loads that none has seen, the band must cover them.
+        discord = mix({m: (total(own)[1:] - predicted) ** 2 for m, own in members.items()}, shares)
+        half_width = fit.bands[name].half_width(np.maximum(days - since, 0))
+        half_width = np.maximum(half_width, 1.96 * discord**0.5)
+    half_width = np.where(days > since, half_width, np.nan)
     # Earlier readings were taken on earlier datums.
     to_come = np.r_[np.cumsum(fit.offsets.values[::-1])[::-1], 0]
     predicted -= to_come[np.searchsorted(fit.offsets.days, days, "right")]
@@ -55,5 +76,6 @@ def forecast(fit: Fit, environment: Environment, days: Floats, name: str = ENSEM
         predicted + half_width,
         parts,
         loads.assumed(days, tuple(basis.scales)),
-        basis.outside(loads, days),
+        # A young dam's loads always pass all before them, and its models are made for that.
+        basis.outside(loads, days) & (not physical),
     )

@@ -7,6 +7,8 @@ import numpy as np
 from dam_gui.settlement.forecast.backtest import pooled
 from dam_gui.settlement.forecast.fitting import Fit
 from dam_gui.settlement.models.factors import Basis
+from dam_gui.settlement.models.fill_creep.model import FillCreep
+from dam_gui.settlement.models.registry import NAIVE
 from dam_gui.settlement.models.training import Model, total
 from dam_gui.settlement.monitoring.monitor import Monitor, judge
 from dam_gui.settlement.records.loads import Environment, Loads
@@ -17,12 +19,14 @@ _AHEAD = np.array([-30.0, 1, 200, 400])
 
 
 def probe_model(fit: Fit, model: Model) -> Floats:
-    return total(model.parts(_loads(fit.models.basis, fit.last_day), fit.last_day + _AHEAD))
+    loads, days = _loads(fit.models.basis, fit.last_day), fit.last_day + _AHEAD
+    doubt = [model.variance(loads, days)] if isinstance(model, FillCreep) else []
+    return np.concatenate([total(model.parts(loads, days)), *doubt])
 
 
 def probe_fit(fit: Fit) -> Floats:
     """Its bands, and all that is shown of its backtest."""
-    names = [*fit.bands, "last-reading"]
+    names = dict.fromkeys([*fit.bands, NAIVE])
     shown = [
         [fit.held_out[name].rmse, np.subtract(*pooled(fit.folds, name)).std()] for name in names
     ]

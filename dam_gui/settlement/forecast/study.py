@@ -35,6 +35,8 @@ class Origin:
     algorithms: dict[str, int]
     """By forecaster."""
     scores: dict[str, Score]
+    trained_from: Day | None = None
+    """Where earlier readings were left out."""
 
     @property
     def is_current(self) -> bool:
@@ -53,6 +55,18 @@ class Point:
     origin: Origin
     out_of_date: bool
     environment: Environment
+    sound: Series
+    """The readings that can be relied on. The outlook starts from the last."""
+    quantity: str
+
+    @property
+    def start_day(self) -> float:
+        return float(self.sound.days[-1])
+
+    def onward(
+        self, days: Floats, model: str = ENSEMBLE, environment: Environment | None = None
+    ) -> Forecast:
+        return forecast(self.fit, environment or self.environment, days, model, self.sound[-1:])
 
 
 @dataclass(frozen=True)
@@ -60,6 +74,8 @@ class Study:
     point: Point
     model: str
     fitted: Forecast
+    since: Forecast
+    """From the end of training to the latest sound reading."""
     ahead: Forecast
     outlook: Outlook
     limit: Reaching | None
@@ -68,11 +84,9 @@ class Study:
     """Whether the latest readings since training have left the band."""
 
     def every(self, months: int) -> Forecast:
-        """The forecast on the first of every so many months, from the newest reading on."""
-        newest = self.point.readings.days.max(initial=self.point.fit.last_day)
-        first, last = dates_of([newest, self.ahead.days[-1]]).astype("datetime64[M]")
-        days = days_of(np.arange(first + 1, last + 1, months))
-        return forecast(self.point.fit, self.point.environment, days, self.model)
+        """The forecast on the first of every so many months, from the latest reading on."""
+        first, last = dates_of([self.point.start_day, self.ahead.days[-1]]).astype("datetime64[M]")
+        return self.point.onward(days_of(np.arange(first + 1, last + 1, months)), self.model)
 
 
 @dataclass(frozen=True)
@@ -80,20 +94,23 @@ class Compared:
     """A point's forecast under one scenario; `name` is empty for the typical year."""
 
     name: str
-    level: Series
+    loads: dict[str, Series]
+    """The level and the fill, where the model uses them."""
     forecast: Forecast
 
 
 def study(point: Point, model: str, last_day: float) -> Study:
     fit, environment, limit = point.fit, point.environment, point.limits.value
     past = _drawn_days(fit.readings.days[0], fit.last_day)
+    since = _drawn_days(fit.last_day + 1, point.start_day)
     return Study(
         point,
         model,
         forecast(fit, environment, past, model),
-        forecast(fit, environment, _drawn_days(fit.last_day + 1, last_day), model),
-        outlook(fit, environment),
-        None if limit is None else limit_reached(fit, environment, limit),
+        forecast(fit, environment, since[since <= point.start_day], model),
+        point.onward(_drawn_days(point.start_day + 1, last_day), model),
+        outlook(fit, environment, point.start_day),
+        None if limit is None else limit_reached(fit, environment, point.sound, limit),
         _overtaken(point, model),
     )
 

@@ -12,6 +12,7 @@ import numpy as np
 from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.records.stages import fill_periods
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.clock import YEAR, Day
 from dam_gui.support.compiling import compiled
@@ -23,6 +24,8 @@ _FEWEST_FOR_SEASON = 12
 
 
 class Part(Enum):
+    FILL = "fill"
+    """The compression, at once, under the fill above."""
     WATER = "water"
     SEASON = "season"
     """The yearly cycle, temperature and rain."""
@@ -81,6 +84,11 @@ class Basis:
                 knots = np.r_[np.linspace(lowest, usual.min(), 4)[1:], knots]
         # In a single year, a cycle cannot be told from a bend in the trend.
         seasonal = readings.span >= 1.5 * YEAR and len(readings) >= _FEWEST_FOR_SEASON
+        if "fill" in scales:
+            # Filling stops for the rains each year, which is no cycle of the dam's own.
+            periods = fill_periods(Series(loads.days, loads.values["fill"])[: at[-1] + 1][::7])
+            seasonal &= not periods or readings.days[-1] - periods[-1][1] >= 1.5 * YEAR
+            scales = {n: s for n, s in scales.items() if seasonal or not LOADS[n].memories}
         span = float(readings.days[-1] - start)
         return cls(start, span, seasonal, scales, knots, fillings[fillings > start])
 
@@ -113,9 +121,9 @@ def paper_factors(basis: Basis, loads: Loads, days: Floats, weather: bool = True
     if basis.seasonal:
         found[Part.SEASON] = dict(zip(("sin", "cos"), _harmonic(days, 1).T, strict=True))
     for name, load in LOADS.items():
-        if weather and name in basis.scales and name != "level":
-            daily = basis.standard(loads, name)
-            found[Part.SEASON] |= {f"{load.letter}{n}": _mean(daily, n)[at] for n in load.windows}
+        if name in basis.scales and name != "level" and (weather or name == "fill"):
+            daily, part = basis.standard(loads, name), Part.FILL if name == "fill" else Part.SEASON
+            found[part] |= {f"{load.letter}{n}": _mean(daily, n)[at] for n in load.windows}
     theta = (basis.age(days) + _HEAD_START) / 100
     found[Part.CREEP] = {"theta": theta, "ln": np.log(theta)}
     return [
@@ -126,13 +134,15 @@ def paper_factors(basis: Basis, loads: Loads, days: Floats, weather: bool = True
 def plain_loads(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
     """A gently bent response to the level, its memory, the season and the temperature."""
     knots = np.r_[basis.knots[:-_KNOTS], basis.knots[-_KNOTS:].reshape(-1, 2).mean(axis=1)]
-    return [*_water(basis, loads, days, knots, (90,)), *_season(basis, loads, days)]
+    water = _water(basis, loads, days, knots, (90,))
+    return [*water, *_season(basis, loads, days), *_fill(basis, loads, days)]
 
 
 def rich_loads(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
     """A finer response to each load, rain, and loads that act on one another."""
     at = loads.index(days)
     groups = [*_water(basis, loads, days, basis.knots, (90, 270)), *_season(basis, loads, days)]
+    groups += _fill(basis, loads, days)
     if basis.seasonal:
         finer = np.hstack([_harmonic(days, k) / (k - 1) for k in (3, 4)])
         groups.append(Group("fine season", Part.SEASON, finer))
@@ -212,6 +222,19 @@ def _water(
         Group("bends", Part.WATER, np.abs(now - knots)),
         Group("short memory", Part.WATER, _averages(level, at, 3, 10, 30) - now),
         Group("long memory", Part.WATER, _averages(level, at, *long_memory)),
+    ]
+
+
+def _fill(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
+    """The highest fill so far, levelling off at any height, and the creep that follows it."""
+    if not (scale := basis.scales.get("fill")):
+        return []
+    fill, at = np.maximum.accumulate(basis.standard(loads, "fill")), loads.index(days)
+    heights = (np.linspace(scale.least, scale.most, _KNOTS)[1:-1] - scale.centre) / scale.spread
+    return [
+        _group("fill", Part.FILL, fill[at]),
+        Group("fill, levelling off", Part.FILL, np.minimum(fill[at, None], heights)),
+        Group("creep under fill", Part.CREEP, _averages(fill, at, 20, 90, 365)),
     ]
 
 

@@ -37,7 +37,9 @@ class Hyperbolas:
         parts, ago = model.parts(loads, readings.days), model.last_day - readings.days
         least = YEAR * model.basis.seasonal, ago[-_FEWEST:].max()
         window = float(max(_SHARE * model.basis.span, *least))
-        creep = (readings.values - parts[Part.WATER] - parts[Part.SEASON])[ago <= window]
+        creep = (readings.values - parts[Part.WATER] - parts[Part.SEASON] - parts[Part.FILL])[
+            ago <= window
+        ]
         shapes = _shapes(-ago[ago <= window] / window)
         shapes, creep = shapes - shapes.mean(axis=0), creep - creep.mean()
         amounts = creep @ shapes / (shapes**2).sum(axis=0)

@@ -10,6 +10,7 @@ from dam_gui.settlement.models.state_space.evidence import Posterior, Problem, r
 from dam_gui.settlement.models.state_space.kalman import UNKNOWN, ObservationVariances, look_back
 from dam_gui.settlement.models.state_space.regression import NOISES, RECIPES
 from dam_gui.settlement.records.loads import Loads
+from dam_gui.settlement.records.outliers import sound_readings
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series, robust_spread
 from dam_gui.support.arrays import Floats, Mask
@@ -43,12 +44,17 @@ def prepare(record: Record) -> PreparedRecord:
     daily = record.readings.daily()
     loads = record.environment.loads(daily.days[0], daily.days[-1])
     names, covered, notes = _usable_loads(daily, loads)
-    sound = daily[covered][~_far_off(daily[covered])]
+    if record.young:  # whose level matters little until it is recorded, and whose fill moves it far
+        covered, notes = (
+            np.ones(len(daily), bool),
+            tuple(n for n in notes if n.code != "fit.no_level"),
+        )
+    sound = sound_readings(record) if record.young else daily[covered][~_far_off(daily[covered])]
     basis = Basis.of(float(daily.days[0]), sound, loads, names, record.fillings)
     events = _first_readings_after(record, sound)
     reliability, outliers, steps = _weigh(sound, loads, basis, events)
     on_last_datum = sound.values + steps.sum() - np.cumsum(steps)
-    kept = ~outliers
+    kept = ~outliers | record.young
     # A step beside a wild reading moves on to the next one that is kept.
     jump = np.diff(np.cumsum(reliability.jump)[kept], prepend=0)
     return PreparedRecord(
@@ -72,7 +78,7 @@ def _usable_loads(readings: Series, loads: Loads) -> tuple[list[str], Mask, tupl
             (message("fit.creep_alone"),),
         )
     for name, values in loads.values.items():
-        known = ~loads.assumed(readings.days, (name,))
+        known = ~loads.assumed(readings.days, (name,)) | (name == "fill")
         met = readings[known]
         # Readings after the last known level are kept, on a typical year: they anchor the forecast.
         since = readings.days > met.days.max(initial=-np.inf)

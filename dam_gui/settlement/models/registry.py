@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from dam_gui.settlement.models.training import Model
 
-ENSEMBLE = "default"
+ENSEMBLE, NAIVE = "default", "last-reading"
 ENSEMBLE_ALGORITHM = 1
 """As `Forecaster.algorithm`, for the weights, the bands and the judging of new readings."""
 
@@ -24,6 +24,8 @@ class Forecaster:
     """Whether it is among those that `fit` scores and `--model all` prints."""
     effort: float = 0
     """Its share of the training time."""
+    young: bool = False
+    """For a dam under construction or newly impounded, where the others have no vote."""
 
     @property
     def model(self) -> type["Model"]:
@@ -43,11 +45,18 @@ FORECASTERS = {
     "log-creep": Forecaster("state_space.regression:StateSpace", votes=1),
     "straight-creep": Forecaster("state_space.regression:StateSpace", votes=1),
     "late-creep": Forecaster("late_creep:LateCreep", votes=1 / 3),
+    "fill-creep": Forecaster("fill_creep.model:FillCreep", votes=3, young=True),
+    "fill-log": Forecaster("fill_creep.model:FillCreep", votes=1, young=True),
+    "last-reading": Forecaster("last_reading:LastReading"),
 }
 
 
 def algorithms() -> dict[str, int]:
     return {ENSEMBLE: ENSEMBLE_ALGORITHM} | {name: f.algorithm for name, f in FORECASTERS.items()}
+
+
+def votes(young: bool) -> dict[str, float]:
+    return {name: f.votes for name, f in FORECASTERS.items() if f.votes and f.young == young}
 
 
 def compared() -> list[str]:

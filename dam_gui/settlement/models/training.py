@@ -31,6 +31,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class Trainer:
+    record: Record
     data: "PreparedRecord"
     settings: Settings
     seed: int
@@ -51,11 +52,12 @@ def train(
     """For the final fit and each backtest fold alike. `record` must already end at the origin."""
     from dam_gui.settlement.models.preparation import prepare
 
-    trainer, done = Trainer(prepare(record), settings, seed), 0.0
+    trainer, done = Trainer(record, prepare(record), settings, seed), 0.0
     whole = sum(entry.effort for entry in FORECASTERS.values()) or 1
     for name, entry in FORECASTERS.items():
         part = span(progress, done, done := done + entry.effort / whole)
-        trainer.trained[name] = entry.model.train(name, trainer, part)
+        if record.young or not entry.young:
+            trainer.trained[name] = entry.model.train(name, trainer, part)
     last = float(np.floor(record.readings.days[-1]))
     return trainer.data, Models(trainer.data.basis, last, trainer.trained)
 

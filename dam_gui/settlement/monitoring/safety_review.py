@@ -32,6 +32,8 @@ class Watched:
     trained_until: float | None
     place: Floats | None
     """Chainage, offset and elevation; NaN where one is unknown."""
+    environment: Environment
+    quantity: str = "settlement"
 
 
 @dataclass(frozen=True)
@@ -46,22 +48,32 @@ class Reviewed:
     with_neighbours: Floats
 
 
-def review(
-    points: Mapping[str, Watched], environment: Environment, today: float
-) -> dict[str, Reviewed]:
+def review(points: Mapping[str, Watched], today: float) -> dict[str, Reviewed]:
+    """A point is compared only with those that measure the same thing."""
     newest = max((float(point.readings.days[-1]) for point in points.values()), default=today)
-    loads_from = functools.cache(lambda start: environment.loads(start, newest))
+    reviewed: dict[str, Reviewed] = {}
+    for kind in {(point.quantity, point.unit) for point in points.values()}:
+        alike = {name: p for name, p in points.items() if (p.quantity, p.unit) == kind}
+        reviewed |= _review_alike(alike, today, newest)
+    return {name: reviewed[name] for name in points}
+
+
+def _review_alike(
+    points: Mapping[str, Watched], today: float, newest: float
+) -> dict[str, Reviewed]:
+    environments = {id(point.environment): point.environment for point in points.values()}
+    loads_from = functools.cache(lambda key, start: environments[key].loads(start, newest))
     judged, innovations = {}, {}
     for name, point in points.items():
         monitor = point.monitor
         if (
             monitor
             and point.trained_until is not None
-            and environment.holds(monitor.model.basis.scales)
+            and point.environment.holds(monitor.model.basis.scales)
         ):
             innovations[name] = monitor.innovations
             if len(new := point.readings.after(point.trained_until)):
-                loads = loads_from(monitor.model.basis.start)
+                loads = loads_from(id(point.environment), monitor.model.basis.start)
                 judged[name] = judge(monitor, loads, new, point.resets, point.unit)
     places = {name: point.place for name, point in points.items() if point.place is not None}
     around = neighbours.neighbourhoods(innovations, places)

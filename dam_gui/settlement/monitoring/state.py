@@ -79,7 +79,7 @@ class DamState:
         placed = [
             (p.watched.place, p)
             for p in self.points
-            if p.watched.place is not None and p.unit == "mm"
+            if p.watched.place is not None and p.watched.quantity == "settlement"
         ]
         heights = np.nan_to_num([place[2] for place, _ in placed], nan=-1e9)
         crest = {

@@ -8,6 +8,7 @@ import numpy as np
 
 from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.records.stages import is_newly_filled
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.clock import YEAR
 
@@ -77,8 +78,9 @@ def _fill(series: Series, days: Floats, memory: float | None) -> tuple[Floats, M
     to_come = np.where(before + 1 < len(series), series.days[after] - days, np.inf)
     known = (since == 0) | (since + to_come <= max(45, 3 * series.spacing))
     known |= since <= min(series.spacing, 31) / 2
-    if series.span >= YEAR - series.spacing and not known.all():
-        slow = memory == LOADS["level"].persistence
+    slow = memory == LOADS["level"].persistence
+    cyclic = series.span >= YEAR - series.spacing and not known.all()
+    if cyclic and not (slow and is_newly_filled(series)):
         year = _typical_year(series, seamless=slow)
         departure = series.values - year[_day_of_year(series.days)]
         # Before the record nothing says that the reservoir was in use, so its first level stays.

@@ -53,6 +53,28 @@ class Series:
         sums = np.add.reduceat(self.values, starts) if len(days) else self.values
         return type(self)(days, sums if total else sums / counts)
 
+    def noise(self) -> float:
+        """The standard deviation of a reading, by how far the quieter ones lie off the line
+        through their neighbours."""
+        waits, values = np.diff(self.days), self.values
+        line = (values[:-2] * waits[1:] + values[2:] * waits[:-1]) / (waits[1:] + waits[:-1])
+        # A normal error's 40 % quantile, widened by that of the line.
+        off = np.quantile(np.abs(values[1:-1] - line), 0.4) / (0.524 * 1.22) if len(line) else 0
+        steps = np.diff(np.unique(values.round(9)))
+        rounding = (
+            steps.min() / 12**0.5 if len(steps) > 4 and not np.ptp(values % steps.min()) else 0
+        )
+        return float(max(off, rounding, 2e-4 * np.ptp(values), 1e-6))
+
+    def movement(self, noise: float) -> Floats:
+        """The size of each change since the reading before, less what the noise explains."""
+        changes = np.diff(self.values, prepend=self.values[0])
+        steady = np.convolve(np.pad(self.values, 1, "edge"), np.full(3, 1 / 3), "valid")
+        usual = np.gradient(steady, self.days) * np.diff(self.days, prepend=self.days[0])
+        return np.asarray(
+            np.maximum(np.abs(changes) - 2 * noise, np.abs(usual) - noise / 2).clip(0)
+        )
+
     @property
     def span(self) -> float:
         return float(self.days[-1] - self.days[0]) if len(self) else 0.0

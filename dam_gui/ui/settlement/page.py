@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QLayout, QSpinBox, QStackedWidget, QTabBar, QWidget
 
 from dam_gui.presentation.labels import FORECASTER_LABELS
-from dam_gui.presentation.plots.settlement import draw_readings
+from dam_gui.presentation.plots.settlement import draw_readings, reading_axis
 from dam_gui.presentation.settlement_text import warnings
 from dam_gui.presentation.table import Status
 from dam_gui.settlement.forecast.study import Study
@@ -25,7 +24,7 @@ from dam_gui.ui.settlement.advanced import TrainingForm
 from dam_gui.ui.settlement.scenarios import ScenariosTab
 from dam_gui.ui.settlement.training_view import TrainingView
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, button, date_box, date_of, label
+from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, button, date_box, date_of, label, show_day
 from dam_gui.workflows.fitting import Fitted, Live, fit_points, training_choice
 from dam_gui.workflows.forecasting import Listed, list_points, study_point
 
@@ -89,8 +88,12 @@ class SettlementPage(Pane[list[Listed]]):
         self.until = date_box()
         self.until.setEnabled(False)
         self.limited.toggled.connect(self.until.setEnabled)
-        until, more = row(self.limited, self.until), row(self.train_button, self.advanced_button)
-        self._controls = panel(column(until, self.train_all_button, more))
+        self.begun, self.since = QCheckBox(tr("Only from")), date_box()
+        self.since.setEnabled(False)
+        self.begun.toggled.connect(self.since.setEnabled)
+        dates = row(self.begun, self.since), row(self.limited, self.until)
+        more = row(self.train_button, self.advanced_button)
+        self._controls = panel(column(*dates, self.train_all_button, more))
         self._controls.setEnabled(self.session.writable)
         side = panel(column(self.points, self._controls))
         side.setFixedWidth(262)
@@ -127,7 +130,9 @@ class SettlementPage(Pane[list[Listed]]):
         )
         ends = [point.readings.days[-1] for point in listed if len(point.readings)]
         if ends and not self.limited.isChecked():
-            self.until.setDate(QDate.fromString(day_text(max(ends) - YEAR), "yyyy-MM-dd"))
+            show_day(self.until, max(ends) - YEAR)
+        if ends and not self.begun.isChecked():
+            show_day(self.since, min(p.readings.days[0] for p in listed if len(p.readings)))
         self._select_current()
 
     def _select_current(self) -> None:
@@ -175,7 +180,12 @@ class SettlementPage(Pane[list[Listed]]):
                 tr("{point} has no model yet. Train it first.", point=point.name), Severity.NEUTRAL
             )
             self.untrained.show_figure(
-                partial(draw_readings, point.name, point.unit, point.readings)
+                partial(
+                    draw_readings,
+                    point.name,
+                    reading_axis(point.unit, point.quantity),
+                    point.readings,
+                )
             )
             self._views.setCurrentWidget(self.untrained)
 
@@ -187,8 +197,11 @@ class SettlementPage(Pane[list[Listed]]):
 
     def _train(self, names: list[str] | None) -> None:
         until = date_of(self.until) if self.limited.isChecked() else None
+        since = date_of(self.since) if self.begun.isChecked() else None
         job = self.session.run(
-            lambda project, progress: fit_points(project, names, until, progress=progress),
+            lambda project, progress: fit_points(
+                project, names, until, progress=progress, since=since
+            ),
             self._trained,
         )
         job.stepped.connect(self._step)

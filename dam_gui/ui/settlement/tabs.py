@@ -15,7 +15,8 @@ from dam_gui.presentation.safety_tables import check_table
 from dam_gui.presentation.table import Table
 from dam_gui.project import Project
 from dam_gui.settlement.forecast.fitting import hybrid_of
-from dam_gui.settlement.forecast.outlook import limit_reached, rate_reached
+from dam_gui.settlement.forecast.outlook import limit_reached
+from dam_gui.settlement.forecast.slowing import rate_reached
 from dam_gui.settlement.forecast.study import Study
 from dam_gui.settlement.monitoring.state import PointState
 from dam_gui.support.language import prose, tr
@@ -60,7 +61,7 @@ class ForecastTab(StudyTab):
 
     def _ask(self, value: float, when: Callable[..., object], say: Callable[..., str]) -> None:
         point = self.view.point
-        reached = partial(when, point.fit, point.environment, value)
+        reached = partial(when, point.fit, point.environment, point.sound, value)
         self.session.load(lambda _: say(point, value, reached()), self.answer.setText)
 
 

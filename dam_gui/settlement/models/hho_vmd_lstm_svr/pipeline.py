@@ -112,7 +112,8 @@ def train_baseline(
     trend = Regression.fit(training.basis, loads, readings, stepwise=grid is None)
     if grid is None:
         return SingleLearner(trend, None, None)
-    left = readings.values - trend.parts(loads, readings.days)[Part.CREEP]
+    parts = trend.parts(loads, readings.days)
+    left = readings.values - parts[Part.CREEP] - parts[Part.FILL]
     target = grid.resample(Series(readings.days, left)).values[grid.near_reading]
     centre, spread = float(target.mean()), float(target.std()) or 1.0
     examples = TrainingSet(grid.windows, (target - centre) / spread, settings, seed)

@@ -1,0 +1,53 @@
+"""The report on a dam under construction, with the verdict on the slab on page one."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from dam_gui.presentation import construction_tables as tables
+from dam_gui.presentation import construction_text as text
+from dam_gui.presentation.plots import construction as plots
+from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
+from dam_gui.settlement.construction.summary import Construction
+from dam_gui.support.clock import day_text
+from dam_gui.support.language import tr
+
+
+def construction_document(project: str, state: Construction) -> Document:
+    facts = {
+        tr("Project"): project,
+        tr("Readings up to"): day_text(state.day),
+        tr("Points"): str(len(state.cells)),
+    }
+    criteria, *reasons = text.slab_reasons(state)
+    verdict = Callout(text.slab_verdict(state), criteria, state.slab.severity)
+    cover: list[Block] = [facts, verdict, Bullets(reasons)]
+    return Document(tr("Slab casting and construction settlement"), cover, list(_body(state)))
+
+
+def _body(state: Construction) -> Iterator[Block]:
+    yield Heading(tr("Slab casting"))
+    yield Listing(tr("Each cell against the criteria"), tables.slab_table(state))
+    yield Picture(tr("Measured rates"), partial(plots.draw_rates, state), 75)
+    yield tr(
+        "A month is 30 days. A cell meets the criteria when its last rate, and the mean of its "
+        "last two, are within the limit and the fill has rested long enough. Rest counts from "
+        "the fill's last rise; below the crest, only as far as the fill's last survey. The "
+        "verdict rests on measurements alone, and only the expected dates on the models."
+    )
+    yield Heading(tr("Final settlement and camber"))
+    yield Bullets(text.long_term_sentences(state))
+    yield Listing(tr("Final settlement"), tables.long_term_table(state))
+    yield Heading(tr("Stages"))
+    yield Picture(tr("The loads and the cells"), partial(plots.draw_stages, state), 115)
+    if state.stages:
+        yield Listing(tr("Stages"), tables.stages_table(state))
+    yield Heading(tr("Response to load"))
+    yield text.modulus_method(state)
+    yield Listing(tr("Compression modulus"), tables.modulus_table(state))
+    yield Picture(tr("Settlement against load"), partial(plots.draw_responses, state), 85)
+    for section, cells in state.cells_by_section().items():
+        if any(np.isfinite(cell.offset + cell.elevation) for cell in cells):
+            contours = partial(plots.draw_contours, state, section, state.day)
+            yield Picture(tr("Contours of equal settlement"), contours, 85)
