@@ -23,11 +23,11 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
 from dam_gui.settlement.models.registry import FORECASTERS
 from dam_gui.settlement.models.training import train
 from dam_gui.settlement.records.record import Record
-from dam_gui.settlement.simulate_construction import simulate_dam
 from dam_gui.support.progress import silent
-from dam_gui.workflows.example import add_simulated_dam
 from dam_gui.workflows.fitting import records_to_learn
 from dam_gui.workflows.importing import import_file
+from tools.simulated_construction import simulate_dam
+from tools.simulated_sites import add_simulated_dam
 
 _NEEDED = {name: entry for name, entry in FORECASTERS.items() if entry.young or not entry.votes}
 _NEEDED = {"state-space": FORECASTERS["state-space"]} | {
@@ -126,6 +126,7 @@ def main() -> None:
     }
     print(table.groupby("stage").agg(summary).round(2))
     if "law" in table:
+        print(table.pivot_table("covered", "law", "stage").round(2))
         print(table.pivot_table("ratio", "law", "stage", geometric_mean).round(2))
         dated = table.dropna(subset="days off")
         print(

@@ -25,7 +25,6 @@ from dam_gui.settlement.forecast.study import Point
 from dam_gui.settlement.models.factors import smoothed
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
 from dam_gui.settlement.models.preparation import prepare
-from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.training import total
 from dam_gui.settlement.monitoring.alarms import model_runs
@@ -59,7 +58,7 @@ def measure(project: Project, share: float, references: list[float] | None = Non
         test, judged = point.readings.after(point.fit.last_day), states[point.name].judged
         told = {
             name: forecast(point.fit, point.environment, test.days, name)
-            for name in (ENSEMBLE, *FORECASTERS)
+            for name in point.fit.names
         }
         predicted = {name: made.predicted for name, made in told.items()}
         predicted |= ablations(point, test) | {"tuned boosted trees": boosted_trees(point, test)}

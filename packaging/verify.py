@@ -55,7 +55,7 @@ class Installed:
         with timed("The first self-test"):
             expect(self.cli("self-test", "--keep", self.trial / "en") == 0, "the self-test passes")
         expect(self.cli("example", self.example) == 0, "the example is made")
-        expect(self.cli("fit", self.example, "--point", "CS-3") == 0, "one of its points trains")
+        expect(self.cli("fit", self.example, "--point", "ES2-2") == 0, "one of its points trains")
         compiled = self.machine_code()
         with timed("The second self-test"):
             code = self.cli("self-test", "--keep", self.trial / "zh", chinese=True)
@@ -81,7 +81,7 @@ class Installed:
 
     def tour(self, window: str, language: str) -> None:
         time.sleep(_PAGE_SECONDS)  # the first page loads the numeric libraries
-        for keys in ("ctrl+1", "ctrl+2", "ctrl+3", "ctrl+4", "ctrl+5", "F1"):
+        for keys in ("ctrl+1", "ctrl+2", "ctrl+3", "ctrl+4", "ctrl+5", "ctrl+6", "F1"):
             _press(window, keys)
             time.sleep(_PAGE_SECONDS)
             run("import", "-window", "root", self.trial / f"{language}-{keys}.png")

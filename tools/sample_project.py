@@ -23,15 +23,18 @@ from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import EXCLUSION, Channel
 from dam_gui.project.series import Proposal
 from dam_gui.project.site import Site
-from dam_gui.settlement.forecast.scenarios import move_to
+from dam_gui.settlement.construction.slab import Criteria
+from dam_gui.settlement.forecast.scenarios import Scenario, move_to
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
 from dam_gui.settlement.monitoring.alarms import Acknowledgement
 from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.records.stages import Stage
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.support.geometry import Axis, Dam, Outline
 from dam_gui.workflows import checking, data_review, lift_register, lifts
 from dam_gui.workflows.compaction_model import choose
+from dam_gui.workflows.construction import set_criteria, set_stages
 from dam_gui.workflows.dam import set_dam
 from dam_gui.workflows.fitting import choose_training, fit_points
 from dam_gui.workflows.forecasting import save_scenario
@@ -64,7 +67,16 @@ def add_settlement(project: Project, scratch: Path) -> None:
     checking.set_limits(project, {"测点2": Limits(value=60)})
     first = checking.check_points(project).alarms[0].number
     checking.acknowledge(project, [first], Acknowledgement(_SIGNER, date(2011, 1, 5), "seen"))
-    save_scenario(project, move_to("down", environment.last_day, 462, 457, 0.5))
+    save_scenario(project, Scenario("down", move_to(environment.last_day, 462, 457, 0.5)))
+    add_series(project, "fill", {"plate": Series(read.days[:30], np.arange(30.0).clip(0, 20))})
+    add_series(
+        project,
+        "readings",
+        {"plate": Series(read.days[:30], read.values[:30] + 9 * np.arange(30).clip(0, 20))},
+    )
+    fit_points(project, ["plate"], since=datetime(2007, 1, 10))
+    set_criteria(project, Criteria(4, 6, ("测点2",)))
+    set_stages(project, [Stage("rest", read.days[20])], read.days[30])
 
 
 def add_compaction(project: Project, scratch: Path) -> None:

@@ -10,11 +10,16 @@ from dam_gui.compaction.pits.table import Pits
 from dam_gui.compaction.synthetic import rolled_lanes
 from dam_gui.project import Project
 from dam_gui.project.fill_tables import pits_of
+from dam_gui.project.register import Instrument
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import CREEP_LAWS, Behaviour
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import dates_of
+from dam_gui.support.geometry import Dam
+from dam_gui.workflows.dam import set_dam
+from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.importing import import_frame
+from tools.simulated_construction import SimulatedDam
 
 START = pd.Timestamp("2024-06-01 08:00")
 NOISE = 0.008
@@ -92,3 +97,21 @@ def varied_behaviour(seed: int) -> Behaviour:
         noise=noise,
         wander=noise * rng.choice([0, 0, 0.7]),
     )
+
+
+def add_simulated_dam(
+    project: Project, dam: SimulatedDam, until: float = np.inf, outlined: bool = True
+) -> None:
+    """Its loads, readings and register, as they stood on a day."""
+    fill, level = dam.fill.until(until), dam.level.until(until)
+    loads = {"date": dates_of(fill.days), "fill": fill.values, "level": level.values}
+    import_frame(project, "environment", pd.DataFrame(loads), "synthetic")
+    read = {name: cell.readings.until(until) for name, cell in dam.cells.items()}
+    frame = pd.DataFrame({name: pd.Series(r.values, dates_of(r.days)) for name, r in read.items()})
+    import_frame(project, "readings", frame.reset_index(names="date"), "synthetic")
+    entries = [
+        Instrument(name, "", 245, cell.offset, cell.elevation) for name, cell in dam.cells.items()
+    ]
+    save_instruments(project, entries)
+    if outlined:
+        set_dam(project, Dam(outline=dam.outline))

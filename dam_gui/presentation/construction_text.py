@@ -65,18 +65,25 @@ def slab_reasons(state: Construction) -> list[str]:
     ]
     for finding in list(Finding)[1:]:
         if names := [check.cell.name for check in state.slab.checks if check.finding is finding]:
-            shown = listed(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED))
-            found.append(tr("{finding} ({names}).", finding=tr(_FINDINGS[finding]), names=shown))
+            found.append(
+                tr("{finding} ({names}).", finding=tr(_FINDINGS[finding]), names=_some(names))
+            )
     if state.slab.severity is Severity.BAD:
         found.append(_expected(state))
     return found
 
 
+def _some(names: list[str]) -> str:
+    return listed(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED))
+
+
 def _expected(state: Construction) -> str:
     if (ready := state.slab.ready) is None:
+        undated = [c for c in state.slab.counted if c.finding is not Finding.MET and not c.ready]
         return tr(
-            "No date is given: that needs an end of filling, and for each cell a validated model "
-            "that was trained by this date and describes its latest readings."
+            "No date can be given for {names}: that needs an end of filling, and a validated "
+            "model that was trained by this date and describes the latest readings.",
+            names=_some([check.cell.name for check in undated]),
         )
     if ready.expected is None:
         return tr("They are not expected to be met within {years} years.", years=FURTHEST_YEARS)

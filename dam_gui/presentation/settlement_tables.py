@@ -81,7 +81,7 @@ def scenarios_table(point: Point, compared: Sequence[Compared]) -> Table:
     digits, unit, made = decimals(point), point.unit, [case.forecast for case in compared]
     end = tr("On {date} ({unit})", date=day_text(made[0].days[-1]) if made else "", unit=unit)
     outside = Status(tr("Outside the trained range"), Severity.WATCH)
-    within = tr("Within the trained range")
+    within = None if point.fit.young else tr("Within the trained range")
     return Table.of(
         Column(tr("Scenario"), [scenario_label(case.name, point.fit.young) for case in compared]),
         Column(end, [m.predicted[-1] for m in made], digits),

@@ -123,7 +123,8 @@ class Window(QMainWindow):
         open_ = _add(menu, tr("&Open a project…"), self._open, _Keys.Open)
         recent = menu.addMenu(tr("&Recent projects"))
         recent.aboutToShow.connect(lambda: self._list_recent(recent))
-        example = _add(menu, tr("Open the &example"), self._open_example)
+        example = _add(menu, tr("Open the &example"), lambda: self._open_example())
+        _add(menu, tr("Open the example of a &dam in operation"), lambda: self._open_example(True))
         menu.addSeparator()
         self.copy_action = _add(menu, tr("Save a &copy…"), self._save_copy, _Keys.SaveAs)
         self.restore_action = _add(menu, tr("Restore a &backup…"), self._choose_backup)
@@ -148,15 +149,16 @@ class Window(QMainWindow):
         if path := ask_file(self, tr("Open a project"), project_filter()):
             self.open_project(path)
 
-    def _open_example(self) -> None:
+    def _open_example(self, operating: bool = False) -> None:
         folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-        path = Path(folder) / (tr("Example (synthetic)") + SUFFIX)
+        name = tr("Operating dam (synthetic)") if operating else tr("Dam being built (synthetic)")
+        path = Path(folder) / (name + SUFFIX)
 
-        def make(progress: Progress) -> Project:
+        def make(_: Progress) -> Project:
             from dam_gui.workflows.example import create_example
 
             path.parent.mkdir(parents=True, exist_ok=True)
-            return create_example(path, progress)
+            return create_example(path, operating)
 
         self.open_project(path) if path.exists() else self._switch(make, "overview")
 

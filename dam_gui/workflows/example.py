@@ -1,6 +1,8 @@
-"""The bundled example: a simulated rockfill dam. All of it is synthetic, and says so."""
+"""The two examples: a dam under construction, and one in operation. Both are synthetic."""
 
+import lzma
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
@@ -10,17 +12,13 @@ from dam_gui.project import Project
 from dam_gui.project.register import Instrument
 from dam_gui.project.site import Site
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
-from dam_gui.settlement.simulate_construction import SimulatedDam
 from dam_gui.support.clock import YEAR, dates_of
-from dam_gui.support.geometry import Dam
 from dam_gui.support.language import mark, tr
-from dam_gui.support.progress import Progress, Step, silent, span
-from dam_gui.workflows.dam import set_dam
 from dam_gui.workflows.data_review import save_instruments
-from dam_gui.workflows.example_compaction import add_compaction_example
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.publishing import set_site
 
+BUILT = "example.damproj.xz"
 _YEARS = 17
 _SOURCE = mark("synthetic")
 # Chainage, offset, elevation and fill height in m: five on the crest, three down the slope.
@@ -36,32 +34,17 @@ _POINTS = {
 }
 
 
-def create_example(path: Path, progress: Progress = silent) -> Project:
+def create_example(path: Path, operating: bool = False) -> Project:
+    """The dam under construction comes with its results, from `tools/example.py`."""
     with Project.creating(path) as project:
-        progress(Step(0, tr("Simulating the example")))
+        if operating:
+            add_settlement_example(project)
+        else:
+            project.path.write_bytes(
+                lzma.decompress((files("dam_gui.resources") / BUILT).read_bytes())
+            )
         set_site(project, Site(tr("Example dam (synthetic data)")))
-        add_settlement_example(project)
-        add_compaction_example(project, span(progress, 0.1, 1))
     return Project.open(path)
-
-
-def add_simulated_dam(
-    project: Project, dam: SimulatedDam, until: float = np.inf, outlined: bool = True
-) -> None:
-    """Its loads, readings and register, as they stood on a day."""
-    fill, level = dam.fill.until(until), dam.level.until(until)
-    loads = {"date": dates_of(fill.days), "fill": fill.values, "level": level.values}
-    import_frame(project, "environment", pd.DataFrame(loads), tr(_SOURCE))
-    read = {name: cell.readings.until(until) for name, cell in dam.cells.items()}
-    frame = pd.DataFrame({name: pd.Series(r.values, dates_of(r.days)) for name, r in read.items()})
-    import_frame(project, "readings", frame.reset_index(names="date"), tr(_SOURCE))
-    entries = [
-        Instrument(name, tr(_SOURCE), 245, cell.offset, cell.elevation)
-        for name, cell in dam.cells.items()
-    ]
-    save_instruments(project, entries)
-    if outlined:
-        set_dam(project, Dam(outline=dam.outline))
 
 
 def add_settlement_example(project: Project) -> None:

@@ -10,7 +10,6 @@ from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.slowing import rate_reached
 from dam_gui.settlement.models.factors import Part, smoothed
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
-from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
@@ -62,7 +61,7 @@ def test_nothing_after_a_backtest_origin_reaches_its_forecasts(fitted, fit):
     fold = fit.folds[1]
     drifted = READINGS.values + np.maximum(READINGS.days - fold.origin, 0) / 200
     other = fitted(Record(Series(READINGS.days, drifted), ENVIRONMENT), ORIGIN)[0].folds[1]
-    for name in (ENSEMBLE, *FORECASTERS):
+    for name in fit.names:
         assert np.array_equal(other.predicted[name], fold.predicted[name])
 
 
@@ -80,20 +79,20 @@ def test_rates_and_dates_follow_the_simulated_law(fit):
         years = (day - START) / YEAR
         return 120 * 19.5 / 17 * years / (2.5 + years)
 
-    ahead = outlook(fit, ENVIRONMENT)
+    ahead = outlook(fit, ENVIRONMENT, fit.last_day)
     assert ahead.yearly_rate == pytest.approx(
         creep(fit.last_day + YEAR) - creep(fit.last_day), rel=0.2
     )
     assert ahead.monthly_rate == pytest.approx(
         creep(fit.last_day + MONTH) - creep(fit.last_day), rel=0.2
     )
-    slowed = rate_reached(fit, ENVIRONMENT, 0.2).expected
+    slowed = rate_reached(fit, ENVIRONMENT, fit.readings, 0.2).expected
     assert creep(slowed + MONTH) - creep(slowed) == pytest.approx(0.2, rel=0.25)
     limit = TEST.values[-60:].max() - 1
-    reaching = limit_reached(fit, ENVIRONMENT, limit)
+    reaching = limit_reached(fit, ENVIRONMENT, fit.readings, limit)
     assert reaching.earliest <= reaching.expected
     assert reaching.expected == pytest.approx(TEST.days[np.argmax(TEST.values >= limit)], abs=90)
-    assert limit_reached(fit, ENVIRONMENT, 1e4).earliest is None
+    assert limit_reached(fit, ENVIRONMENT, fit.readings, 1e4).earliest is None
 
 
 @pytest.mark.parametrize(
@@ -196,7 +195,7 @@ def test_a_record_that_lacks_something_gets_a_simpler_model_and_is_told(
     fit = fitted(Record(readings, environment))[0]
     ahead = READINGS.after(fit.last_day)[:3]
     assert any(note in str(said) for said in fit.notes)
-    for name in (ENSEMBLE, *FORECASTERS):
+    for name in fit.names:
         made = forecast(fit, environment, ahead.days, name)
         assert made.predicted == pytest.approx(ahead.values, abs=8)
         assert np.all(made.lower < made.upper)

@@ -46,7 +46,9 @@ def test_hourly_rain_is_summed_and_the_level_averaged():
 
 def test_a_drawdown_runs_at_its_rate_then_holds():
     environment = Environment({"level": Series(DAYS, np.full(len(DAYS), 100.0))})
-    under = move_to("down", DAYS[-1], 100, 90, 0.5).apply(environment, DAYS[-1], DAYS[-1] + 60)
+    under = Scenario("down", move_to(DAYS[-1], 100, 90, 0.5)).apply(
+        environment, DAYS[-1], DAYS[-1] + 60
+    )
     level, assumed = level_on(under, DAYS[-1] + np.array([0.0, 4, 20, 60]))
     assert list(level) == [100, 98, 90, 90]
     assert not assumed.any()

@@ -21,6 +21,7 @@ from dam_gui.support.messages import catalogue
 from dam_gui.support.progress import silent
 from dam_gui.workflows.points import load_environment
 from tests.settlement.conftest import BRIEF
+from tools.simulated_construction import simulate_dam
 
 ENVIRONMENT = simulate_environment(6, seed=3)
 READINGS = simulate_point(ENVIRONMENT, Behaviour(), seed=3, spacing=14)
@@ -29,9 +30,22 @@ AHEAD = READINGS.after(ORIGIN)
 TAILWATER = Load("m", ("tailwater",), persistence=20, letter="W", windows=(7,), memories=(1, 10))
 
 
+DAM = simulate_dam(0)
+BUILT = Record(DAM.cells["ES2-2"].readings, Environment({"fill": DAM.fill, "level": DAM.level}))
+# By whether the forecaster is for a young dam: the record, and the origin.
+CASES = {False: (Record(READINGS, ENVIRONMENT), ORIGIN), True: (BUILT, DAM.topped_out - 50)}
+
+
 @pytest.fixture(scope="module")
 def models():
-    return train(Record(READINGS, ENVIRONMENT).until(ORIGIN), BRIEF, 0, silent)[1].by_name
+    known = {young: record.until(origin).staged() for young, (record, origin) in CASES.items()}
+    trained = {young: train(record, BRIEF, 0, silent)[1].by_name for young, record in known.items()}
+    return trained[True] | trained[False]
+
+
+def ahead(name):
+    record, origin = CASES[FORECASTERS[name].young]
+    return record.environment, record.readings.after(origin)[:26], np.ptp(record.readings.values)
 
 
 def told(model, environment=ENVIRONMENT, days=AHEAD.days):
@@ -40,18 +54,20 @@ def told(model, environment=ENVIRONMENT, days=AHEAD.days):
 
 @pytest.mark.parametrize("name", FORECASTERS)
 def test_a_forecaster_follows_the_creep_by_parts_and_survives_storing(models, name):
-    parts = told(models[name])
+    environment, readings, size = ahead(name)
+    parts = told(models[name], environment, readings.days)
     assert set(parts) == set(Part) and name in FORECASTER_LABELS
-    assert np.abs(total(parts) - AHEAD.values).max() < 0.1 * np.ptp(READINGS.values)
+    assert np.abs(total(parts) - readings.values).max() < 0.1 * size
     stored = codec.decode(FORECASTERS[name].model, codec.encode(models[name]))
-    assert np.array_equal(total(told(stored)), total(parts))
+    assert np.array_equal(total(told(stored, environment, readings.days)), total(parts))
 
 
 @pytest.mark.parametrize("name", FORECASTERS)
 def test_a_day_s_forecast_depends_on_no_later_load_and_no_other_day(models, name):
-    day = AHEAD.days[5:6]
-    alone = total(told(models[name], ENVIRONMENT.until(day[0]), day))
-    assert alone == pytest.approx(total(told(models[name]))[5])
+    environment, readings, _ = ahead(name)
+    day = readings.days[5:6]
+    alone = total(told(models[name], environment.until(day[0]), day))
+    assert alone == pytest.approx(total(told(models[name], environment, readings.days))[5])
 
 
 @pytest.mark.parametrize("name", LOADS)
@@ -66,7 +82,7 @@ def test_a_load_is_imported_and_has_its_words(project, cli, tmp_path, name):
     assert all(name in catalogue()[kind] for kind in ("load", "load_title", "load_missing"))
 
 
-@pytest.mark.parametrize("name", [*LOADS, "tailwater"])
+@pytest.mark.parametrize("name", [*(name for name in LOADS if name != "fill"), "tailwater"])
 def test_the_response_to_a_load_is_learned_and_a_new_one_is_one_entry(name, monkeypatch):
     monkeypatch.setitem(LOADS, "tailwater", TAILWATER)
     alone = {"state-space": FORECASTERS["state-space"]}

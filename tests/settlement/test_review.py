@@ -29,7 +29,9 @@ def points(fitted):
         readings = Series(own.days, own.values + shared)
         fit, monitor = fitted(Record(readings, ENVIRONMENT), ORIGIN)
         place = np.array([50.0 * number**2, 0, 100])
-        found[name] = Watched("mm", readings, np.empty(0), Limits(), monitor, fit.last_day, place)
+        found[name] = Watched(
+            "mm", readings, np.empty(0), Limits(), monitor, fit.last_day, place, ENVIRONMENT
+        )
     return found
 
 
@@ -43,7 +45,10 @@ def step(days):
 
 
 def reviewed(points, environment=ENVIRONMENT, **changed):
-    return review(points | changed, environment, ENVIRONMENT.last_day)
+    return review(
+        {n: replace(p, environment=environment) for n, p in (points | changed).items()},
+        ENVIRONMENT.last_day,
+    )
 
 
 def test_a_quiet_dam_raises_no_alarm_and_neighbours_sharpen_the_expectation(points):
@@ -145,10 +150,10 @@ def test_limits_hold_without_a_model(limits, kind):
 
     def kinds(own):
         dam = {
-            "A": Watched("mm", sinking, np.empty(0), own, None, None, np.zeros(3)),
-            "B": Watched("mm", still, np.empty(0), Limits(), None, None, np.ones(3)),
+            "A": Watched("mm", sinking, np.empty(0), own, None, None, np.zeros(3), ENVIRONMENT),
+            "B": Watched("mm", still, np.empty(0), Limits(), None, None, np.ones(3), ENVIRONMENT),
         }
-        return [episode.kind for episode in review(dam, ENVIRONMENT, 230)["A"].episodes]
+        return [episode.kind for episode in review(dam, 230)["A"].episodes]
 
     assert kinds(limits) == [kind]
     assert kinds(Limits(10, 3.1, 9, 30)) == []

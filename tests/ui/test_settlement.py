@@ -155,12 +155,12 @@ def test_scenarios_stand_side_by_side_and_are_kept(user, example, tmp_path):
     (tmp_path / "plan.csv").write_text("日期;库水位\n2024/6/1;458\n2024/9/1;480\n", "utf-8")
 
     def drawdown(dialog):
-        dialog.kind.setCurrentIndex(1)
-        dialog.target.setValue(456)
+        dialog.curves["level"].kind.choose("move")
+        dialog.curves["level"].target.setValue(456)
 
     def drawn(dialog):
         dialog.name.setText("drawn")
-        dialog.plot.clicked.emit(None, float(days_of("2024-07-01")) * 86400, 470.0)
+        dialog.curves["level"].plot.clicked.emit(None, float(days_of("2024-07-01")) * 86400, 470.0)
 
     def imported(dialog):
         user.will_choose(tmp_path / "plan.csv")
@@ -170,7 +170,7 @@ def test_scenarios_stand_side_by_side_and_are_kept(user, example, tmp_path):
         user.click(tab.add_button)
         make(user.dialog)
         user.click(user.dialog.save_button)
-    assert [case.level.values[-1] for case in tab.compared[1:]] == [456, 470, 480]
+    assert [case.loads["level"].values[-1] for case in tab.compared[1:]] == [456, 470, 480]
     low, high, flood = (case.forecast for case in tab.compared[1:])
     water = 9 * (64 / 75) ** 1.5 * (1 - (56 / 70) ** 2) / 0.5
     assert high.predicted[-1] - low.predicted[-1] == pytest.approx(water, rel=0.15)
@@ -184,7 +184,7 @@ def test_a_forecast_that_the_readings_have_left_says_so_and_exports(user, exampl
     page = user.open(example, "settlement")
     page.points.view.selectRow(4)
     user.settle()
-    assert "outside this forecast's band" in page.notes.text()
+    assert "outside the model's band" in page.notes.text()
     page.tab.limit.setValue(5000)
     user.click(page.tab.limit_button)
     assert "not reached within 30 years" in page.tab.answer.text()

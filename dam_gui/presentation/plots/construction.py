@@ -25,10 +25,10 @@ _RAMP = ("#f3f7d4", "#d9eeb4", "#aedcb5", "#77c8bd", "#45b1c3", "#2a8fbf", "#286
 
 
 def draw_rates(state: Construction, canvas: Canvas) -> None:
-    """The last year, or since a month before the rest began."""
+    """The last year, or the months of rest alone, whose rates are far smaller."""
     plot = canvas.plot(y=tr("Measured rate (mm in 30 days)"), dates=True)
     begun = [check.rest.first for check in state.slab.checks if check.rest and check.rest.months]
-    first = max(state.day - YEAR, min(begun, default=state.day - YEAR / 2) - RATE_DAYS)
+    first = max(state.day - YEAR, min(min(begun, default=0) + RATE_DAYS, state.day - 2 * RATE_DAYS))
     for number, cell in enumerate(state.cells):
         read = cell.sound.after(first)
         _curve(plot, state.cells, number, read.days, read.values - cell.at(read.days - RATE_DAYS))

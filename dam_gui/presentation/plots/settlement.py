@@ -101,7 +101,8 @@ def draw_parts(shown: Study, canvas: Canvas) -> None:
 
 
 def draw_scenarios(point: Point, compared: Sequence[Compared], canvas: Canvas) -> None:
-    used = list(dict.fromkeys(load for case in compared for load in case.loads))
+    curves = [(load, curve) for case in compared for load, curve in case.loads.items()]
+    used = list(dict.fromkeys(load for load, curve in curves if np.ptp(curve.values)))
     loads = {load: canvas.plot(row, y=load_axis(load), dates=True) for row, load in enumerate(used)}
     moves = canvas.plot(len(used), y=reading_axis(point.unit, point.quantity), dates=True)
     if "level" in loads and not point.fit.young:
@@ -112,8 +113,8 @@ def draw_scenarios(point: Point, compared: Sequence[Compared], canvas: Canvas) -
     for number, case in enumerate(compared):
         colour, made = canvas.theme.colour(number), case.forecast
         name = scenario_label(case.name, point.fit.young)
-        for load, curve in case.loads.items():
-            loads[load].line(curve.days, curve.values, colour)
+        for load in loads.keys() & case.loads.keys():
+            loads[load].line(made.days, case.loads[load].values, colour)
         if number == 0:
             moves.band(made.days, made.lower, made.upper, colour, captioned(name, tr("95 % band")))
         moves.line(made.days, np.where(made.outside, np.nan, made.predicted), colour, name)
@@ -123,16 +124,13 @@ def draw_scenarios(point: Point, compared: Sequence[Compared], canvas: Canvas) -
     canvas.link_x()
 
 
-def draw_planned_load(load: str, unplanned: Series, corners: Series, canvas: Canvas) -> None:
+def draw_planned_load(
+    load: str, unplanned: Series, corners: Series, highest: float, canvas: Canvas
+) -> None:
+    """There is room to draw up to `highest`."""
     plot, colour = canvas.plot(y=load_axis(load), dates=True), canvas.theme.colour(1)
     plot.line(unplanned.days, unplanned.values, canvas.theme.colour(0), tr("No plan"))
-    # Room to draw in, above a load that stands still.
-    plot.dots(
-        unplanned.days[:1],
-        [unplanned.values.max() + 60 * (not np.ptp(unplanned.values))],
-        colour,
-        size=0,
-    )
+    plot.dots(unplanned.days[:1], [max(highest, unplanned.values[0])], colour, size=0)
     if not len(corners):
         return
     held = np.r_[corners.days, max(unplanned.days[-1], corners.days[-1])]

@@ -11,16 +11,20 @@ from typing import Any, TypeVar
 import numpy as np
 
 from dam_gui.compaction.density.calibration import ALGORITHM
-from dam_gui.project import codec, density_models, fits
+from dam_gui.project import codec, density_models, fits, records
 from dam_gui.project.density_models import DensityModel
 from dam_gui.project.fill_tables import FillTables
 from dam_gui.project.migrations import blobs_1
 from dam_gui.project.migrations.from_1 import put, rows_of
+from dam_gui.project.register import instrument
 from dam_gui.project.rows import LIVE, Database
 from dam_gui.settlement.forecast.fitting import Fit
 from dam_gui.settlement.forecast.study import Origin
 from dam_gui.settlement.models.registry import FORECASTERS
 from dam_gui.settlement.monitoring.monitor import Monitor
+from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.clock import seconds_of
 
 T = TypeVar("T")
@@ -55,6 +59,8 @@ def _move_settlement_models(db: Database) -> None:
         models["late-creep"] = {"model": models["state-space"], "hyperbolas": old["hyperbolas"]}
         row |= {"settings": fit.pop("settings"), "seed": fit.pop("seed"), "scores": fit["held_out"]}
         origin = _as(Origin, row | {"algorithms": dict.fromkeys(["default", *models], 1)})
+        if not fit["has_skill"] or _is_young(db, point, origin.trained_until):
+            origin.algorithms["default"] = 0  # for these, another forecast is now recommended
         fits.ORIGINS.put(db, point, origin)
         if origin.is_current:
             shared = {"basis": old["stepwise"]["basis"], "trained_until": old["trained_until"]}
@@ -62,6 +68,13 @@ def _move_settlement_models(db: Database) -> None:
             for name, model in models.items():
                 whole.models.by_name[name] = _as(FORECASTERS[name].model, model)
             fits.store_fit(db, point, origin, whole, _as(Monitor, blobs_1.read(monitor)))
+
+
+def _is_young(db: Database, point: str, day: float) -> bool:
+    loads = records.load(db, "environment")
+    level = Series.of(loads["date"], loads["level"]) if "level" in loads else Series.of()
+    record = Record(Series(np.array([day]), np.zeros(1)), Environment.of({"level": level}))
+    return record.until(day).staged().young and instrument(db, point).quantity == "settlement"
 
 
 def _move_density_models(db: Database) -> None:

@@ -50,10 +50,6 @@ class Ensemble:
     def error_ratios(self, folds: Sequence[Fold]) -> dict[str, float]:
         """Its own error, and each member's, over the naive forecasts'."""
         names = [ENSEMBLE, *votes(self.young)]
-        if self.young:
-            # Fold by fold, or the metres of one lift would drown every month of rest.
-            typical = self._typical_errors(folds, [*names, NAIVE], np.inf)
-            return dict(zip(names, np.exp((typical[:-1] - typical[-1]) / 2).tolist(), strict=True))
         errors = {name: Score.of(*pooled(folds, name)).rmse for name in (*names, NAIVE, *MEANS)}
         naive = max(min(errors[name] for name in (NAIVE, *MEANS)), 1e-300)
         return {name: errors[name] / naive for name in names}

@@ -56,10 +56,20 @@ def forecast(
     parts = {part: mix({m: own[part][1:] for m, own in members.items()}, shares) for part in Part}
     predicted = total(parts)
     physical = fit.young and (name == ENSEMBLE or FORECASTERS[name].young)
+    lower, upper = np.full(len(days), -np.inf), np.full(len(days), np.inf)
     if fit.widening and physical:
-        moved, begun = (predicted - start.values[0], since) if start else (predicted, None)
-        spread = spread_about(moved, fit.models, shares, loads, days, begun)
-        half_width = 1.96 * spread * np.take(fit.widening, loaded_since(loads, since, days))
+        begun = mix({m: total(own)[:1] for m, own in members.items()}, shares)
+        told = np.r_[begun, predicted] - (begun if start else 0)
+        spread = spread_about(
+            told, fit.models, shares, loads, np.r_[since, days], since if start else None
+        )
+        half_width = 1.96 * spread[1:] * np.take(fit.widening, loaded_since(loads, since, days))
+        # However unsure the response, a growing load does not take settlement back.
+        noise = 1.96 * spread[0] * fit.widening[0]
+        if np.diff(fit.readings.values[[0, -1]])[0] > 0:
+            lower = np.minimum(predicted, begun) - noise
+        else:
+            upper = np.maximum(predicted, begun) + noise
     else:
         # Where the members fall out, as under loads that none has seen, the band must cover them.
         discord = mix({m: (total(own)[1:] - predicted) ** 2 for m, own in members.items()}, shares)
@@ -72,8 +82,8 @@ def forecast(
     return Forecast(
         days,
         predicted,
-        predicted - half_width,
-        predicted + half_width,
+        np.maximum(predicted - half_width, lower),
+        np.minimum(predicted + half_width, upper),
         parts,
         loads.assumed(days, tuple(basis.scales)),
         # A young dam's loads always pass all before them, and its models are made for that.

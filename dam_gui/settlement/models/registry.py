@@ -45,7 +45,7 @@ FORECASTERS = {
     "log-creep": Forecaster("state_space.regression:StateSpace", votes=1),
     "straight-creep": Forecaster("state_space.regression:StateSpace", votes=1),
     "late-creep": Forecaster("late_creep:LateCreep", votes=1 / 3),
-    "fill-creep": Forecaster("fill_creep.model:FillCreep", votes=3, young=True),
+    "fill-creep": Forecaster("fill_creep.model:FillCreep", votes=5, young=True),
     "fill-log": Forecaster("fill_creep.model:FillCreep", votes=1, young=True),
     "last-reading": Forecaster("last_reading:LastReading"),
 }

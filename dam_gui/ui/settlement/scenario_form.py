@@ -18,6 +18,8 @@ from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.widgets import ask_file, button, date_box, day_of, show_day
 from dam_gui.workflows import forecasting
 
+_ROOM_FOR_FILL = 40
+
 
 class ScenarioForm(Form):
     def __init__(self, page: Page, point: Point, unplanned: dict[str, Series]) -> None:
@@ -62,7 +64,9 @@ class CurveEditor(QWidget):
         self._load, fields = load, Fields(self)
         measured = point.environment.series.get(load, Series.of()).until(point.start_day)
         self._first, self._unplanned = measured[-1:], unplanned or Series.of()
-        self._drawn = self._first
+        self._drawn, fill = self._first, point.environment.series.get("fill")
+        room = (_ROOM_FOR_FILL if load == "fill" else 0) + (fill.values.max() if fill else -np.inf)
+        self._highest = room if point.fit.young else -np.inf
         moving = tr("Fill or draw down, then hold") if load == "level" else tr("Fill, then rest")
         kinds = {"hold": tr("Hold the present level"), "move": moving} if measured else {}
         kinds = {"": tr("No plan")} | kinds | {"curve": tr("A typed, drawn or imported curve")}
@@ -121,7 +125,9 @@ class CurveEditor(QWidget):
         self._fields.setRowVisible(self._actions, kind == "curve")
         corners = self.corners()
         if unplanned := self._unplanned or corners:
-            self.plot.show_figure(partial(draw_planned_load, self._load, unplanned, corners))
+            self.plot.show_figure(
+                partial(draw_planned_load, self._load, unplanned, corners, self._highest)
+            )
 
 
 def _with_corner(curve: Series, day: float, level: float) -> Series:

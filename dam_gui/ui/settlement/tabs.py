@@ -49,6 +49,7 @@ class ForecastTab(StudyTab):
     def fill(self) -> None:
         self.summary.setText(prose(text.conclusions(self.view)))
         self.answer.clear()
+        self.rate.setValue(5 if self.view.point.fit.young else 0.1)
         for box in (self.limit, self.rate):
             box.setSuffix(f" {self.view.point.unit}")
         self.plot.show_figure(partial(plots.draw_forecast, self.view))

@@ -22,7 +22,7 @@ from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
 
 # No law is exactly true, so the evidence counts for this much, and another cell's for less again.
-_OWN_EVIDENCE, _PEER_EVIDENCE = 0.3, 0.35
+_OWN_EVIDENCE, _PEER_EVIDENCE = 0.45, 0.45
 _USUAL_STIFFENING = np.array([0.35, 0.35, 0.2, 0.1])
 # First impoundment commonly adds about this share of a cell's settlement; upstream, more.
 _WATER_SHARE = 0.12
@@ -31,6 +31,8 @@ _USUAL_CREEP, _CREEP_DOUBT, _CELLS_DIFFER = 0.2, 0.4, 0.25
 _ROUGH_TIMES = np.array([12.0, 70, 400])
 _SURFACE_EVIDENCE = 4
 _USUAL_SLOPE = 1.45
+# mm for a metre of fill. Under little cover, more than this is the work of earlier loads.
+_SOFTEST, _LITTLE_COVER = 100.0, 10.0
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def estimate(
     columns = loading.columns(loads, readings.days, mix)
     first = fitted(columns, cell.first_errors, slice(None))[0]
     law = slice(best := int(np.argmax(first.evidence + plausible)), best + 1)
-    choice = product((0.75, 1, 1.4), (0.004, 0.015, 0.05, 0.15, 0.4, 1), (0, 2.5), (0.1, 3))
+    choice = product((0.75, 1, 1.4), (0.004, 0.015, 0.05, 0.15, 0.4, 1), (2.5, 6), (0.1, 3))
     errors = max(
         (Errors(cell.first_errors.noise * scale, *rest) for scale, *rest in choice),
         key=lambda errors: fitted(columns, errors, law)[0].evidence[0],
@@ -187,7 +189,7 @@ class _Cell:
         both = slice(AT_ONCE, AT_ONCE + 2)
         mean[:, both], covariance[:, both, both] = creep[:, None], variance[:, None, None]
         covariance[:, -2, -2] += (0.4 * creep) ** 2  # water's creep is like fill's, not the same
-        mean[:, -1], covariance[:, -1, -1] = 0.01 * self.size, (0.15 * self.size) ** 2
+        mean[:, -1], covariance[:, -1, -1] = 0.01 * self.size, (self.size / 2) ** 2
         return mean, covariance, plausible
 
     def _set_priors(self) -> None:
@@ -199,6 +201,8 @@ class _Cell:
             shapes = [peer.mix[:4] / peer.mix[:4].sum() for peer in older]
             shape = np.average(shapes, axis=0, weights=[peer.cover for peer in older])
         softness = self.size / (-STIFFENING * np.expm1(-max(self.cover, 1) / STIFFENING) @ shape)
+        if self.cover <= _LITTLE_COVER:
+            softness = min(softness, _SOFTEST)
         if older and self.cover < 3:
             softness = 1.3 * np.median([peer.mix[:4].sum() for peer in older])
         upstream = np.exp(-np.clip(np.nan_to_num(self.siting.offset) / 60, -0.6, 0.6))
@@ -220,6 +224,6 @@ def _surface_by_peers(offset: float, seen: list[Estimate]) -> float:
     if not (known and abs(offset) > 8):
         return np.nan
     offsets, surfaces = np.array(known, float).T
-    apart, doubt = offsets - offsets.mean(), 20.0**2
+    apart, doubt = offsets - offsets.mean(), 10.0**2
     fall = (doubt / _USUAL_SLOPE - apart @ surfaces) / (doubt + apart @ apart)
     return float(np.median(surfaces + fall * (offsets - abs(offset))))

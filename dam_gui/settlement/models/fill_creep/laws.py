@@ -37,7 +37,7 @@ def spectra() -> Floats:
 
 def prior() -> Floats:
     """Rockfill is mostly found to creep with about the logarithm of time."""
-    apart = ((np.arcsinh(2 * SHAPES) - 0.1) / 0.9) ** 2 + (np.log(_TAUS / 40) / 1.8) ** 2
+    apart = ((np.arcsinh(2 * SHAPES) + 0.1) / 0.9) ** 2 + (np.log(_TAUS / 40) / 1.8) ** 2
     return np.asarray(np.exp(-apart / 2) / np.exp(-apart / 2).sum())
 
 

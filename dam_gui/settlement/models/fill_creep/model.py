@@ -23,7 +23,7 @@ _MOST_LAWS = 24
 _FEWEST_OF_A_PEER = 8
 _MOST_READINGS = 400
 # What even a well fitted model may miss, as a share of the response to new load and of the creep.
-_LOAD_DOUBT, _CREEP_DOUBT = 0.05, 0.1
+_LOAD_DOUBT, _CREEP_DOUBT = 0.05, 0.15
 _alone: dict[str, Estimate] = {}
 """Each cell's estimate by itself, which all its neighbours ask for."""
 

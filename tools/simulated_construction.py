@@ -22,7 +22,7 @@ CREEP_LAWS: dict[str, Callable[[Floats], Floats]] = {
     "two stages": lambda t: -np.expm1(-t / 20) - 1.5 * np.expm1(-t / 450),
     "stretched": lambda t: -np.expm1(-np.sqrt(t / 200)),
 }
-BASE, CREST_HALF_WIDTH = 700.0, 5.0
+CREST_HALF_WIDTH = 5.0
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class SimulatedDam:
     cells: dict[str, Cell]
 
 
-def simulate_dam(seed: int, start: float = 19_400.0) -> SimulatedDam:
+def simulate_dam(seed: int, start: float = 19_400.0, base: float = 700.0) -> SimulatedDam:
     """The height, schedule, stiffness, stress under the slopes and noise all vary with the seed."""
     rng, law = np.random.default_rng(seed), list(CREEP_LAWS)[seed % len(CREEP_LAWS)]
     height, slope = rng.uniform(80, 220), rng.uniform(1.3, 1.7)
@@ -52,13 +52,14 @@ def simulate_dam(seed: int, start: float = 19_400.0) -> SimulatedDam:
     working = (age + rng.uniform(0, YEAR)) % YEAR > rng.choice([0, 60, 110])
     pace = working * np.exp(rng.choice([0, 3]) * smoothed(rng.standard_normal(len(age)), 40.0))
     top = int(rng.uniform(550, 1100))
-    top += int(np.argmax(working[top:])) + 40 * (not working[top])
-    fill = BASE + height * np.minimum(np.cumsum(pace) / pace[: top + 1].sum(), 1)
+    while not working[top - 30 : top + 1].all():  # the last lifts are placed in one go
+        top += 1
+    fill = base + height * np.minimum(np.cumsum(pace) / pace[: top + 1].sum(), 1)
     top = int(np.argmax(fill >= fill[-1] - 1e-9))
     begun = top + int(rng.uniform(360, 480))
     full = begun + int(rng.uniform(120, 330))
     hold = np.array([0, 0.4, 0.4 + rng.choice([0.01, 0.2]), 1]) * (full - begun) + begun
-    level = np.interp(age, hold, BASE + height * np.array([0.08, 0.55, 0.56, 0.95]))
+    level = np.interp(age, hold, base + height * np.array([0.08, 0.55, 0.56, 0.95]))
     turn = 2 * np.pi * (age - full) / YEAR
     level -= np.where(age > full, rng.choice([0, 0.02, 0.06]) * height * (1 - np.cos(turn)), 0)
     level += 1.5 * np.sin(turn) * (age < begun)
@@ -73,23 +74,23 @@ def simulate_dam(seed: int, start: float = 19_400.0) -> SimulatedDam:
     ):
         for column, place in enumerate(places):
             below, offset = share * height, round(place * (1 - share) * height * slope)
-            surface = BASE + height - max(abs(offset) - CREST_HALF_WIDTH, 0) / slope
+            surface = base + height - max(abs(offset) - CREST_HALF_WIDTH, 0) / slope
             covered = -spreading * np.logaddexp(-fill / spreading, -surface / spreading)
-            depth = np.maximum((covered if offset else fill) - BASE - below, 0)
+            depth = np.maximum((covered if offset else fill) - base - below, 0)
             soft = 21e3 * below / modulus * rng.lognormal(0, 0.12)
             pressed = soft * 60 * ((depth + 15) / 60) ** stiffening / stiffening
-            head = (np.maximum.accumulate(level) - BASE) / height
+            head = (np.maximum.accumulate(level) - base) / height
             wet = (
                 rng.uniform(0.5, 1.5) * 0.1 * soft * 60 * np.exp(-place) * head ** rng.uniform(2, 3)
             )
             own = ratio * rng.lognormal(0, 0.15)
-            truth = pressed + wet + 0.1 * wet[-1] * ((level - BASE) / height) ** 2
+            truth = pressed + wet + 0.1 * wet[-1] * ((level - base) / height) ** 2
             steps = np.diff(pressed, prepend=pressed[0]) + rng.uniform(1, 2) * np.diff(
                 wet, prepend=wet[0]
             )
-            steps += 0.3 * soft * np.diff(np.minimum(fill, BASE + below), prepend=BASE)
+            steps += 0.3 * soft * np.diff(np.minimum(fill, base + below), prepend=base)
             truth += own * fftconvolve(steps, creep)[: len(age)]
-            first = int(np.argmax(fill > BASE + below + 1))
+            first = int(np.argmax(fill > base + below + 1))
             truth -= truth[first]
             drift = smoothed(rng.standard_normal(len(age)), 90.0) * np.sqrt(180)
             read = (
@@ -101,13 +102,13 @@ def simulate_dam(seed: int, start: float = 19_400.0) -> SimulatedDam:
             rows = np.arange(first + -first % spacing, full + 420, spacing)
             cells[f"ES{row + 1}-{column + 1}"] = Cell(
                 offset,
-                round(BASE + below, 1),
+                round(base + below, 1),
                 Series(start + age[rows], read[rows].round(1)),
                 Series(start + age, truth),
             )
     fills, levels = (
         Series(start + age, values.round(2))[: full + 420 : spacing] for values in (fill, level)
     )
-    toe, crest = round(CREST_HALF_WIDTH + slope * height, 1), round(BASE + height, 1)
-    corners = (-toe, BASE), (-CREST_HALF_WIDTH, crest), (CREST_HALF_WIDTH, crest), (toe, BASE)
+    toe, crest = round(CREST_HALF_WIDTH + slope * height, 1), round(base + height, 1)
+    corners = (-toe, base), (-CREST_HALF_WIDTH, crest), (CREST_HALF_WIDTH, crest), (toe, base)
     return SimulatedDam(law, Outline(corners), fills, levels, start + top, start + full, cells)
