@@ -1,53 +1,34 @@
 """Forecasts of dams that are being built: `python -m benchmarks.construction`.
 
 A figure is the RMSE over that of repeating the last reading, as a geometric mean over the cells.
-To save time, the forecasters that are slow and have no vote on a young dam are not trained.
 """
 
 import argparse
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import SHARED, geometric_mean, has_shared, rmse, scratch_project
+from benchmarks.quick_fits import quick_fit
 from dam_gui.project import Project
-from dam_gui.settlement.forecast import backtest
-from dam_gui.settlement.forecast.fitting import Fit, assemble
+from dam_gui.settlement.forecast.fitting import Fit
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.slowing import rate_reached
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
-from dam_gui.settlement.models.registry import FORECASTERS
-from dam_gui.settlement.models.training import train
 from dam_gui.settlement.records.record import Record
-from dam_gui.support.progress import silent
 from dam_gui.workflows.fitting import records_to_learn
 from dam_gui.workflows.importing import import_file
 from tools.simulated_construction import simulate_dam
 from tools.simulated_sites import add_simulated_dam
-
-_NEEDED = {name: entry for name, entry in FORECASTERS.items() if entry.young or not entry.votes}
-_NEEDED = {"state-space": FORECASTERS["state-space"]} | {
-    name: entry for name, entry in _NEEDED.items() if not entry.compared
-}
 
 
 def fits_at(
     project: Project, origin: float, names: list[str] | None = None
 ) -> Iterator[tuple[str, Fit, Record]]:
     whole, taught, _ = records_to_learn(project, names, None, origin)
-    with patch.dict(FORECASTERS, _NEEDED, clear=True), threadpool_limits(1):
-        for name, record in taught.items():
-            folds = map(record.until, backtest.origins(record.readings))
-            earlier = [train(known, Settings(), 0, silent)[1] for known in folds]
-            yield (
-                name,
-                assemble(record, *train(record, Settings(), 0, silent), earlier)[0],
-                whole[name],
-            )
+    for name, record in taught.items():
+        yield name, quick_fit(record)[0], whole[name]
 
 
 def scores(fit: Fit, record: Record, last_day: float) -> dict[str, float]:

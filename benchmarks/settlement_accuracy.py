@@ -27,7 +27,6 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
 from dam_gui.settlement.models.preparation import prepare
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.training import total
-from dam_gui.settlement.monitoring.alarms import model_runs
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.clock import YEAR, dates_of
@@ -77,7 +76,7 @@ def measure(project: Project, share: float, references: list[float] | None = Non
                     (band.lower <= test.values) & (test.values <= band.upper)
                 ),
                 "covered, next reading": np.mean(np.abs(misses) <= judged.half_width),
-                "total alarms": len(model_runs(judged)),
+                "total alarms": len(states[point.name].episodes),
                 "total point-years": test.span / YEAR,
             }
         )

@@ -18,6 +18,7 @@ from dam_gui.compaction.density.settings import Settings as ForestSettings
 from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.presentation.plots.render import png_of
 from dam_gui.project import Project
+from dam_gui.project.alarms import FIRST_LIMITS
 from dam_gui.project.migrations import FORMAT_VERSION
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import EXCLUSION, Channel
@@ -65,6 +66,8 @@ def add_settlement(project: Project, scratch: Path) -> None:
     set_dam(project, Dam(Axis((0, 0), (90, 40)), Outline(((-90, 410), (0, 474), (90, 410)))))
     choose_training(project, TrainingChoice(seed=5))
     checking.set_limits(project, {"测点2": Limits(value=60)})
+    with project.write() as db:
+        FIRST_LIMITS.put(db, "", Limits(value=900))
     first = checking.check_points(project).alarms[0].number
     checking.acknowledge(project, [first], Acknowledgement(_SIGNER, date(2011, 1, 5), "seen"))
     save_scenario(project, Scenario("down", move_to(environment.last_day, 462, 457, 0.5)))

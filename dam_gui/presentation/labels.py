@@ -9,7 +9,7 @@ from dam_gui.compaction.pits.statistics import Flag
 from dam_gui.compaction.pits.table import MEASURED_BY_CELL, input_message
 from dam_gui.presentation.table import Status
 from dam_gui.project.reviewed import EXCLUSION
-from dam_gui.settlement.monitoring import monitor
+from dam_gui.settlement.monitoring.status import Status as Judgement
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.language import mark, tr
 from dam_gui.support.messages import catalogue
@@ -131,10 +131,10 @@ ACTION_LABELS = {
     "released": mark("Released"),
 }
 _STATES: dict[object, str] = {
-    monitor.Status.NORMAL: mark("Normal"),
-    monitor.Status.UNJUDGED: mark("Not judged"),
-    monitor.Status.WATCH: mark("Watch"),
-    monitor.Status.ALARM: mark("Alarm"),
+    Judgement.NORMAL: mark("Normal"),
+    Judgement.UNJUDGED: mark("Not judged"),
+    Judgement.WATCH: mark("Watch"),
+    Judgement.ALARM: mark("Alarm"),
     Verdict.FAIL: mark("Fail"),
     Verdict.UNKNOWN: mark("Unknown"),
     Verdict.DOUBTFUL: mark("Doubtful"),
@@ -164,11 +164,11 @@ _CAUSES = {
 }
 
 
-def label_of(state: monitor.Status | Verdict | PitState) -> str:
+def label_of(state: Judgement | Verdict | PitState) -> str:
     return tr(_STATES[state])
 
 
-def status_cell(state: monitor.Status | Verdict | PitState) -> Status:
+def status_cell(state: Judgement | Verdict | PitState) -> Status:
     return Status(label_of(state), state.severity)
 
 

@@ -1,33 +1,55 @@
 """The tables of the safety review."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 import numpy as np
 
+from dam_gui.presentation.construction_text import STAGE_LABELS
 from dam_gui.presentation.labels import status_cell
 from dam_gui.presentation.table import Column, Status, Table
-from dam_gui.settlement.monitoring import monitor
 from dam_gui.settlement.monitoring.alarms import Alarm
+from dam_gui.settlement.monitoring.limits import Grade, Limits
 from dam_gui.settlement.monitoring.state import DamState, PointState
-from dam_gui.support.clock import dates_of
-from dam_gui.support.language import mark, prose, tr
+from dam_gui.settlement.monitoring.status import Status as Judgement
+from dam_gui.support.clock import dates_of, day_text
+from dam_gui.support.language import clauses, listed, mark, prose, tr
 from dam_gui.support.severity import Severity
 
 _KINDS = {
     "model": mark("Against the model"),
+    "movement": mark("Against its own record"),
+    "spike": mark("Spike"),
+    "date": mark("Doubtful date"),
+    "value warning": mark("Warning on the value"),
+    "rate warning": mark("Warning on the rate"),
+    "difference warning": mark("Warning on the difference"),
     "value": mark("Limit on the value"),
     "rate": mark("Limit on the rate"),
     "difference": mark("Limit on the difference"),
     "overdue": mark("Overdue"),
 }
+LEVEL_LABELS = {"action": mark("Action level"), "warning": mark("Warning level")}
+DIRECTION_LABELS = {"positive": mark("Positive only"), "negative": mark("Negative only")}
 
 
 def counts_sentence(state: DamState) -> str:
-    counts = {status.value: state.count(status) for status in monitor.Status}
-    return tr(
+    counts = {status.value: state.count(status) for status in Judgement}
+    said = tr(
         "Points in alarm: {alarm}. To watch: {watch}. Not judged: {unjudged}. Normal: {normal}.",
         **counts,
     )
+    missed = tr(
+        "Readings that could not be judged: {count} of {total}, since training or else in the "
+        "last year.",
+        count=(count := sum(point.unjudged() for point in state.points)),
+        total=sum(len(point.reviewed.statuses) for point in state.points),
+    )
+    return prose([said, missed]) if count else said
+
+
+def unplaced_sentence(names: Sequence[str]) -> str:
+    return tr("Not drawn, for want of a place in the register: {names}.", names=listed(names))
 
 
 def overall_severity(state: DamState) -> Severity:
@@ -42,7 +64,9 @@ def attention_table(points: Sequence[PointState]) -> Table:
         Column(tr("Status"), [status_cell(p.status) for p in points]),
         Column(tr("Last read"), dates_of(np.floor([r.readings.days[-1] for r in reviewed]))),
         Column(tr("Reading"), [r.readings.values[-1] for r in reviewed], 2),
-        Column(tr("Expected"), [r.judged.expected[-1] if r.judged else None for r in reviewed], 2),
+        Column(tr("Expected"), [r.expected[-1] for r in reviewed], 2),
+        Column(tr("Least step noticed"), [_two_digits(r.step) for r in reviewed]),
+        Column(tr("Least drift a month"), [_two_digits(r.drift) for r in reviewed]),
         Column(tr("Why"), [prose([*p.reasons, *stale * p.out_of_date]) for p in points]),
     )
 
@@ -55,30 +79,38 @@ def alarms_table(alarms: Sequence[Alarm]) -> Table:
         Column(tr("Kind"), [tr(_KINDS.get(e.kind, e.kind)) for e in episodes]),
         Column(tr("Raised"), dates_of(np.floor([e.raised for e in episodes]))),
         Column(tr("Last"), dates_of(np.floor([e.last for e in episodes]))),
+        Column(tr("Present size"), [e.size for e in episodes], 1),
         Column(tr("State"), [_state(alarm) for alarm in alarms]),
-        Column(tr("Why"), [prose(e.reasons) for e in episodes]),
+        Column(tr("Why"), [prose(alarm.reasons) for alarm in alarms]),
     )
 
 
 def limits_table(points: Sequence[PointState]) -> Table:
-    trained, limits = [p.watched.trained_until for p in points], [p.watched.limits for p in points]
-    return Table.of(
-        Column(tr("Point"), [p.name for p in points]),
-        Column(tr("Model trained to"), [None if d is None else dates_of(d)[()] for d in trained]),
-        Column(tr("Value"), [limit.value for limit in limits]),
-        Column(tr("Rate a month"), [limit.rate for limit in limits]),
-        Column(tr("Difference"), [limit.difference for limit in limits]),
-        Column(tr("Overdue (days)"), [limit.overdue for limit in limits]),
-    )
+    heads = [tr("Point"), tr("Model trained to"), tr("Applies"), tr("Value"), tr("Rate a month")]
+    rows = [
+        (p.name, day and day_text(day), grade_label(entry.grade), *astuple(entry.limits))
+        for p in points
+        for day in [p.watched.trained_until]
+        for entry in p.watched.graded
+        if entry.grade == Grade() or entry.limits != Limits()
+    ]
+    return Table.of_rows([*heads, tr("Difference"), tr("Overdue (days)")], rows)
+
+
+def grade_label(grade: Grade) -> str:
+    labels = LEVEL_LABELS | DIRECTION_LABELS | STAGE_LABELS
+    return clauses(tr(labels[part]) for part in astuple(grade) if part)
 
 
 def check_table(point: PointState) -> Table:
     """The newest reading first."""
-    reviewed, judged, unit = point.reviewed, point.reviewed.judged, point.unit
-    blank = np.full(len(reviewed.statuses), np.nan)
-    expected, half = (judged.expected, judged.half_width) if judged else (blank, blank)
-    cells = {status: status_cell(status) for status in monitor.Status}
-    with_neighbours = reviewed.with_neighbours if judged else blank
+    reviewed, unit = point.reviewed, point.unit
+    expected, half, with_neighbours = (
+        reviewed.expected,
+        reviewed.half_width,
+        reviewed.with_neighbours,
+    )
+    cells = {status: status_cell(status) for status in Judgement}
     return Table.of(
         Column(tr("Date"), dates_of(reviewed.readings.days)[::-1]),
         Column(tr("Measured ({unit})", unit=unit), reviewed.readings.values[::-1], 2),
@@ -92,6 +124,10 @@ def check_table(point: PointState) -> Table:
 
 def _state(alarm: Alarm) -> Status:
     if (seen := alarm.acknowledgement) is None:
-        return Status(tr("Open"), Severity.BAD if alarm.holds_back else Severity.WATCH)
+        return Status(tr("Open"), Severity.WATCH if alarm.is_warning else Severity.BAD)
     signed = tr("Acknowledged by {name} on {date}.", name=seen.by, date=seen.on)
     return Status(f"{signed} {seen.comment}".strip(), Severity.NEUTRAL)
+
+
+def _two_digits(value: float) -> float:
+    return float(f"{value:.2g}") if np.isfinite(value) else np.nan

@@ -1,15 +1,19 @@
-"""Stored alarms, their acknowledgements, and the site's limits."""
+"""Stored judgements and alarms, their acknowledgements, and the site's limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from dam_gui.project.rows import Database
-from dam_gui.project.stores import Records
+from dam_gui.project.stores import Entries, Records
 from dam_gui.settlement.monitoring.alarms import Alarm
-from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.monitoring.limits import Grade, Graded, Limits
+from dam_gui.settlement.monitoring.watched import Judgements
 
 EVERY_POINT = ""
-LIMITS = Records("limits", Limits)
-"""As they were entered, by point or under `EVERY_POINT`."""
+JUDGEMENTS = Records("judgements", Judgements)
+FIRST_LIMITS = Records("limits", Limits)
+"""Those that a project had before its history held any."""
+LIMITS = Entries("limits", Graded)
+"""By point or under `EVERY_POINT`."""
 _ALARMS = Records("alarm", Alarm)
 
 
@@ -27,5 +31,14 @@ def store_alarms(db: Database, alarms: Sequence[Alarm]) -> None:
         _ALARMS.remove(db, number)
 
 
-def limits_of(entered: Mapping[str, Limits], point: str) -> Limits:
-    return entered.get(point, Limits()).over(entered.get(EVERY_POINT, Limits()))
+def load_limits(db: Database, point: str) -> dict[Grade, Limits]:
+    """As they were entered."""
+    first = {Grade(): FIRST_LIMITS.get(db, point) or Limits()}
+    return first | {entry.grade: entry.limits for _, entry in LIMITS.read(db, point)}
+
+
+def limits_of(db: Database, point: str) -> list[Graded]:
+    """Those in force on a point, from the most general to the most particular."""
+    general, own = load_limits(db, EVERY_POINT), load_limits(db, point)
+    grades = sorted(general | own, key=lambda g: (bool(g.stage), bool(g.direction), g.level))
+    return [Graded(g, own.get(g, Limits()).over(general.get(g, Limits()))) for g in grades]

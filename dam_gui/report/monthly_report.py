@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from dam_gui.presentation import safety_tables as tables
-from dam_gui.presentation.plots.safety import draw_check, draw_dam, draw_profiles
+from dam_gui.presentation.plots.safety import draw_check, draw_dam, draw_profiles, unplaced
 from dam_gui.presentation.settlement_text import period
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
 from dam_gui.settlement.monitoring.alarms import Alarm
-from dam_gui.settlement.monitoring.monitor import ALARM, WATCH, Status
+from dam_gui.settlement.monitoring.monitor import ALARM, WATCH
 from dam_gui.settlement.monitoring.state import DamState, PointState
+from dam_gui.settlement.monitoring.status import Status
 from dam_gui.support.clock import MONTH, days_of
 from dam_gui.support.language import captioned, prose, tr
 
@@ -38,7 +39,7 @@ def _verdict(worst: Status) -> str:
         Status.ALARM: tr("There are alarms to act on"),
         Status.WATCH: tr("No alarms, but some points need watching"),
         Status.UNJUDGED: tr("No alarms, but not every point could be judged"),
-        Status.NORMAL: tr("Every point behaves as its model expects"),
+        Status.NORMAL: tr("Every point behaves as expected"),
     }[worst]
 
 
@@ -50,6 +51,8 @@ def _current(alarm: Alarm, since: float) -> bool:
 def _body(state: DamState, urgent: list[PointState], since: float) -> Iterator[Block]:
     yield Heading(tr("The state of each point"))
     yield Picture(tr("The points by status"), partial(draw_dam, state), 72)
+    if names := unplaced(state):
+        yield tables.unplaced_sentence(names)
     points = tables.attention_table(state.most_urgent_first())
     yield Listing(tr("All points, the most urgent first"), points)
     if profiles := state.profiles():
@@ -70,5 +73,10 @@ def _body(state: DamState, urgent: list[PointState], since: float) -> Iterator[B
         "too. An alarm stays open until someone acknowledges it.",
         watch=WATCH,
         alarm=ALARM,
+    )
+    yield tr(
+        "With or without a model, each point's movement since its last reading and over 30, 90 and "
+        "365 days is held against its earlier rate, the load added and the like instruments "
+        "nearby. A step or a drift smaller than those in the table of points may go unnoticed."
     )
     yield Listing(tr("Models and limits in force"), tables.limits_table(state.points))

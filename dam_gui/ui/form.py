@@ -155,6 +155,9 @@ class NumberTable(QTableWidget):
         self.setHorizontalHeaderLabels(heads)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.setTabKeyNavigation(False)
+        self.show_numbers(rows)
+
+    def show_numbers(self, rows: Iterable[Iterable[float | None]]) -> None:
         for line, values in enumerate(rows):
             for place, value in enumerate(values):
                 self.setItem(line, place, QTableWidgetItem(number_text(value)))

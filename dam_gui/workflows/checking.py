@@ -7,11 +7,12 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from dam_gui.project import Project, alarms, fits, records
+from dam_gui.project import Database, Project, alarms, fits, history, records
 from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, merged
-from dam_gui.settlement.monitoring.limits import Limits
-from dam_gui.settlement.monitoring.safety_review import Watched, review
+from dam_gui.settlement.monitoring.limits import Grade, Graded, Limits
+from dam_gui.settlement.monitoring.safety_review import review
 from dam_gui.settlement.monitoring.state import DamState, PointState
+from dam_gui.settlement.monitoring.watched import Watched
 from dam_gui.support.clock import dates_of, days_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
@@ -21,37 +22,20 @@ _COLUMNS = "point date measured expected lower upper status reason with_neighbou
 
 
 def check_points(project: Project) -> DamState:
-    """Reviews every point against its frozen model, and stores the alarms unless read-only."""
+    """Reviews every reading of every point, and stores what was found unless read-only."""
     with project.read() as db:
-        environment = points.load_environment(db)
-        found = points.load_records(db, records.points(db), environment)
-        instruments = {instrument.name: instrument for instrument in records.instruments(db)}
-        origins, limits = fits.ORIGINS.all(db), alarms.LIMITS.all(db)
-        monitors = {name: fits.load_monitor(db, name, origin) for name, origin in origins.items()}
-        known = alarms.load_alarms(db)
-    watched = {
-        name: Watched(
-            instruments[name].unit,
-            record.readings,
-            record.resets,
-            alarms.limits_of(limits, name),
-            monitors.get(name),
-            origins[name].trained_until if name in origins else None,
-            points.place_of(instruments[name]),
-            record.environment,
-            instruments[name].quantity,
-        )
-        for name, record in found.items()
-        if len(record.readings)
-    }
+        watched, origins, known = _watched(db), fits.ORIGINS.all(db), alarms.load_alarms(db)
     reviewed = review(watched, float(days_of(date.today())))
-    episodes = {name: own.episodes for name, own in reviewed.items()}
-    register = merged(known, episodes)
-    if register != known and not project.read_only:
+    found = {name: own.found for name, own in reviewed.items()}
+    register = merged(known, found)
+    changed = [n for n, own in reviewed.items() if not own.judgements.equals(watched[n].before)]
+    if (changed or register != known) and not project.read_only:
         with project.write() as db:
             # Merged again, so that an acknowledgement made meanwhile is kept.
-            register = merged(alarms.load_alarms(db), episodes)
+            register = merged(alarms.load_alarms(db), found)
             alarms.store_alarms(db, register)
+            for name in changed:
+                alarms.JUDGEMENTS.put(db, name, reviewed[name].judgements)
     still_open = [alarm for alarm in register if alarm.acknowledgement is None]
     states = (
         PointState(
@@ -59,37 +43,40 @@ def check_points(project: Project) -> DamState:
             watched[name],
             own,
             tuple(alarm for alarm in still_open if alarm.point == name),
-            name in origins and points.is_out_of_date(found[name], origins[name]),
+            name in origins and points.is_out_of_date(watched[name].record, origins[name]),
         )
         for name, own in reviewed.items()
     )
     return DamState(tuple(states), tuple(register))
 
 
-def check_trained(project: Project, names: Sequence[str] | None) -> list[PointState]:
-    """The named points, or all that have a model."""
+def check_named(project: Project, names: Sequence[str] | None) -> list[PointState]:
+    """The named points, or all."""
     with project.read() as db:
-        wanted = points.trained_points(db, names)
+        wanted = points.chosen_points(db, names)
     states = {point.name: point for point in check_points(project).points}
     return [states[name] for name in wanted if name in states]
 
 
 def check_table(states: Sequence[PointState]) -> pd.DataFrame:
-    """A row for each reading after its model's last, with the command line's columns."""
+    """A row for each reading that is new to its model or in doubt, with the command's columns."""
     parts = [
-        (
-            np.full(len(judged.readings), point.name, object),
-            dates_of(judged.readings.days),
-            judged.readings.values,
-            judged.expected.round(6),
-            (judged.expected - judged.half_width).round(6),
-            (judged.expected + judged.half_width).round(6),
-            [status.value for status in point.reviewed.statuses],
-            [" ".join(map(str, reasons)) for reasons in point.reviewed.reasons],
-            point.reviewed.with_neighbours.round(6),
-        )
+        [
+            column[own.new]
+            for column in (
+                np.full(len(own.new), point.name, object),
+                dates_of(own.readings.days),
+                own.readings.values,
+                own.expected.round(6),
+                (own.expected - own.half_width).round(6),
+                (own.expected + own.half_width).round(6),
+                np.array([status.value for status in own.statuses]),
+                np.array([" ".join(map(str, reasons)) for reasons in own.reasons], object),
+                own.with_neighbours.round(6),
+            )
+        ]
         for point in states
-        if (judged := point.reviewed.judged)
+        for own in [point.reviewed]
     ]
     columns = map(np.concatenate, zip(*parts, strict=True))
     names = _COLUMNS.split()
@@ -109,23 +96,60 @@ def acknowledge(project: Project, numbers: Sequence[int], signed: Acknowledgemen
         for number in numbers:
             if number not in register or register[number].acknowledgement:
                 raise InputError(tr("There is no open alarm number {number}.", number=number))
-            register[number] = replace(register[number], acknowledgement=signed)
+            register[number] = replace(
+                alarm := register[number], acknowledgement=signed, seen_until=alarm.episode.last
+            )
         alarms.store_alarms(db, list(register.values()))
 
 
-def entered_limits(project: Project) -> dict[str, Limits]:
-    """The limits for every point, then each point's own."""
+def entered_limits(project: Project) -> dict[Grade, dict[str, Limits]]:
+    """For each grade that has any, the general one first: every point's, then each point's own."""
     with project.read() as db:
-        stored = alarms.LIMITS.all(db)
-        return {
-            name: stored.get(name, Limits()) for name in (alarms.EVERY_POINT, *records.points(db))
-        }
+        stored = {n: alarms.load_limits(db, n) for n in (alarms.EVERY_POINT, *records.points(db))}
+    used = [g for own in stored.values() for g, limits in own.items() if limits != Limits()]
+    return {
+        grade: {name: own.get(grade, Limits()) for name, own in stored.items()}
+        for grade in dict.fromkeys([Grade(), *used])
+    }
 
 
-def set_limits(project: Project, limits: Mapping[str, Limits]) -> None:
+def set_limits(project: Project, limits: Mapping[str, Limits], grade: Grade | None = None) -> None:
+    """Those that change are one entry of the history."""
+    grade = grade or Grade()
     if any(not 0 < v < np.inf for own in limits.values() for v in astuple(own) if v is not None):
         raise InputError(tr("A limit must be a number above zero."))
+    if grade != Grade() and any(own.overdue for own in limits.values()):
+        raise InputError(tr("The overdue limit has no level, direction or stage."))
     with project.write() as db:
         points.chosen_points(db, [name for name in limits if name != alarms.EVERY_POINT])
-        for name, own in limits.items():
-            alarms.LIMITS.put(db, name, own)
+        old = {name: alarms.load_limits(db, name).get(grade, Limits()) for name in limits}
+        if changed := {name: own for name, own in limits.items() if own != old[name]}:
+            name, own = next(iter(changed.items()))
+            steps = zip(vars(own), astuple(old[name]), astuple(own), strict=True)
+            said = ", ".join(f"{kind} {a or 0:g} → {b or 0:g}" for kind, a, b in steps if a != b)
+            subject = " ".join(filter(None, (name or "*", *astuple(grade)))) + f": {said}"
+            action = history.begin(db, "limits", "readings", subject, len(changed))
+            for name, own in changed.items():
+                alarms.LIMITS.add(db, action, name, Graded(grade, own))
+
+
+def _watched(db: Database) -> dict[str, Watched]:
+    environment, origins = points.load_environment(db), fits.ORIGINS.all(db)
+    found = points.load_records(db, records.points(db), environment)
+    stages = tuple(points.load_stages(db, environment, np.inf))
+    return {
+        entry.name: Watched(
+            found[entry.name],
+            entry.unit,
+            entry.quantity,
+            points.place_of(entry),
+            fits.load_monitor(db, entry.name, origin) if origin else None,
+            origin.trained_until if origin else None,
+            tuple(alarms.limits_of(db, entry.name)),
+            stages,
+            alarms.JUDGEMENTS.get(db, entry.name),
+        )
+        for entry in records.instruments(db)
+        for origin in [origins.get(entry.name)]
+        if len(found[entry.name].readings)
+    }

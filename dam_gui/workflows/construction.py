@@ -19,13 +19,7 @@ from dam_gui.settlement.forecast.outlook import Reaching
 from dam_gui.settlement.forecast.scenarios import Scenario
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.series import Series
-from dam_gui.settlement.records.stages import (
-    BELOW_CREST,
-    EnteredStages,
-    Stage,
-    fill_periods,
-    find_stages,
-)
+from dam_gui.settlement.records.stages import BELOW_CREST, EnteredStages, Stage, fill_periods
 from dam_gui.support.clock import day_text
 from dam_gui.support.errors import InputError
 from dam_gui.support.geometry import Dam
@@ -61,9 +55,9 @@ def construction_of(project: Project, asked: Question) -> Construction | None:
         whole = plan.apply(whole, day, day)
         cells = [replace(c, environment=plan.apply(c.environment, day, day)) for c in cells]
     known, crest = whole.until(day), dam.outline.crest if dam.outline else None
-    fill, level = (known.series.get(load, Series.of()) for load in ("fill", "level"))
-    stages = find_stages(fill, level, crest)
-    stages = entered.over(stages, day) if entered else stages
+    fill = known.series.get("fill", Series.of())
+    with project.read() as db:
+        stages = points.load_stages(db, known, day)
     topped = bool(crest and fill and fill.values.max() >= crest - BELOW_CREST)
     rest = _rest(stages, fill, day if topped else min(entered.until, day) if entered else -np.inf)
     planned = whole.series.get("fill", Series.of())

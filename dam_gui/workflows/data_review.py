@@ -26,6 +26,7 @@ _ACTIONS = {
     "register": mark("Register entry of {subject} ({count:,})"),
     "event": mark("Event on {subject} added ({count:,})"),
     "remove_event": mark("Event on {subject} removed ({count:,})"),
+    "limits": mark("Limits changed, {subject} ({count:,})"),
     "accept": mark("Corrections to {subject} accepted ({count:,})"),
     "reject": mark("Corrections to {subject} rejected ({count:,})"),
 }

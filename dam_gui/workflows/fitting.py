@@ -9,7 +9,7 @@ import numpy as np
 
 from dam_gui import __version__
 from dam_gui.project import Project, fits, records
-from dam_gui.project.alarms import load_alarms
+from dam_gui.project.alarms import JUDGEMENTS, load_alarms
 from dam_gui.settlement.forecast import backtest
 from dam_gui.settlement.forecast.backtest import Score
 from dam_gui.settlement.forecast.fitting import Fit, assemble, require_overlap, require_trainable
@@ -18,7 +18,8 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings, Traini
 from dam_gui.settlement.models.preparation import PreparedRecord
 from dam_gui.settlement.models.registry import algorithms
 from dam_gui.settlement.models.training import Models, train
-from dam_gui.settlement.monitoring.neighbours import nearest
+from dam_gui.settlement.monitoring.calibration import Doubted
+from dam_gui.settlement.monitoring.neighbours import nearby
 from dam_gui.settlement.records.record import Record
 from dam_gui.support.clock import day_text, days_of, now
 from dam_gui.support.errors import InputError
@@ -26,6 +27,7 @@ from dam_gui.support.language import tr
 from dam_gui.support.messages import Message, message
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.workflows import points
+from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.pool import TaskDetail, in_processes
 
 _MOST_PEERS = 8
@@ -79,6 +81,8 @@ def fit_points(
     stored = training_choice(project)
     settings, seed = settings or stored.settings, stored.seed if seed is None else seed
     last_day = float(days_of(until)) if until else np.inf
+    if not renewal:
+        check_points(project)  # every reading is judged before it can be learned
     first_day = float(days_of(since)) if since else None
     whole, taught, refused = records_to_learn(project, names, first_day, last_day)
     if refused and (names or not taught) and not renewal:
@@ -111,6 +115,8 @@ def fit_points(
                 fit = _store(project, whole[name].until(last_day), tasks[own[0]], trained)
                 fitted.scores[name], fitted.notes[name] = fit.held_out, list(map(str, fit.notes))
                 progress(Step(reached, detail=Live(name, None)))
+    if not renewal:
+        check_points(project)
     return replace(fitted, scores={name: fitted.scores[name] for name in taught})
 
 
@@ -149,10 +155,8 @@ def records_to_learn(
             refused.append(str(error))
             continue
         if (own := known[name].staged()).young:
-            # Without positions, those beside it in the file are the likeliest to be near.
-            listed = sorted(cells, key=lambda other: abs(cells.index(other) - cells.index(name)))
-            near = dict.fromkeys([*nearest(name, placed, _MOST_PEERS), *listed[1:]])
-            own = replace(own, peers=tuple(known[other] for other in list(near)[:_MOST_PEERS]))
+            near = nearby(name, cells, placed, _MOST_PEERS)
+            own = replace(own, peers=tuple(known[other] for other in near))
         taught[name] = own.until(last_day)
     return whole, taught, refused
 
@@ -184,7 +188,11 @@ def _store(
     (data, final), *folds = trained
     assert data is not None
     earlier = [models for _, models in folds]
-    fit, monitor = assemble(task.record, data, final, earlier)
+    with project.read() as db:
+        alarms = [alarm for alarm in load_alarms(db) if alarm.point == task.point]
+    fit, monitor = assemble(
+        task.record, data, final, earlier, Doubted.of(alarms, final.trained_until)
+    )
     count = len(whole.readings) - len(task.record.readings)
     held_back = [message("fit.held_back", count=count)] if count else []
     fit = replace(fit, notes=(*task.notes, *held_back, *fit.notes))
@@ -198,7 +206,10 @@ def _store(
         {name: algorithms()[name] for name in fit.names},
         fit.held_out,
         task.trained_from,
+        tuple(fit.outliers.tolist()),
     )
     with project.write() as db:
         fits.store_fit(db, task.point, origin, fit, monitor)
+        if judged := JUDGEMENTS.get(db, task.point):
+            JUDGEMENTS.put(db, task.point, replace(judged, late=np.zeros_like(judged.late)))
     return fit

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import Database, Project, fits, records, register
-from dam_gui.project.alarms import LIMITS, limits_of
+from dam_gui.project.alarms import limits_of
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.scenarios import PLANNED, Scenario
 from dam_gui.settlement.forecast.study import Compared, Origin, Point, Study, study
@@ -184,7 +184,7 @@ def load_point(db: Database, name: str, environment: Environment) -> Point:
         instrument.unit,
         instrument.fill_height,
         record.readings,
-        limits_of(LIMITS.all(db), name),
+        limits_of(db, name)[0].limits,
         fit,
         origin,
         points.is_out_of_date(record, origin),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from dam_gui.project import Database, fits, records, register, series
+from dam_gui.project.construction import ENTERED_STAGES
 from dam_gui.project.register import Instrument
 from dam_gui.project.site import DAM
 from dam_gui.settlement.forecast.study import Origin
@@ -12,9 +13,11 @@ from dam_gui.settlement.records.gauge_house import with_gauge_house
 from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.record import Record, Siting
+from dam_gui.settlement.records.screening import SPIKE
 from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.records.stages import Stage, find_stages
 from dam_gui.support.arrays import Floats
-from dam_gui.support.clock import days_of
+from dam_gui.support.clock import DAY_SECONDS, days_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.geometry import Dam, Outline
 from dam_gui.support.language import listed, tr
@@ -42,12 +45,15 @@ def load_records(db: Database, names: Sequence[str], environment: Environment) -
         if instrument.gauge_house not in ("", name):
             readings = with_gauge_house(readings, load_series(db, instrument.gauge_house))
         fill = load_series(db, name, "fill").daily() if name in filled else None
+        rejected = [d for d in series.decisions(db, "readings", name) if not d.accepted]
         return Record(
             readings,
             Environment(environment.series | {"fill": fill}) if fill else environment,
             days(name, "replacement", "rezeroing"),
             days(name, "earthquake"),
             days(name, "first_filling"),
+            np.ravel([(d.first, d.last) for d in rejected if d.fault == SPIKE])
+            / (1e6 * DAY_SECONDS),
             _siting(instrument, outline, bool(fill)),
         )
 
@@ -60,6 +66,14 @@ def load_series(db: Database, name: str, kind: str = "readings") -> Series:
     return Series.of(frame["date"].to_numpy(), frame["value"].to_numpy())
 
 
+def load_stages(db: Database, environment: Environment, day: float) -> list[Stage]:
+    """As they stood on a day: found from the loads, under those that the engineer entered."""
+    outline, entered = (DAM.get(db) or Dam()).outline, ENTERED_STAGES.get(db)
+    fill, level = (environment.series.get(n, Series.of()).until(day) for n in ("fill", "level"))
+    found = find_stages(fill, level, outline.crest if outline else None)
+    return entered.over(found, day) if entered else found
+
+
 def place_of(instrument: Instrument) -> Floats | None:
     place = np.array([instrument.chainage, instrument.offset, instrument.elevation], float)
     return place if np.isfinite(place[:2]).any() else None
@@ -67,9 +81,10 @@ def place_of(instrument: Instrument) -> Floats | None:
 
 def _siting(instrument: Instrument, outline: Outline | None, own_fill: bool) -> Siting:
     offset = np.nan if instrument.offset is None else float(instrument.offset)
+    surface = float(outline.span(offset)[1]) if outline else np.nan
     return Siting(
         offset,
-        float(outline.span(offset)[1]) if outline else np.nan,
+        np.inf if outline and surface >= outline.crest else surface,
         outline.crest - outline.base if outline else np.nan,
         own_fill,
         instrument.quantity == "settlement",

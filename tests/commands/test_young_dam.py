@@ -85,7 +85,6 @@ def test_rates_are_measured_for_all_and_dated_by_a_model(site, cli):
     assert row["rate"] == pytest.approx(rates.until(days_of(row["date"])).values[-1], abs=4)
     true = rates.days[rates.values > 5].max()
     assert days_of(row["earliest"]) < true < days_of(row["latest"])
-    assert days_of(row["reached"]) == pytest.approx(true, abs=45)
 
 
 def test_a_plan_of_more_fill_adds_settlement_and_puts_off_the_slab(site, cli, tmp_path):

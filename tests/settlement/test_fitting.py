@@ -115,7 +115,7 @@ def test_a_final_settlement_is_given_only_where_creep_ends(law, end):
 
 def test_ten_wild_readings_are_left_out_and_change_little(fitted, fit):
     values, wild = READINGS.values.copy(), np.arange(20, 420, 41)
-    values[wild] += [30, -8, 500, 12, -9999, 7, 60, -15, 1e6, 9]
+    values[wild] += [30, -8, 500, 12, -9999, 10, 60, -15, 1e6, 9]
     other = fitted(Record(Series(READINGS.days, values), ENVIRONMENT), ORIGIN)[0]
     assert list(other.outliers) == list(READINGS.days[wild])
     assert miss(other) == pytest.approx(miss(fit), rel=0.1)

@@ -8,8 +8,9 @@ from dam_gui.presentation.labels import label_of
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import SYMBOLS, Plot
 from dam_gui.presentation.plots.settlement import reading_axis
-from dam_gui.settlement.monitoring.monitor import ALARM, WATCH, Status
+from dam_gui.settlement.monitoring.monitor import ALARM, WATCH
 from dam_gui.settlement.monitoring.state import DamState, PointState, Profiles
+from dam_gui.settlement.monitoring.status import Status
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import day_text
 from dam_gui.support.language import tr
@@ -44,6 +45,13 @@ def draw_dam(state: DamState, canvas: Canvas) -> None:
             plot.getAxis(side).setTicks([])
 
 
+def unplaced(state: DamState) -> list[str]:
+    """The points that `draw_dam` leaves out."""
+    section = _placed(state, SECTION) or _placed(state, _ALONG_AXIS)
+    drawn = {point.name for point, _ in (*_placed(state, PLAN), *section)}
+    return [point.name for point in state.points if drawn and point.name not in drawn]
+
+
 def _placed(state: DamState, axes: tuple[int, int]) -> list[tuple[PointState, Floats]]:
     found = [(p, p.watched.place[list(axes)]) for p in state.points if p.watched.place is not None]
     return [(point, place) for point, place in found if np.isfinite(place).all()]
@@ -60,9 +68,9 @@ def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
     _status_dots(plot, places[:, 0], places[:, 1], [point.status for point, _ in placed], 13)
     # Points at one spot of this view share a label, which names the worst of them.
     spots: dict[tuple[float, ...], list[PointState]] = {}
-    for point, place in sorted(placed, key=lambda pair: -list(Status).index(pair[0].status)):
+    for point, place in sorted(placed, key=lambda pair: -pair[0].status.rank):
         spots.setdefault(tuple(place), []).append(point)
-    margin = np.array([0.15, 0.35]) * np.maximum(np.ptp(places, axis=0), 1)
+    margin = np.array([0.15, 0.35]) * np.maximum(np.ptp(places, axis=0), 20)
     low, high = places.min(axis=0) - margin, places.max(axis=0) + margin
     plot.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
     named = np.empty((0, 2))
@@ -92,25 +100,25 @@ def draw_profiles(profiles: Profiles, canvas: Canvas) -> None:
 
 def draw_check(point: PointState, canvas: Canvas) -> None:
     """New readings against what was expected of each, and their departure from the frozen model."""
-    theme, reviewed, judged = canvas.theme, point.reviewed, point.reviewed.judged
+    theme, reviewed = canvas.theme, point.reviewed
     title = tr("{point}: readings and one-step predictions", point=point.name)
     plot = canvas.plot(
         0, title=title, y=reading_axis(point.unit, point.watched.quantity), dates=True
     )
     first, new = reviewed.readings.days[0], reviewed.readings
-    before = point.watched.readings.after(first - max(new.span / 3, 180))[: -len(new)]
+    before = point.watched.readings.after(first - max(new.span / 3, 180))
+    before = before[~np.isin(before.days, new.days)]
     plot.dots(before.days, before.values, theme.faint, tr("Earlier readings"), 4)
-    if judged:
-        expected, colour = judged.expected, theme.colour(0)
-        low, high = expected - judged.half_width, expected + judged.half_width
+    if reviewed.judged:
+        expected, colour = reviewed.expected, theme.colour(0)
+        low, high = expected - reviewed.half_width, expected + reviewed.half_width
         plot.band(new.days, low, high, colour, tr("95 % band"))
         plot.line(new.days, np.where(np.isnan(low), np.nan, expected), colour, tr("Expected"))
-        if len(new) < 3:  # too few for a line to show
+        if np.isfinite(expected).sum() < 3:  # too few for a line to show
             plot.dots(np.tile(new.days, 3), np.r_[expected, low, high], colour, size=9, symbol="+")
         title = tr("CUSUM-type test against the frozen model")
-        lower = canvas.plot(1, title=title, y=tr("Std. deviations"), dates=True)
-        departure = np.where(judged.judged, judged.departure, np.nan)
-        lower.line(new.days, departure, theme.ink, width=1, dots=3)
+        lower = canvas.plot(1, title=title, y=tr("Score"), dates=True)
+        lower.line(new.days, reviewed.departure, theme.ink, width=1, dots=3)
         for level, status in ((WATCH, Status.WATCH), (ALARM, Status.ALARM)):
             lower.rule(level, status.severity.colour, label_of(status))
             lower.rule(-level, status.severity.colour)

@@ -35,7 +35,7 @@ def settlement_field(cells: Sequence[Cell], outline: Outline | None, day: float)
     if len(known) < 3:
         return Field(rows[:, :2], rows[:, 2], np.eye(2), np.full((1, 1), np.nan))
     extent = np.array([known[:, :2].min(axis=0), known[:, :2].max(axis=0)])
-    x, z = np.meshgrid(*(np.linspace(*extent[:, i].tolist(), _GRID[i]) for i in (0, 1)))
+    x, z = np.meshgrid(*(np.linspace(extent[0, i], extent[1, i], _GRID[i]) for i in (0, 1)))
     try:
         grid = CloughTocher2DInterpolator(known[:, :2], known[:, 2], rescale=True)(x, z)
     except QhullError:  # all in one line

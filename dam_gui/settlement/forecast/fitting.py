@@ -5,21 +5,23 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 import numpy as np
-from scipy.special import stdtrit
 
 from dam_gui.settlement.forecast import backtest
 from dam_gui.settlement.forecast.backtest import Band, Fold, Score
 from dam_gui.settlement.forecast.ensemble import MEANS, Ensemble, mix, recommended
-from dam_gui.settlement.forecast.young_bands import loaded_since, widenings
-from dam_gui.settlement.models.factors import Part
+from dam_gui.settlement.forecast.young_bands import widenings
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
 from dam_gui.settlement.models.preparation import PreparedRecord
 from dam_gui.settlement.models.registry import ENSEMBLE, NAIVE
-from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.training import Models, total
+from dam_gui.settlement.monitoring.calibration import (
+    Doubted,
+    NextReading,
+    before_any_alarm,
+    calibrate_monitor,
+)
 from dam_gui.settlement.monitoring.monitor import Monitor
-from dam_gui.settlement.monitoring.one_step import follow
-from dam_gui.settlement.records.loads import Loads
+from dam_gui.settlement.records.loads import Loads, loaded_since
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
@@ -30,17 +32,9 @@ from dam_gui.support.messages import Message, message, words
 
 FEWEST_READINGS = 6
 _LATELY = 30
+_HYBRID = "vmd-lstm-svr"
 _LARGEST_VALUE = 1e12
 NO_SKILL = message("fit.no_skill")
-
-
-@dataclass(frozen=True)
-class NextReading:
-    """Backtest errors in telling each reading from all before it."""
-
-    rmse: float
-    repeating_rmse: float
-    count: int
 
 
 @dataclass(frozen=True)
@@ -81,7 +75,7 @@ class Fit:
 
 
 def hybrid_of(models: Models) -> Hybrid:
-    return cast(Hybrid, models.by_name["vmd-lstm-svr"])
+    return cast(Hybrid, models.by_name[_HYBRID])
 
 
 def require_trainable(record: Record, name: str) -> None:
@@ -118,6 +112,7 @@ def assemble(
     data: PreparedRecord,
     final: Models,
     earlier: Sequence[Models],
+    doubted: Doubted | None = None,
 ) -> tuple[Fit, Monitor]:
     """`earlier` are the models trained at the backtest's origins."""
     begun = [models for models in earlier if models.trained_until >= data.readings.days[0]]
@@ -145,8 +140,11 @@ def assemble(
     fallen_back = (
         [] if choice == ENSEMBLE else [message("fit.fallen_back") if has_skill else NO_SKILL]
     )
-    monitor, next_reading = _calibrate(record, data, final, trials)
+    monitor, next_reading = calibrate_monitor(record, data, final, trials)
     noise = float(np.hypot(np.sqrt(monitor.model.likeliest.variance), monitor.within_day))
+    monitor = before_any_alarm(monitor, data, begun, doubted or Doubted())
+    if monitor.last_day < data.readings.days[-1]:
+        fallen_back.append(message("fit.in_alarm"))
     return Fit(
         final,
         weights,
@@ -165,13 +163,8 @@ def assemble(
     ), monitor
 
 
-def _on_datum_of(data: PreparedRecord, origin: float) -> Series:
-    shift = data.offsets.after(origin).values.sum()
-    return Series(data.readings.days, data.readings.values - shift)
-
-
 def _readings_after(data: PreparedRecord, models: Models) -> Series:
-    later = _on_datum_of(data, models.trained_until).after(models.trained_until)
+    later = data.on_datum_of(models.trained_until).after(models.trained_until)
     end = max([models.trained_until + backtest.HORIZON * data.basis.span, *later.days[:1]])
     return later.until(end)
 
@@ -181,7 +174,7 @@ def _predictions(models: Models, loads: Loads, days: Floats) -> dict[str, Floats
 
 
 def _fold(data: PreparedRecord, models: Models, measured: Series) -> Fold:
-    past = _on_datum_of(data, models.trained_until).until(models.trained_until).values
+    past = data.on_datum_of(models.trained_until).until(models.trained_until).values
     recent = past[-max(len(past) // 4, 1) :]
     naive = {NAIVE: past[-1], **dict(zip(MEANS, (past.mean(), recent.mean()), strict=True))}
     predicted = _predictions(models, data.loads, measured.days)
@@ -190,83 +183,14 @@ def _fold(data: PreparedRecord, models: Models, measured: Series) -> Fold:
     return Fold(models.trained_until, measured, predicted, bool(loading))
 
 
-def _calibrate(
-    record: Record, data: PreparedRecord, final: Models, trials: Sequence[tuple[Models, Series]]
-) -> tuple[Monitor, NextReading]:
-    """Follows each fold's model up to the next origin, so that every reading is told once."""
-    ends = [*(models.trained_until for models, _ in trials[1:]), np.inf]
-    days, misses, spreads = [], [], []
-    for (models, readings), end in zip(trials, ends, strict=True):
-        if len(told := readings.until(end)):
-            followed = follow(_state_space(models), data.loads, told)
-            days.append(told.days)
-            misses.append(told.values - followed.expected)
-            spreads.append(followed.spread)
-    errors = np.concatenate(misses)
-    sizes = Series(np.concatenate(days), errors / np.concatenate(spreads))
-    # The model's own spread counts as ten readings, which steadies a short record.
-    tail = max(np.quantile(np.abs(sizes.values), 0.95) / 1.96, _rms(np.clip(sizes.values, -4, 4)))
-    inflation = float(np.sqrt((10 + len(errors) * tail**2) / (10 + len(errors))))
-    steps = np.diff(data.readings.values)[np.searchsorted(data.readings.days, sizes.days) - 1]
-    model = _state_space(final)
-    parts = model.parts(data.loads, data.readings.days)
-    monitor = Monitor(
-        model,
-        max(inflation, 0.8),
-        float(stdtrit(len(errors) + 2, 0.975)),
-        _within_day(record.readings),
-        _needed_loads(final, data, _rms(errors)),
-        float(np.ptp(parts[Part.WATER] + parts[Part.SEASON])),
-        float(max(10 * _rms(errors), 2 * np.abs(errors).max())),
-        Series(sizes.days, sizes.values / inflation),
-    )
-    return monitor, NextReading(_rms(errors), _rms(steps), len(errors))
-
-
-def _needed_loads(final: Models, data: PreparedRecord, noise: float) -> tuple[str, ...]:
-    """The level, and any other load that does more than the noise when it strays from the usual."""
-    model, days, loads = _state_space(final), data.readings.days, data.loads
-
-    def matters(name: str) -> bool:
-        last_year = replace(loads, values={**loads.values, name: np.roll(loads.values[name], 365)})
-        change = model.regression(last_year, days) - model.regression(loads, days)
-        return float(change.std()) > noise
-
-    return tuple(
-        name for name in data.basis.scales if name == "level" or (name != "fill" and matters(name))
-    )
-
-
-def _within_day(readings: Series) -> float:
-    daily = readings.daily()
-    spare = len(readings) - len(daily)
-    about_mean = (
-        readings.values - daily.values[np.searchsorted(daily.days, np.floor(readings.days))]
-    )
-    shared = about_mean[about_mean != 0]
-    return (
-        float(np.quantile(np.abs(shared), 0.95) / 1.96)
-        if spare > len(daily) / 2 and len(shared)
-        else 0.0
-    )
-
-
 def _notes(data: PreparedRecord, final: Models, young: bool) -> list[Message]:
     notes = []
     if not data.loads.values:
         notes.append(message("fit.no_loads"))
     if not (data.basis.seasonal or young):
         notes.append(message("fit.no_season"))
-    if not young and hybrid_of(final).modes is None:
+    if not young and _HYBRID in final.by_name and hybrid_of(final).modes is None:
         notes.append(message("fit.too_short"))
     if len(data.outliers):
         notes.append(message("fit.outliers", count=len(data.outliers)))
     return notes
-
-
-def _state_space(models: Models) -> StateSpace:
-    return cast(StateSpace, models.by_name["state-space"])
-
-
-def _rms(values: Floats) -> float:
-    return float(np.sqrt(np.mean(values**2)))

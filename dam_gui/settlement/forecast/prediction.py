@@ -6,11 +6,11 @@ import numpy as np
 
 from dam_gui.settlement.forecast.ensemble import mix
 from dam_gui.settlement.forecast.fitting import Fit
-from dam_gui.settlement.forecast.young_bands import loaded_since, spread_about
+from dam_gui.settlement.forecast.young_bands import spread_about
 from dam_gui.settlement.models.factors import Part
 from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.settlement.models.training import total
-from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.loads import Environment, loaded_since
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.errors import InputError

@@ -37,6 +37,8 @@ class Origin:
     scores: dict[str, Score]
     trained_from: Day | None = None
     """Where earlier readings were left out."""
+    outliers: tuple[Day, ...] = ()
+    """The days whose readings were left out as spikes."""
 
     @property
     def is_current(self) -> bool:

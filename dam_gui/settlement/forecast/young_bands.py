@@ -10,21 +10,10 @@ from dam_gui.settlement.forecast.ensemble import mix
 from dam_gui.settlement.models.fill_creep.model import FillCreep
 from dam_gui.settlement.models.registry import ENSEMBLE, votes
 from dam_gui.settlement.models.training import Models, total
-from dam_gui.settlement.records.loads import Loads
-from dam_gui.support.arrays import Floats, Mask
+from dam_gui.settlement.records.loads import Loads, loaded_since
+from dam_gui.support.arrays import Floats
 
-# Metres of new fill or of new water that count as loading.
-_NEW_LOAD = {"fill": 0.3, "level": 5.0}
 _MOST_WIDENING = 4.0
-
-
-def loaded_since(loads: Loads, start: float, days: Floats) -> Mask:
-    """Where the fill or the reservoir has since stood higher than ever before."""
-    at, loaded = loads.index(np.r_[start, days]), np.zeros(len(days), bool)
-    for name in _NEW_LOAD.keys() & loads.values.keys():
-        highest = np.maximum.accumulate(loads.values[name])[at]
-        loaded |= highest[1:] > highest[0] + _NEW_LOAD[name]
-    return loaded
 
 
 def spread_about(

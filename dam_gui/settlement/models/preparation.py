@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, median_filter
+from scipy.ndimage import maximum_filter1d
 
 from dam_gui.settlement.models.factors import Basis
 from dam_gui.settlement.models.state_space.evidence import Posterior, Problem, regress
@@ -19,9 +19,9 @@ from dam_gui.support.messages import Message, message
 
 _FEWEST_FOR_LOADS = 12
 _FEWEST_FOR_CLEANING = 20
-# In robust standard deviations: where a reading starts to lose weight, where it is left out, and
+# In robust standard deviations: where a reading starts to lose weight, and
 # where a step is no longer put down to the factors.
-_DOUBTFUL, _OUTLYING, _STEP = 5, 8, 7
+_DOUBTFUL, _STEP = 5, 7
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,11 @@ class PreparedRecord:
     """The steps found at known events, which `readings` no longer hold."""
     notes: tuple[Message, ...]
 
+    def on_datum_of(self, day: float) -> Series:
+        return Series(
+            self.readings.days, self.readings.values - self.offsets.after(day).values.sum()
+        )
+
 
 def prepare(record: Record) -> PreparedRecord:
     """`record` must already end at the forecast's origin."""
@@ -49,20 +54,18 @@ def prepare(record: Record) -> PreparedRecord:
             np.ones(len(daily), bool),
             tuple(n for n in notes if n.code != "fit.no_level"),
         )
-    sound = sound_readings(record) if record.young else daily[covered][~_far_off(daily[covered])]
+    sound = sound_readings(record)
+    outliers = np.setdiff1d(daily.days, sound.days)
+    sound = sound[np.isin(sound.days, daily.days[covered])]
     basis = Basis.of(float(daily.days[0]), sound, loads, names, record.fillings)
     events = _first_readings_after(record, sound)
-    reliability, outliers, steps = _weigh(sound, loads, basis, events)
-    on_last_datum = sound.values + steps.sum() - np.cumsum(steps)
-    kept = ~outliers | record.young
-    # A step beside a wild reading moves on to the next one that is kept.
-    jump = np.diff(np.cumsum(reliability.jump)[kept], prepend=0)
+    reliability, steps = _weigh(sound, loads, basis, events)
     return PreparedRecord(
-        Series(sound.days[kept], on_last_datum[kept]),
+        Series(sound.days, sound.values + steps.sum() - np.cumsum(steps)),
         loads,
         basis,
-        ObservationVariances(reliability.unrest[kept], reliability.doubt[kept], jump),
-        np.setdiff1d(daily.days[covered], sound.days[kept]),
+        reliability,
+        outliers,
         Series(sound.days[events], steps[events]),
         notes,
     )
@@ -94,17 +97,6 @@ def _usable_loads(readings: Series, loads: Loads) -> tuple[list[str], Mask, tupl
     return names, covered, tuple(notes)
 
 
-def _far_off(readings: Series) -> Mask:
-    """Readings so far from their neighbours that they would bend even a first fit."""
-    if len(readings) < _FEWEST_FOR_CLEANING:
-        return np.zeros(len(readings), bool)
-    smooth = median_filter(readings.values, 7, mode="mirror")
-    usual = np.subtract(*np.percentile(smooth, [95, 5])) + 6 * robust_spread(
-        np.diff(readings.values)
-    )
-    return np.asarray((np.abs(readings.values - smooth) > usual) & (usual > 0))
-
-
 def _first_readings_after(record: Record, readings: Series) -> Mask:
     events = np.zeros(len(readings) + 1, bool)
     events[np.searchsorted(readings.days, np.floor(np.r_[record.resets, record.shocks]))] = True
@@ -114,15 +106,15 @@ def _first_readings_after(record: Record, readings: Series) -> Mask:
 
 def _weigh(
     readings: Series, loads: Loads, basis: Basis, events: Mask
-) -> tuple[ObservationVariances, Mask, Floats]:
-    """How far each reading is trusted, which are wild, and the step at each event."""
+) -> tuple[ObservationVariances, Floats]:
+    """How far each reading is trusted, and the step at each event."""
     age = basis.age(readings.days) / basis.span
     # Old readings say less about the dam as it is now, and those of its first years least.
     unrest = np.exp(0.5 * (1 - age)) * (1 + np.exp(-10 * age))
     reliability = ObservationVariances(unrest, np.zeros(len(age)), np.where(events, UNKNOWN, 0.0))
     groups = RECIPES["state-space"].factors(basis, loads, readings.days)
     problem = Problem.of(readings.days, groups, readings.values)
-    outliers, noise = np.zeros(len(age), bool), NOISES[0]
+    noise = NOISES[0]
     for attempt in range(4 if len(readings) >= _FEWEST_FOR_CLEANING else 1):
         choice = [noise] if attempt % 2 else NOISES[1::3]
         fit = max(
@@ -130,15 +122,14 @@ def _weigh(
         )
         noise, residual = fit.noise, problem.columns @ fit.residual_weights
         if len(readings) >= _FEWEST_FOR_CLEANING:
-            reliability, found = _downweight(readings.days, residual, fit, reliability)
-            outliers |= found
+            reliability = _downweight(readings.days, residual, fit, reliability)
     steps = np.where(events, look_back(readings.days, residual, noise, reliability).step, 0)
-    return reliability, outliers, steps
+    return reliability, steps
 
 
 def _downweight(
     days: Floats, residual: Floats, fit: Posterior, reliability: ObservationVariances
-) -> tuple[ObservationVariances, Mask]:
+) -> ObservationVariances:
     seen = look_back(days, residual, fit.noise, reliability)
     errors = np.abs(seen.error) / np.sqrt(seen.error_variance)
     steps = np.nan_to_num(np.abs(seen.step) / np.sqrt(seen.step_variance))
@@ -152,9 +143,4 @@ def _downweight(
     stepped = (step_size > _STEP) & (steps >= strongest) & ~doubtful
     doubt = np.where(doubtful, (error_size**2 - _DOUBTFUL**2) * seen.error_variance, 0)
     jump = np.where(stepped, step_size**2 * seen.step_variance, 0)
-    outliers = doubtful & (error_size > _OUTLYING)
-    return replace(
-        reliability,
-        doubt=reliability.doubt + doubt + UNKNOWN * outliers,
-        jump=reliability.jump + jump,
-    ), outliers
+    return replace(reliability, doubt=reliability.doubt + doubt, jump=reliability.jump + jump)

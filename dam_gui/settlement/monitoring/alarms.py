@@ -1,15 +1,20 @@
 """Alarms: a run of alarming readings counts as one."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
-from itertools import chain, count
+from itertools import count
 
-from dam_gui.settlement.monitoring.monitor import Judged, Status
-from dam_gui.support.arrays import Floats
-from dam_gui.support.clock import Day
-from dam_gui.support.messages import Message
+import numpy as np
+
+from dam_gui.settlement.records.series import Series
+from dam_gui.support.clock import Day, day_text
+from dam_gui.support.messages import Message, message
+
+MOVEMENTS = ("model", "movement", "spike")
+"""The kinds that are one alarm where they meet, since they are tests of the same thing."""
+_OUTGROWN = 1.5
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,27 @@ class Episode:
     raised: Day
     last: Day
     reasons: tuple[Message, ...]
+    size: float | None = None
+    """At `last`: how far the point is from what was expected, or beyond its limit."""
+
+
+@dataclass(frozen=True)
+class Found:
+    """An episode as one review sees it."""
+
+    episode: Episode
+    sizes: Series = field(default_factory=Series.of)
+    margin: float = 0
+    """A growth so small is noise."""
+
+    def meets(self, known: Episode) -> bool:
+        new = self.episode
+        alike = new.kind == known.kind or {new.kind, known.kind} <= set(MOVEMENTS)
+        return alike and new.onset <= known.last and known.raised <= new.last
+
+    def outgrows(self, day: float) -> bool:
+        before, since = np.abs(self.sizes.until(day).values), np.abs(self.sizes.after(day).values)
+        return bool(since.max(initial=0) > _OUTGROWN * before.max(initial=0) + self.margin)
 
 
 @dataclass(frozen=True)
@@ -35,61 +61,73 @@ class Alarm:
     point: str
     episode: Episode
     acknowledgement: Acknowledgement | None = None
+    seen_until: Day | None = None
+    """Its last reading when it was acknowledged."""
+    outgrown: tuple[Acknowledgement, ...] = ()
+    """Earlier acknowledgements, after each of which it grew and was opened again."""
+
+    @property
+    def is_warning(self) -> bool:
+        return self.episode.kind.endswith(("overdue", "warning"))
 
     @property
     def holds_back(self) -> bool:
         """Whether training must leave its readings out."""
-        return self.acknowledgement is None and self.episode.kind != "overdue"
+        by_record = self.episode.kind in MOVEMENTS[1:]
+        return not (self.acknowledgement or self.is_warning or by_record)
+
+    @property
+    def reasons(self) -> tuple[Message, ...]:
+        """Why it was raised, and how it stands now."""
+        now, size = list(self.episode.reasons), self.episode.size
+        if size is not None and self.episode.last > self.episode.raised:
+            code = "alarm.size" if self.episode.kind in MOVEMENTS else "alarm.beyond_limit"
+            now.insert(0, message(code, size=size, date=day_text(self.episode.last)))
+        if self.outgrown and not self.acknowledgement:
+            seen = self.outgrown[-1]
+            now.insert(0, message("alarm.reopened", name=seen.by, date=seen.on.isoformat()))
+        return tuple(now)
 
 
-def merged(known: Sequence[Alarm], found: Mapping[str, Sequence[Episode]]) -> list[Alarm]:
+def merged(known: Sequence[Alarm], found: Mapping[str, Sequence[Found]]) -> list[Alarm]:
     """The register of alarms after a review of the points in `found`.
 
-    An episode that touches a known alarm prolongs it. Only a person closes an alarm, except that
+    An episode that meets a known alarm prolongs it. Only a person closes an alarm, except that
     an overdue one goes when the reading comes.
     """
     numbers = count(max((alarm.number for alarm in known), default=0) + 1)
-    kept: dict[tuple[str, str], list[Alarm]] = defaultdict(list)
+    kept: dict[str, list[Alarm]] = defaultdict(list)
     for alarm in known:
-        now = found.get(alarm.point, [alarm.episode])
-        late = any(e.kind == "overdue" and e.last == alarm.episode.last for e in now)
+        now = found.get(alarm.point, [Found(alarm.episode)])
+        late = any(new.meets(alarm.episode) for new in now)
         if alarm.episode.kind != "overdue" or alarm.acknowledgement or late:
-            kept[alarm.point, alarm.episode.kind].append(alarm)
+            kept[alarm.point].append(alarm)
     for point, episodes in found.items():
+        own = kept[point]
         for new in episodes:
-            alike = kept[point, new.kind]
-            for i, alarm in enumerate(alike):
-                old = alarm.episode
-                if new.raised <= old.last and old.raised <= new.last:
-                    # What was acknowledged keeps the reasons that its signer saw.
-                    fresh = alarm.acknowledgement is None and new.raised == old.raised
-                    longer = replace(new if fresh else old, last=max(old.last, new.last))
-                    alike[i] = replace(alarm, episode=longer)
-                    break
-            else:
-                alike.append(Alarm(next(numbers), point, new))
-    return sorted(chain(*kept.values()), key=lambda alarm: (alarm.episode.raised, alarm.number))
+            met = [i for i, alarm in enumerate(own) if new.meets(alarm.episode)]
+            if not met:
+                own.append(Alarm(next(numbers), point, new.episode))
+            at = max(met or [len(own) - 1], key=lambda i: own[i].episode.last)
+            own[at] = _prolonged(own[at], new)
+    every = [alarm for own in kept.values() for alarm in own]
+    return sorted(every, key=lambda alarm: (alarm.episode.raised, alarm.number))
 
 
-def model_runs(judged: Judged) -> list[list[int]]:
-    """The readings of each run of alarms. One that could not be judged does not end a run."""
-    told = [i for i, status in enumerate(judged.statuses) if status is not Status.UNJUDGED]
-    alarming = (place for place, i in enumerate(told) if judged.statuses[i] is Status.ALARM)
-    return [[told[place] for place in run] for run in _runs(alarming)]
-
-
-def limit_episodes(kind: str, days: Floats, reasons: Mapping[int, Message]) -> list[Episode]:
-    return [
-        Episode(kind, days[run[0]], days[run[0]], days[run[-1]], (reasons[run[0]],))
-        for run in _runs(reasons)
-    ]
-
-
-def _runs(numbers: Iterable[int]) -> list[list[int]]:
-    runs: list[list[int]] = []
-    for number in numbers:
-        if runs and runs[-1][-1] == number - 1:
-            runs[-1].append(number)
-        else:
-            runs.append([number])
-    return runs
+def _prolonged(alarm: Alarm, found: Found) -> Alarm:
+    old, new = alarm.episode, found.episode
+    # What was acknowledged keeps the reasons that its signer saw.
+    fresh = not alarm.acknowledgement and (new.kind, new.raised) == (old.kind, old.raised)
+    sized = len(found.sizes) and (
+        new.last > old.last or (new.last == old.last and new.kind == old.kind)
+    )
+    size = round(float(found.sizes.values[-1]), 6) if sized else old.size
+    episode = replace(new if fresh else old, last=max(old.last, new.last), size=size)
+    if not alarm.acknowledgement:
+        return replace(alarm, episode=episode)
+    seen_until = old.last if alarm.seen_until is None else alarm.seen_until
+    if found.outgrows(seen_until):
+        return Alarm(
+            alarm.number, alarm.point, episode, outgrown=(*alarm.outgrown, alarm.acknowledgement)
+        )
+    return replace(alarm, episode=episode, seen_until=seen_until)

@@ -1,35 +1,30 @@
 """The frozen model against which new readings are judged, and the judging."""
 
-from dataclasses import dataclass
-from enum import Enum
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
+from scipy.ndimage import median_filter
 
+from dam_gui.settlement.models.fill_creep.model import FillCreep
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.monitoring.one_step import Followed, follow
-from dam_gui.settlement.records.loads import Loads
+from dam_gui.settlement.monitoring.status import Status
+from dam_gui.settlement.records.loads import Loads, loaded_since
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints, Mask
-from dam_gui.support.clock import day_text
+from dam_gui.support.clock import MONTH, day_text
 from dam_gui.support.messages import Message, message
-from dam_gui.support.severity import Severity
 
 # In standard deviations. An alarm lasts until the departure has fallen below the watch level.
 WATCH, ALARM = 3.0, 4.0
+# Tests of a slow drift overlap, so far fewer pass a level by chance. These standard deviations of
+# one count as those beneath them.
+_DRIFT_SCALE = (0, 2.8, 3.35, 1e9), (0, 2.8, ALARM, 1e9)
 _SUDDEN_RUN = 3
-
-
-class Status(Enum):
-    NORMAL = "normal"
-    UNJUDGED = "unjudged"
-    WATCH = "watch"
-    ALARM = "alarm"
-
-    @property
-    def severity(self) -> Severity:
-        severities = {"normal": Severity.GOOD, "watch": Severity.WATCH, "alarm": Severity.BAD}
-        return severities.get(self.value, Severity.NEUTRAL)
+_MOST_FOLLOWED = 12
 
 
 @dataclass(frozen=True)
@@ -48,6 +43,18 @@ class Monitor:
     outlier_size: float
     innovations: Series
     """The backtest's next-reading errors, in standard deviations, for comparing neighbours."""
+    young: FillCreep | None = None
+    """On a young dam this judges, in place of `model`."""
+    least_drift: float | None = None
+    """The slowest new movement a month that raises an alarm within six months."""
+
+    @property
+    def judging(self) -> StateSpace | FillCreep:
+        return self.young or self.model
+
+    @property
+    def last_day(self) -> float:
+        return self.model.last_day
 
 
 @dataclass(frozen=True)
@@ -64,6 +71,10 @@ class Judged:
     """Where the run is so short that it is a step rather than a drift."""
     statuses: tuple[Status, ...]
     reasons: tuple[Message | None, ...]
+    beyond: Mask
+    """Where the loads are beyond what the model can speak for."""
+    displaced: Floats
+    """In an alarm, the distance from what was expected before it began; else from `expected`."""
 
     @cached_property
     def judged(self) -> Mask:
@@ -79,11 +90,11 @@ def judge(
 ) -> Judged:
     """`readings` follow the model's last; each is judged from the loads and those before it."""
     daily = readings.daily()
-    blind = loads.assumed(daily.days, monitor.needs)
-    outside = monitor.model.basis.outside(loads, daily.days)
-    since = np.r_[monitor.model.last_day, daily.days]
+    missing, (outside, beyond) = _missing(monitor, loads, daily.days), _range(monitor, loads, daily)
+    blind = np.any([np.zeros(len(daily), bool), *missing.values()], axis=0)
+    since = np.r_[monitor.last_day, daily.days]
     reset = np.diff(np.searchsorted(np.sort(np.floor(resets)), since, "right")) > 0
-    followed = follow(monitor.model, loads, daily, blind, reset, monitor.outlier_size)
+    followed = follow(monitor.judging, loads, daily, blind, reset, monitor.outlier_size)
     day = np.searchsorted(daily.days, np.floor(readings.days))
     expected = followed.expected[day]
     spread = np.hypot(monitor.inflation * followed.spread[day], monitor.within_day)
@@ -96,10 +107,10 @@ def judge(
         if reset[at]:
             status, reason = Status.UNJUDGED, message("reading.new_datum")
         elif blind[at] and abs(misses[i]) < monitor.reach + ALARM * spread[i]:
-            status, reason = (
-                Status.UNJUDGED,
-                _no_load(loads, daily.days[at : at + 1], monitor.needs),
-            )
+            load = next(name for name, where in missing.items() if where[at])
+            status, reason = Status.UNJUDGED, message(f"load_missing.{load}")
+        elif beyond[at]:
+            status, reason = Status.UNJUDGED, message("reading.outside_range")
         elif size >= WATCH:
             status = Status.ALARM if size >= ALARM or alarmed else Status.WATCH
             reason = _why(misses[i], departure[i], run[i], onset[i], outside[at], unit)
@@ -111,6 +122,20 @@ def judge(
         alarmed = alarmed if status is Status.UNJUDGED else status is Status.ALARM
         statuses.append(status)
         reasons.append(reason)
+    displaced, end = misses.copy(), -1
+    for first, *others in alarm_runs(statuses)[-_MOST_FOLLOWED:]:
+        if first > end and others:
+            ignored = blind | (daily.days >= onset[[first, *others[:3]]].min())
+            away = (
+                readings.values
+                - follow(monitor.judging, loads, daily, ignored, reset).expected[day]
+            )
+            end = _still_displaced(away, others[-1], spread, reset[day])
+            displaced[first : end + 1] = away[first : end + 1]
+            for i in range(others[-1] + 1, end + 1):
+                if statuses[i] is not Status.ALARM:
+                    statuses[i] = Status.ALARM
+                    reasons[i] = message("reading.displaced", date=day_text(onset[first]))
     half_width = np.where(reset[day], np.nan, monitor.coverage * spread)
     return Judged(
         readings,
@@ -122,7 +147,58 @@ def judge(
         run <= _SUDDEN_RUN,
         tuple(statuses),
         tuple(reasons),
+        ((outside | beyond) & ~blind & ~reset)[day],
+        displaced,
     )
+
+
+def alarm_runs(statuses: Sequence[Status]) -> list[list[int]]:
+    """The readings of each run of alarms. One that could not be judged does not end a run."""
+    told = [i for i, status in enumerate(statuses) if status is not Status.UNJUDGED]
+    groups = groupby(told, lambda i: statuses[i] is Status.ALARM)
+    return [list(run) for alarming, run in groups if alarming]
+
+
+def least_drift(monitor: Monitor, loads: Loads, spacing: float) -> float:
+    """Found by trial, on readings that are as expected but for a drift of 1 a month."""
+    days = monitor.last_day + np.arange(1, max(6 * MONTH // spacing, 1) + 1) * round(spacing)
+    expected = follow(monitor.judging, loads, Series(days, 0 * days), days > -np.inf).expected
+    drifting = Series(days, expected + (days - monitor.last_day) / MONTH)
+    departure = follow(monitor.judging, loads, drifting).drift[-1]
+    return float(_DRIFT_SCALE[0][2] * monitor.inflation / max(abs(departure), 1e-9))
+
+
+def _still_displaced(away: Floats, last: int, spread: Floats, reset: Mask) -> int:
+    """The last reading that has not come half way back. Time alone never makes a step normal."""
+    steady = median_filter(away, 5, mode="nearest", origin=2)
+    way, least = np.sign(steady[last]), max(abs(steady[last]) / 2, 2 * spread[last])
+    over = (way * steady < least) | (way * away < 0) | reset
+    return last + int(np.argmax(np.r_[over[last + 1 :], True]))
+
+
+def _missing(monitor: Monitor, loads: Loads, days: Floats) -> dict[str, Mask]:
+    """For each load that is needed, where it is not known."""
+    if not monitor.young:
+        return {name: loads.assumed(days, (name,)) for name in monitor.needs}
+    found = {}
+    if "level" in loads.values:  # which matters once the reservoir has begun to rise
+        risen = loaded_since(replace(loads, values={"level": loads.values["level"]}), -np.inf, days)
+        found["level"] = loads.assumed(days, ("level",)) & risen
+    if "fill" in loads.values:  # which may have gone on since its last survey
+        rising = (
+            np.subtract(*(loads.values["fill"][loads.index(days - ago)] for ago in (0, 60))) > 0.3
+        )
+        found["fill"] = loads.assumed(days, ("fill",)) & rising
+    return found
+
+
+def _range(monitor: Monitor, loads: Loads, daily: Series) -> tuple[Mask, Mask]:
+    """Where the loads are outside the trained range; and from when new fill or a first rise of the
+    reservoir has left the model behind. Neither happens to a young dam's."""
+    if monitor.young:
+        return np.zeros(len(daily), bool), np.zeros(len(daily), bool)
+    outside = monitor.model.basis.outside(loads, daily.days)
+    return outside, loaded_since(loads, monitor.last_day, daily.days)
 
 
 def _departures(
@@ -133,9 +209,14 @@ def _departures(
     Where a day has several readings, its mean counts only from the last of them on.
     """
     last_complete = day - np.r_[day[1:] == day[:-1], False]
-    joint = np.where(last_complete >= 0, followed.departure[last_complete] / inflation, 0)
+    drift = np.sign(followed.drift) * np.interp(np.abs(followed.drift) / inflation, *_DRIFT_SCALE)
+    stepped = np.abs(followed.departure) / inflation >= np.abs(drift)
+    joint = np.where(stepped, followed.departure / inflation, drift)[last_complete] * (
+        last_complete >= 0
+    )
+    runs = np.where(stepped, followed.run, followed.drift_run)
     alone = np.abs(own) >= np.abs(joint)
-    run = followed.run[last_complete].astype(np.int64) + day - last_complete
+    run = runs[last_complete].astype(np.int64) + day - last_complete
     return np.where(alone, own, joint), np.where(alone, 1, run)
 
 
@@ -151,7 +232,3 @@ def _why(
     if departure > 0:
         return message("reading.above", date=since, size=size)
     return message("reading.below", date=since, size=size)
-
-
-def _no_load(loads: Loads, day: Floats, needs: tuple[str, ...]) -> Message:
-    return next(message(f"load_missing.{name}") for name in needs if loads.assumed(day, (name,))[0])

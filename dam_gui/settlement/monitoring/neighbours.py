@@ -1,12 +1,13 @@
 """What other points add: a better expected reading, and whether the dam or an instrument moved."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from dam_gui.settlement.monitoring.monitor import WATCH, Judged
+from dam_gui.settlement.monitoring.movement import Track
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
 from dam_gui.support.messages import Message, message
@@ -15,6 +16,7 @@ _MOST = 4
 _FEWEST_SHARED = 12
 _ALIKE = 0.3
 _MOVED = 2.0
+_UNLIKE = 5
 # Readings this many days apart may belong to one round of the dam.
 _SAME_ROUND = 3
 
@@ -69,6 +71,13 @@ def nearest(name: str, places: Mapping[str, Floats], count: int) -> list[str]:
     return [others[i] for i in np.argsort(np.nansum(offsets**2, axis=1), kind="stable")[:count]]
 
 
+def nearby(name: str, names: Sequence[str], places: Mapping[str, Floats], count: int) -> list[str]:
+    """The `nearest`; for want of positions, those beside it among `names`, as in their file."""
+    at = names.index(name)
+    beside = [i for k in range(1, count + 1) for i in (at - k, at + k) if 0 <= i < len(names)]
+    return list(dict.fromkeys([*nearest(name, places, count), *(names[i] for i in beside)]))[:count]
+
+
 def expected_with_neighbours(
     own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]
 ) -> Floats:
@@ -98,15 +107,54 @@ def departures_beside(own: Judged, around: Neighbourhood, judged: Mapping[str, J
     return np.asarray(along * direction * np.sign(own.departure)[:, None])
 
 
-def diagnosis(around: Neighbourhood, along: Floats) -> Message:
-    """`along` is one reading's row of `departures_beside`."""
-    if not np.isfinite(along).any():
+def moved_along(
+    tracks: Mapping[str, Track], first: float, last: float, size: float
+) -> dict[str, float]:
+    """As `departures_beside`, from their records alone: whether each left its own earlier rate
+    between those days as a point did by `size`. NaN where it was not read, or is too noisy."""
+    found = {}
+    for name, track in tracks.items():
+        days, values = track.read.days, track.values
+        start, end = np.searchsorted(days, [first + 1, last + 1 + _SAME_ROUND]) - 1
+        base = max(min(np.searchsorted(days, first - max(last - first, 60)), start - 1), 0)
+        found[name] = np.nan
+        if 0 < start < end and days[end] >= last - _SAME_ROUND:
+            rate = (values[start] - values[base]) / (days[start] - days[base])
+            along = (values[end] - values[start] - rate * (days[end] - days[start])) * np.sign(size)
+            noise = 1.5 * track.noise[start]
+            if along >= max(abs(size) / 3, 2 * noise):
+                found[name] = WATCH
+            elif abs(size) > 3 * noise:
+                found[name] = 0.0
+    return found
+
+
+def diagnosis(along: Mapping[str, float]) -> Message:
+    """`along` is how far each neighbour departed in the way that the point did."""
+    if not (told := {name: size for name, size in along.items() if np.isfinite(size)}):
         return message("neighbours.none")
-    moved = [name for name, size in zip(around.names, along, strict=True) if size >= _MOVED]
-    if np.nanmax(along) >= WATCH or 2 * len(moved) >= np.isfinite(along).sum():
+    moved = [name for name, size in told.items() if size >= _MOVED]
+    if max(told.values()) >= WATCH or 2 * len(moved) >= len(told):
         return message("neighbours.moved", names=", ".join(moved))
-    quiet = [name for name, size in zip(around.names, along, strict=True) if size < _MOVED]
-    return message("neighbours.still", names=", ".join(quiet))
+    return message("neighbours.still", names=", ".join(name for name in told if name not in moved))
+
+
+def unlike(track: Track, others: Mapping[str, Track], unit: str) -> Message | None:
+    """Whether, with no load added, it has lately moved many times as far as any of them."""
+    quarter, today = track.windows[2], track.read.days[-1:]
+    loaded = track.added("fill", quarter)[-1] > 0.3 or track.added("level", quarter)[-1] > 5
+    if loaded or not quarter.start[-1]:
+        return None
+    theirs = {
+        name: float(other.at(other.windows[2].movements(other.values)[0], today)[0])
+        for name, other in others.items()
+        if other.windows[2].start[-1]
+    }
+    theirs = {name: abs(moved) for name, moved in theirs.items() if np.isfinite(moved)}
+    moved = float(quarter.movements(track.values)[0][-1])
+    if len(theirs) < 2 or abs(moved) <= _UNLIKE * max(theirs.values()) + 10 * track.noise[-1]:
+        return None
+    return message("reading.unlike", moved=moved, unit=unit, names=", ".join(theirs))
 
 
 def _jolts(judged: Judged) -> Floats:

@@ -1,135 +1,140 @@
-"""The safety review of all points: the model's judgement, the site's limits, and the neighbours."""
+"""The safety review of all points: each by its own record, its model, its neighbours and limits."""
 
 import functools
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from dam_gui.settlement.monitoring import neighbours
-from dam_gui.settlement.monitoring.alarms import Episode, limit_episodes, model_runs
-from dam_gui.settlement.monitoring.limits import Limits, breaches, overdue
-from dam_gui.settlement.monitoring.monitor import Judged, Monitor, Status, judge
+from dam_gui.settlement.monitoring.alarms import Episode, Found
+from dam_gui.settlement.monitoring.limits import breaches, overdue
+from dam_gui.settlement.monitoring.monitor import Judged, Monitor, judge
+from dam_gui.settlement.monitoring.movement import Track, examine
 from dam_gui.settlement.monitoring.neighbours import Neighbourhood
-from dam_gui.settlement.records.loads import Environment
-from dam_gui.settlement.records.series import Series
-from dam_gui.support.arrays import Floats
+from dam_gui.settlement.monitoring.sheet import Sheet
+from dam_gui.settlement.monitoring.status import Status
+from dam_gui.settlement.monitoring.watched import Reviewed, Watched
+from dam_gui.settlement.records.loads import Loads
 from dam_gui.support.messages import Message, message
 
-# The first few readings of an alarm date its onset: one alone may take a drift for a jump.
-_DATING = 4
-
-
-@dataclass(frozen=True)
-class Watched:
-    """One point, as the review needs it."""
-
-    unit: str
-    readings: Series
-    resets: Floats
-    limits: Limits
-    monitor: Monitor | None
-    trained_until: float | None
-    place: Floats | None
-    """Chainage, offset and elevation; NaN where one is unknown."""
-    environment: Environment
-    quantity: str = "settlement"
-
-
-@dataclass(frozen=True)
-class Reviewed:
-    """The readings after the model's last; for a point with none, or no model, its latest."""
-
-    readings: Series
-    statuses: tuple[Status, ...]
-    reasons: tuple[tuple[Message, ...], ...]
-    episodes: tuple[Episode, ...]
-    judged: Judged | None
-    with_neighbours: Floats
+_NEARBY = 6
+# So many readings at most, after so many days and usual intervals without one, may be misdated.
+_MOST_MISDATED, _LONG_SILENCE, _INTERVALS = 2, 180, 6
 
 
 def review(points: Mapping[str, Watched], today: float) -> dict[str, Reviewed]:
     """A point is compared only with those that measure the same thing."""
-    newest = max((float(point.readings.days[-1]) for point in points.values()), default=today)
-    reviewed: dict[str, Reviewed] = {}
+    ends = {name: _before_silence(point) for name, point in points.items()}
+    loads = [point.record.environment.last_day for point in points.values()]
+    # A lone late reading is believed while it is not far ahead of today and of all other records.
+    others = max([*ends.values(), *loads], default=today)
+    believed = (
+        min(others + _LONG_SILENCE, today + 1)
+        if len(ends) > 1 or max(loads, default=0) > -np.inf
+        else today + 1
+    )
+    sheets = {name: Sheet(point, max(ends[name], believed)) for name, point in points.items()}
+    newest = max(
+        (float(sheet.record.readings.days[-1]) for sheet in sheets.values()), default=today
+    )
     for kind in {(point.quantity, point.unit) for point in points.values()}:
-        alike = {name: p for name, p in points.items() if (p.quantity, p.unit) == kind}
-        reviewed |= _review_alike(alike, today, newest)
-    return {name: reviewed[name] for name in points}
+        alike = {n: s for n, s in sheets.items() if (s.point.quantity, s.point.unit) == kind}
+        _review_alike(alike, newest)
+    for sheet in sheets.values():
+        if late := overdue(sheet.record.readings, sheet.point.limits, today, newest):
+            last = float(sheet.record.readings.days[-1])
+            sheet.found.append(Found(Episode("overdue", last, last, last, (late,))))
+    return {name: sheet.finish() for name, sheet in sheets.items()}
 
 
-def _review_alike(
-    points: Mapping[str, Watched], today: float, newest: float
-) -> dict[str, Reviewed]:
-    environments = {id(point.environment): point.environment for point in points.values()}
-    loads_from = functools.cache(lambda key, start: environments[key].loads(start, newest))
-    judged, innovations = {}, {}
-    for name, point in points.items():
-        monitor = point.monitor
-        if (
-            monitor
-            and point.trained_until is not None
-            and point.environment.holds(monitor.model.basis.scales)
-        ):
-            innovations[name] = monitor.innovations
-            if len(new := point.readings.after(point.trained_until)):
-                loads = loads_from(id(point.environment), monitor.model.basis.start)
-                judged[name] = judge(monitor, loads, new, point.resets, point.unit)
-    places = {name: point.place for name, point in points.items() if point.place is not None}
-    around = neighbours.neighbourhoods(innovations, places)
-    reviewed = {}
-    for name, point in points.items():
-        own = (
-            _by_model(judged[name], around[name], judged)
-            if name in judged
-            else _unjudged(point, name in innovations)
-        )
+def _before_silence(point: Watched) -> float:
+    """The day of its last reading, or of the last before a few that come long after."""
+    days = point.readings.days
+    silent = np.diff(days) > max(
+        _LONG_SILENCE, _INTERVALS * np.median(np.diff(days, prepend=days[0]))
+    )
+    gaps = np.flatnonzero(silent[-_MOST_MISDATED:]) + max(len(silent) - _MOST_MISDATED, 0)
+    return float(days[gaps[0]] if len(gaps) else days[-1])
+
+
+def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
+    environments = {id(s.record.environment): s.record.environment for s in sheets.values()}
+    cached = functools.cache(lambda key, start: environments[key].loads(start, newest))
+
+    def loads_of(name: str, monitor: Monitor) -> Loads:
+        return cached(id(sheets[name].record.environment), monitor.model.basis.start)
+
+    monitors = {
+        name: monitor
+        for name, sheet in sheets.items()
+        if (monitor := sheet.point.monitor)
+        and sheet.record.environment.holds(monitor.model.basis.scales)
+    }
+    judged = _judge_all(sheets, monitors, loads_of)
+    places = {name: s.point.place for name, s in sheets.items() if s.point.place is not None}
+    around = neighbours.neighbourhoods({n: m.innovations for n, m in monitors.items()}, places)
+    for name, sheet in sheets.items():
+        near = neighbours.nearby(name, list(sheets), places, _NEARBY)
+        tracks = {other: sheets[other].track for other in near}
+        tested = examine(sheet.track, list(tracks.values()))
+        sheet.begin(tested, None if name in monitors else _why_no_model(sheet.point))
+        close = dict(list(tracks.items())[:4])
+        if own := judged.get(name):
+            helped = neighbours.expected_with_neighbours(own, around[name], judged)
+            unmodelled = {other: track for other, track in close.items() if other not in judged}
+            diagnoses = _diagnoses(own, around[name], judged, unmodelled)
+            sheet.by_model(monitors[name], own, helped, diagnoses)
+        if name in monitors and sheet.late.any():
+            sheet.by_late_arrival(monitors[name], loads_of(name, monitors[name]))
+        for run in tested.runs:
+            first, last = sheet.track.read.days[[run.onset, run.first]]
+            along = neighbours.moved_along(close, first, last, run.sizes[run.first - run.onset])
+            sheet.by_movement(run, neighbours.diagnosis(along) if close else None)
+        if sheet.point.quantity == "settlement" and name in places:
+            placed = {other: track for other, track in tracks.items() if other in places}
+            if why := neighbours.unlike(sheet.track, placed, sheet.point.unit):
+                sheet.mark([int(sheet.dated.sum()) - 1], Status.WATCH, why)
+        sheet.by_dates_and_spikes()
         nearest = neighbours.nearest(name, places, 1) or (
             around[name].names if name in around else ()
         )
-        beside = (nearest[0], points[nearest[0]].readings) if nearest else None
-        reviewed[name] = _with_limits(own, point, beside, today, newest)
-    return reviewed
+        beside = (nearest[0], sheets[nearest[0]].record.readings) if nearest else None
+        sheet.by_limits(
+            breaches(sheet.point.readings, sheet.point.graded, sheet.point.stages, beside)
+        )
 
 
-def _by_model(own: Judged, around: Neighbourhood, judged: Mapping[str, Judged]) -> Reviewed:
-    reasons: list[tuple[Message, ...]] = [(why,) if why else () for why in own.reasons]
-    departures = neighbours.departures_beside(own, around, judged)
+def _judge_all(
+    sheets: Mapping[str, Sheet],
+    monitors: Mapping[str, Monitor],
+    loads_of: Callable[[str, Monitor], Loads],
+) -> dict[str, Judged]:
+    judged = {}
+    for name, monitor in monitors.items():
+        record, unit = sheets[name].record, sheets[name].point.unit
+        if len(new := record.readings.after(monitor.last_day)):
+            judged[name] = judge(monitor, loads_of(name, monitor), new, record.resets, unit)
+    return judged
+
+
+def _diagnoses(
+    own: Judged, around: Neighbourhood, judged: Mapping[str, Judged], unmodelled: dict[str, Track]
+) -> dict[int, Message]:
+    """For each reading in doubt: by the neighbours' models, or else by their records."""
+    departures, days, found = (
+        neighbours.departures_beside(own, around, judged),
+        own.readings.days,
+        {},
+    )
     for i, status in enumerate(own.statuses):
-        if status in (Status.WATCH, Status.ALARM) and around.names:
-            reasons[i] += (neighbours.diagnosis(around, departures[i]),)
-    episodes = tuple(_episode(own, run, reasons) for run in model_runs(own))
-    helped = neighbours.expected_with_neighbours(own, around, judged)
-    return Reviewed(own.readings, own.statuses, tuple(reasons), episodes, own, helped)
+        if status.rank >= Status.WATCH.rank and (around.names or unmodelled):
+            along = dict(zip(around.names, departures[i].tolist(), strict=True))
+            along |= neighbours.moved_along(unmodelled, own.onset[i] - 1, days[i], own.displaced[i])
+            found[i] = neighbours.diagnosis(along)
+    return found
 
 
-def _episode(own: Judged, run: list[int], reasons: list[tuple[Message, ...]]) -> Episode:
-    first, last, days = run[0], run[-1], own.readings.days
-    # Neighbours show a step at once, but a slow departure perhaps only weeks after this point did.
-    beside = reasons[first if own.sudden[first] else last][1:]
-    onset = own.onset[run[:_DATING]].min()
-    return Episode("model", onset, days[first], days[last], (reasons[first][0], *beside))
-
-
-def _unjudged(point: Watched, usable: bool) -> Reviewed:
+def _why_no_model(point: Watched) -> Message:
     if point.trained_until is None:
-        why = message("point.no_model")
-    elif point.monitor is None:
-        why = message("point.awaits_training")
-    else:
-        why = message("point.no_new_reading" if usable else "point.loads_gone")
-    return Reviewed(point.readings[-1:], (Status.UNJUDGED,), ((why,),), (), None, np.empty(0))
-
-
-def _with_limits(
-    own: Reviewed, point: Watched, beside: tuple[str, Series] | None, today: float, newest: float
-) -> Reviewed:
-    statuses, reasons, episodes = list(own.statuses), list(own.reasons), list(own.episodes)
-    for kind, passed in breaches(point.readings, len(statuses), point.limits, beside).items():
-        episodes += limit_episodes(kind, own.readings.days, passed)
-        for i, reason in passed.items():
-            statuses[i], reasons[i] = Status.ALARM, (reason, *reasons[i])
-    if late := overdue(point.readings, point.limits, today, newest):
-        last = float(point.readings.days[-1])
-        episodes.append(Episode("overdue", last, last, last, (late,)))
-    return replace(own, statuses=tuple(statuses), reasons=tuple(reasons), episodes=tuple(episodes))
+        return message("point.no_model")
+    return message("point.loads_gone" if point.monitor else "point.awaits_training")

@@ -1,14 +1,15 @@
 """The whole dam after a review, as the Overview page and the monthly report show it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from dam_gui.settlement.monitoring.alarms import Alarm
-from dam_gui.settlement.monitoring.monitor import Status
-from dam_gui.settlement.monitoring.safety_review import Reviewed, Watched
+from dam_gui.settlement.monitoring.status import Status
+from dam_gui.settlement.monitoring.watched import Reviewed, Watched
 from dam_gui.support.arrays import Floats
-from dam_gui.support.clock import day_text
+from dam_gui.support.clock import MONTH, day_text
 from dam_gui.support.messages import Message, message
 
 _PROFILES = 6
@@ -26,26 +27,35 @@ class PointState:
     def unit(self) -> str:
         return self.watched.unit
 
-    @property
+    def unjudged(self, days: float = np.inf) -> int:
+        """How many of its readings, over so many days to the last, could not be judged."""
+        read, statuses = self.reviewed.readings.days, np.array(self.reviewed.statuses)
+        return int(np.sum((statuses == Status.UNJUDGED) & (read > read[-1] - days)))
+
+    @cached_property
     def status(self) -> Status:
-        """That of the latest reading, or worse while an alarm awaits its acknowledgement."""
-        kinds = {alarm.episode.kind for alarm in self.open_alarms}
-        opened = [Status.WATCH if kind == "overdue" else Status.ALARM for kind in kinds]
-        return max([self.reviewed.statuses[-1], *opened], key=list(Status).index)
+        """That of the latest reading; worse while an alarm awaits its acknowledgement, or if a
+        reading of the last month could not be judged."""
+        found = [Status.WATCH if alarm.is_warning else Status.ALARM for alarm in self.open_alarms]
+        found += [Status.UNJUDGED] * bool(self.unjudged(MONTH))
+        return max([self.reviewed.statuses[-1], *found], key=lambda status: status.rank)
 
     @property
     def reasons(self) -> tuple[Message, ...]:
         if not self.open_alarms:
-            return self.reviewed.reasons[-1]
-        worst = max(self.open_alarms, key=lambda a: (a.holds_back, a.episode.last)).episode
-        if worst.raised == self.reviewed.readings.days[-1]:
+            missed = self.unjudged(MONTH) * (self.reviewed.statuses[-1] is Status.NORMAL)
+            return (
+                *[message("point.unjudged", count=missed)] * bool(missed),
+                *self.reviewed.reasons[-1],
+            )
+        worst = max(self.open_alarms, key=lambda a: (not a.is_warning, a.episode.last))
+        if worst.episode.raised == self.reviewed.readings.days[-1]:
             return worst.reasons
-        return message("point.raised", date=day_text(worst.raised)), *worst.reasons
+        return message("point.raised", date=day_text(worst.episode.raised)), *worst.reasons
 
     @property
     def departure(self) -> float:
-        judged = self.reviewed.judged
-        return abs(float(judged.departure[-1])) if judged else 0.0
+        return abs(float(np.nan_to_num(self.reviewed.departure[-1])))
 
 
 @dataclass(frozen=True)
@@ -64,15 +74,16 @@ class DamState:
     alarms: tuple[Alarm, ...]
 
     def most_urgent_first(self) -> list[PointState]:
-        order = list(Status)
-        return sorted(self.points, key=lambda p: (-order.index(p.status), -p.departure))
+        return sorted(self.points, key=lambda p: (-p.status.rank, -p.departure))
 
     def count(self, status: Status) -> int:
         return sum(point.status is status for point in self.points)
 
     @property
     def newest(self) -> float:
-        return max(float(point.watched.readings.days[-1]) for point in self.points)
+        misdated = [a.episode.raised for a in self.alarms if a.episode.kind == "date"]
+        days = np.concatenate([point.reviewed.readings.days for point in self.points])
+        return float(days[~np.isin(days, misdated)].max(initial=days.min()))
 
     def profiles(self) -> Profiles | None:
         """At each chainage the highest point, if it is near the top; None with fewer than two."""

@@ -26,7 +26,7 @@ class Siting:
 
     offset: float = np.nan
     surface: float = np.nan
-    """The elevation of the finished dam above it."""
+    """The elevation of the finished dam above it; infinite under the crest, which may be raised."""
     height: float = np.nan
     """The dam's."""
     own_fill: bool = False
@@ -45,6 +45,8 @@ class Record:
     """Days of earthquakes, on which the dam itself may have moved at once."""
     fillings: Floats = field(default_factory=_no_days)
     """Days on which a first filling began, and with it new creep."""
+    vouched: Floats = field(default_factory=_no_days)
+    """The first and last day, in turn, of each spike that the engineer has said is real."""
     siting: Siting = field(default_factory=Siting)
     peers: tuple["Record", ...] = ()
     """Cells nearby, which share what they know of creep and stiffness."""
@@ -76,6 +78,7 @@ class Record:
             resets=self.resets[self.resets < last + 1],
             shocks=self.shocks[self.shocks < last + 1],
             fillings=self.fillings[self.fillings < last + 1],
+            vouched=self.vouched[np.repeat(self.vouched[::2] < last + 1, 2)],
             peers=tuple(peer.until(last) for peer in self.peers),
         )
 
@@ -88,4 +91,5 @@ class Record:
     def fingerprint(self) -> str:
         named = sorted({"": self.readings, **self.environment.series}.items())
         parts = [part for name, series in named for part in (name, series.days, series.values)]
-        return fingerprint(*parts, "|", self.resets, "|", self.shocks, "|", self.fillings)
+        events = "|", self.resets, "|", self.shocks, "|", self.fillings
+        return fingerprint(*parts, *events, *[self.vouched] * bool(len(self.vouched)))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dam_gui.settlement.records.series import robust_spread
+from dam_gui.settlement.records.series import Series, robust_spread
 from dam_gui.support.arrays import Floats, Ints, Mask
 
 SPIKE, OFFSET, FLAT, GAP = "spike", "offset", "flat", "gap"
@@ -54,6 +54,14 @@ def screen(days: Floats, values: Floats, loads: Floats | None = None) -> list[Fi
     ]
     found = [*spikes, *offsets, *_flat_lines(days, values), *_gaps(days)]
     return sorted(found, key=lambda finding: finding.first)
+
+
+def head_of(days: Floats, level: Series | None) -> Floats | None:
+    """The `loads` for a point's screening: powers of the reservoir's head."""
+    if not (level and np.ptp(level.values) > 0):
+        return None
+    head = (np.interp(days, level.days, level.values) - level.values.min()) / np.ptp(level.values)
+    return np.column_stack([head, head**2, head**3])
 
 
 def _least_noise(values: Floats) -> float:
@@ -115,7 +123,10 @@ def _spikes(
     for out in np.flatnonzero(np.abs(scores) > _SPIKE_SCORE / 2).tolist():
         for back in range(out + 1, min(out + 1 + _LONGEST_SPIKE, len(scores))):
             left = abs(innovations[out : back + 1].sum())
-            height = min(abs(innovations[out]), abs(innovations[back]))
+            # The way out, or back, may take more than one reading.
+            track = np.cumsum(innovations[out : back + 1]) * np.sign(innovations[out])
+            height = min(track[:-1].max(), (track[:-1] - track[-1]).max())
+            height *= min(track[0], track[-2] - track[-1]) > height / 3
             returns = changes[out] * changes[back] < 0 and left < max(height / 2, 3 * noise[back])
             if out >= free and returns and height > _SPIKE_SCORE * min(noise[out], noise[back]):
                 line = np.interp(days[out + 1], days[[out, back + 1]], values[[out, back + 1]])

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLayout
 
 from dam_gui.presentation import safety_tables as tables
 from dam_gui.presentation.plots.plot import Plot
-from dam_gui.presentation.plots.safety import draw_dam, draw_profiles
+from dam_gui.presentation.plots.safety import draw_dam, draw_profiles, unplaced
 from dam_gui.project import Project
 from dam_gui.settlement.monitoring.alarms import Alarm
-from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.monitoring.limits import Grade, Limits
 from dam_gui.settlement.monitoring.state import DamState, PointState
 from dam_gui.support.language import tr
 from dam_gui.ui.layouts import column, panel, row, split, tabbed
@@ -68,7 +68,9 @@ class OverviewPage(Pane[_Overview]):
         self.lifts, self.why = TableView(session, tr("Latest lifts")), label()
         self.dam, self.profiles = PlotView(tr("Plan and section")), PlotView(tr("Crest profiles"))
         self.tables = tabbed((tr("Points"), self.attention), (tr("Alarms"), self.alarms))
-        self.plots = tabbed((self.dam.name, self.dam), (self.profiles.name, self.profiles))
+        self.unplaced = label()
+        drawn = panel(column(self.dam, self.unplaced, grow=self.dam))
+        self.plots = tabbed((self.dam.name, drawn), (self.profiles.name, self.profiles))
         self._connect()
         buttons = self.train_button, self.acknowledge_button, self.limits_button
         self._actions = panel(row(self.summary, *buttons, self.monthly_button, grow=self.summary))
@@ -101,12 +103,9 @@ class OverviewPage(Pane[_Overview]):
     def _show_points(self, loaded: _Overview) -> None:
         state = loaded.state
         untrained = all(point.watched.trained_until is None for point in state.points)
-        said = (
-            tr("No point has a model yet. Train them first.")
-            if untrained
-            else tables.counts_sentence(state)
-        )
-        self.summary.say(said, tables.overall_severity(state))
+        self.summary.say(tables.counts_sentence(state), tables.overall_severity(state))
+        self.unplaced.setText(tables.unplaced_sentence(names := unplaced(state)))
+        self.unplaced.setVisible(bool(names))
         self.train_button.setVisible(untrained)
         self.attention.show_table(tables.attention_table(loaded.points))
         self.alarms.show_table(tables.alarms_table(loaded.alarms))
@@ -146,7 +145,7 @@ class OverviewPage(Pane[_Overview]):
     def _acknowledge(self) -> None:
         AcknowledgeForm(self, self._selected_alarms()).open()
 
-    def _limits(self, limits: dict[str, Limits]) -> None:
+    def _limits(self, limits: dict[Grade, dict[str, Limits]]) -> None:
         LimitsForm(self, limits).open()
 
     def _monthly(self) -> None:

@@ -25,7 +25,7 @@ from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import button, label
-from dam_gui.workflows.checking import check_trained
+from dam_gui.workflows.checking import check_named
 
 
 class StudyTab(Pane[Study]):
@@ -89,7 +89,7 @@ class CheckTab(StudyTab):
         names = [self.view.point.name]
 
         def work(project: Project) -> list[tuple[PointState, Table]]:
-            return [(point, check_table(point)) for point in check_trained(project, names)]
+            return [(point, check_table(point)) for point in check_named(project, names)]
 
         self.session.load(work, self._show)
 

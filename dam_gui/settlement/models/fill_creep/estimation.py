@@ -123,7 +123,8 @@ class _Cell:
 
     def whitened(self, columns: Floats, errors: Errors) -> tuple[Floats, Floats, Floats]:
         lasting = errors.lasting(self.readings, self.movement)
-        return whiten(np.column_stack([columns, self.readings.values]), lasting, errors.noise)
+        noise = np.full(len(lasting), errors.noise**2)
+        return whiten(np.column_stack([columns, self.readings.values]), lasting, noise)
 
     def rough(self, loading: Loading) -> tuple[float, Floats]:
         """The evidence, and the mix of the shapes, under creep of no particular law."""
@@ -162,7 +163,8 @@ class _Cell:
             if evidence(best) > evidence(open_topped) + _SURFACE_EVIDENCE:
                 return best, True
         seen = [peer for peer in self.peers if peer.surface_seen]
-        surface = self.siting.surface
+        if np.isinf(surface := self.siting.surface):
+            return open_topped, False
         if np.isnan(surface) and np.isnan(surface := _surface_by_peers(self.siting.offset, seen)):
             return open_topped, False
         taper = float(np.median([peer.loading.taper for peer in seen])) if seen else 1.0

@@ -54,21 +54,22 @@ def solve(whitened: Floats, mean: Floats, covariance: Floats) -> Solved:
 
 
 @compiled
-def whiten(columns: Floats, lasting: Floats, noise: float) -> tuple[Floats, Floats, Floats]:
+def whiten(columns: Floats, lasting: Floats, noise: Floats) -> tuple[Floats, Floats, Floats]:
     """A Kalman filter for a level that wanders: the standardised innovations of each column, their
-    variances, and each column's filtered level at the end. The first row only sets the level."""
+    variances, and each column's filtered level at the end. The first row only sets the level.
+    `noise` is each reading's variance."""
     count, width = columns.shape
     innovations, variances = np.empty((count - 1, width)), np.empty(count - 1)
-    level, doubt = columns[0].copy(), noise**2
+    level, doubt = columns[0].copy(), noise[0]
     for i in range(1, count):
         doubt += lasting[i]
-        variance = variances[i - 1] = doubt + noise**2
+        variance = variances[i - 1] = doubt + noise[i]
         gain, unit = doubt / variance, 1 / np.sqrt(variance)
         for j in range(width):
             innovation = columns[i, j] - level[j]
             innovations[i - 1, j] = innovation * unit
             level[j] += gain * innovation
-        doubt *= noise**2 / variance
+        doubt *= noise[i] / variance
     return innovations, variances, level
 
 

@@ -87,6 +87,23 @@ class FillCreep:
         parts[Part.CREEP] += self.weights @ self.level - sum(part[0] for part in parts.values())
         return {part: self.sign * values[1:] for part, values in parts.items()}
 
+    def doubts(self, loads: Loads, days: Floats) -> tuple[Floats, Floats, Floats]:
+        """From the last day on: the forecast; its errors as columns, each of which has a weight
+        that is standard normal; and the part of the forecast that is due to water."""
+        columns = self.loading.columns(loads, np.r_[self.last_day, days], self.mix)
+        moves = by_law(columns - columns[0], self.spectra)
+        told = (moves * self.coefficients[:, None]).sum(axis=2) + self.level[:, None]
+        best, mean = int(self.weights.argmax()), self.weights @ told
+        values, vectors = np.linalg.eigh(
+            self.covariance[best] + np.diag((_CREEP_DOUBT * self.coefficients[best]) ** 2 / 4)
+        )
+        by_laws = ((told - mean) * np.sqrt(self.weights)[:, None]).T
+        # Some fills flow on at a steady rate, which none of the laws does.
+        flow = _CREEP_DOUBT * moves[best, :, AT_ONCE:] @ self.coefficients[best, AT_ONCE:]
+        flow *= 1.5 * (np.r_[self.last_day, days] - self.last_day) / YEAR
+        errors = np.column_stack([moves[best] @ (vectors * np.sqrt(values.clip(0))), by_laws, flow])
+        return self.sign * mean, errors, moves[best, :, WATER] @ self.mix[WATER].clip(0)
+
     def variance(self, loads: Loads, days: Floats, since: float | None = None) -> Floats:
         """Of a reading about the forecast: from training's end, or from the reading of `since`."""
         start, noise = self.last_day if since is None else since, self.errors.noise**2
