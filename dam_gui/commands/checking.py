@@ -61,7 +61,7 @@ def _check(options: argparse.Namespace) -> None:
             remark_out_of_date(point.name)
         if point.reviewed.judged is None or any(not a.holds_back for a in point.open_alarms):
             remark(captioned(point.name, prose(point.reasons) or message("point.no_new_reading")))
-    trained = [point for point in states if point.watched.monitor or point.open_alarms]
+    trained = [point for point in states if point.watched.trained_until is not None]
     with for_scripts():
         print_frame(check_table(states if options.point or not trained else trained))
 

@@ -81,12 +81,13 @@ def fit_points(
     stored = training_choice(project)
     settings, seed = settings or stored.settings, stored.seed if seed is None else seed
     last_day = float(days_of(until)) if until else np.inf
-    if not renewal:
-        check_points(project)  # every reading is judged before it can be learned
     first_day = float(days_of(since)) if since else None
     whole, taught, refused = records_to_learn(project, names, first_day, last_day)
     if refused and (names or not taught) and not renewal:
         raise InputError("\n".join(refused))
+    if not renewal:
+        check_points(project)  # every reading is judged before it can be learned
+        whole, taught, refused = records_to_learn(project, names, first_day, last_day)
     tasks = [
         _Task(name, record, origin, settings, seed, (renewal,) if renewal else (), first_day)
         for name, record in taught.items()

@@ -93,12 +93,11 @@ def forecast_table(
     frames = []
     for model in models:
         made = forecast(fit, environment, days, model, point.sound[-1:] if latest else None)
-        assumed = "held" if fit.young else "typical"
-        loads = np.where(made.assumed, assumed, "scenario" if scenario else "measured")
+        loads = np.where(made.assumed, "typical", "scenario" if scenario else "measured")
         loads = loads if fit.models.basis.scales else np.full(len(days), "none")
         columns = {"predicted": made.predicted, "lower": made.lower, "upper": made.upper}
         parts = {part.value: values for part, values in made.parts.items() if part is not Part.FILL}
-        if fit.young or fit.uses("fill"):
+        if "fill" in environment.series:
             parts["fill"] = made.parts[Part.FILL]
         head = {"point": point.name, "date": dates_of(days), "model": model}
         marks = {"loads": loads, "outside_range": made.outside.astype(int)}

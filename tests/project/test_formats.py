@@ -28,6 +28,8 @@ def table(lines):
 def require_same(now, name):
     for command, then in json.loads((FOLDER / f"{name}.json").read_text("utf-8")).items():
         expected = table(then["sample"])
+        if command == "check":  # whose reasons are worded anew each time
+            expected = expected.drop(columns="reason")
         assert now[command]["rows"] == then["rows"], command
         found = table(now[command]["sample"])[expected.columns]
         pd.testing.assert_frame_equal(found, expected, atol=1e-4, obj=command)

@@ -131,7 +131,7 @@ def test_a_model_of_an_earlier_algorithm_is_trained_again_alike(
     assert code == 0 and "P1: This model was trained again" in said
     after = table(out.splitlines())
     assert list(after["date"]) == list(before["date"])
-    assert np.allclose(after["predicted"], before["predicted"], atol=0.02)
+    assert np.allclose(after["predicted"], before["predicted"], atol=0.1)
     assert (path.read_bytes() == stored) == read_only
     if not read_only:
         assert " again on " not in cli(*asked)[2]

@@ -59,7 +59,9 @@ def test_a_report_names_a_new_load_and_forecaster_and_omits_a_later_one(fitted, 
     monkeypatch.setitem(FORECASTERS, "later", FORECASTERS["stepwise"])
 
     origin = Origin(fit.last_day, "", "", "", BRIEF, 0, {}, {})
-    point = Point("P", "mm", None, readings, Limits(), fit, origin, False, environment)
+    point = Point(
+        "P", "mm", None, readings, Limits(), fit, origin, False, environment, readings, "settlement"
+    )
     shown = study(point, "added", fit.last_day + 400)
     body = settlement_document("site", [Chapter(shown, shown.every(3), [])], []).body
     assert all(to_png(b.figure, 700, 300, 1) for b in body if isinstance(b, Picture))

@@ -210,7 +210,7 @@ def test_the_overview_puts_an_alarm_first_until_it_is_acknowledged(user, example
     user.dialog.person.setText("inspector")
     user.dialog.comment.setText("marker knocked")
     user.click(user.dialog.save_button)
-    assert "Acknowledged by inspector" in cells(page.alarms, 5)[0]
+    assert "Acknowledged by inspector" in cells(page.alarms, 6)[0]
     page.attention.opened.emit(0)
     user.settle()
     settlement = user.window.workspace.pages["settlement"]

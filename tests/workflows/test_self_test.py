@@ -96,7 +96,10 @@ def test_no_process_of_either_job_touches_the_network(done):
 
 def test_the_window_starts_light_and_no_page_touches_the_network(done, watched):
     printed, events = watched("-c", WINDOW, done[0] / "self-test.damproj")
-    assert printed.splitlines() == ["[]", "compaction data overview reports settlement False"]
+    assert printed.splitlines() == [
+        "[]",
+        "compaction construction data overview reports settlement False",
+    ]
     assert set(events) == {"watching"}
 
 

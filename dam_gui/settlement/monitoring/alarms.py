@@ -117,9 +117,11 @@ def merged(known: Sequence[Alarm], found: Mapping[str, Sequence[Found]]) -> list
 def _prolonged(alarm: Alarm, found: Found) -> Alarm:
     old, new = alarm.episode, found.episode
     # What was acknowledged keeps the reasons that its signer saw.
-    fresh = not alarm.acknowledgement and (new.kind, new.raised) == (old.kind, old.raised)
+    fresh = (
+        not alarm.acknowledgement and new.raised == old.raised and new.kind in (old.kind, "model")
+    )
     sized = len(found.sizes) and (
-        new.last > old.last or (new.last == old.last and new.kind == old.kind)
+        new.last > old.last or (new.last == old.last and (fresh or new.kind == old.kind))
     )
     size = round(float(found.sizes.values[-1]), 6) if sized else old.size
     episode = replace(new if fresh else old, last=max(old.last, new.last), size=size)

@@ -53,9 +53,9 @@ class Sheet:
             self.late &= 2 * self.late.sum() < self.taught.sum()
 
     def mark(self, rows: Iterable[Any], status: Status, *reasons: Message) -> None:
-        """The worse status holds, and its reasons come first."""
+        """The worse status holds, and its reasons come first; of two alike, the later's."""
         for i in rows:
-            worse, said = status.rank > self.ranks[i], self.reasons[i]
+            worse, said = status.rank >= self.ranks[i], self.reasons[i]
             self.reasons[i] = (*reasons, *said) if worse else (*said, *reasons)
             self.ranks[i] = max(self.ranks[i], status.rank)
 
@@ -126,7 +126,7 @@ class Sheet:
         reasons += [beside] if beside else []
         onset, first, last = read.days[[run.onset + 1, run.first, run.last]]
         rows = np.flatnonzero((self.days >= first) & (self.days < last + 1))
-        self.mark(rows, Status.ALARM, *reasons)
+        self.mark(rows[self.ranks[rows] < Status.ALARM.rank], Status.ALARM, *reasons)
         episode = Episode(
             "movement", onset, self.days[rows[0]], self.days[rows[-1]], tuple(reasons)
         )

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dam_gui.settlement.monitoring.alarms import Alarm
+from dam_gui.settlement.monitoring.alarms import MOVEMENTS, Alarm
 from dam_gui.settlement.monitoring.status import Status
 from dam_gui.settlement.monitoring.watched import Reviewed, Watched
 from dam_gui.support.arrays import Floats
@@ -48,7 +48,10 @@ class PointState:
                 *[message("point.unjudged", count=missed)] * bool(missed),
                 *self.reviewed.reasons[-1],
             )
-        worst = max(self.open_alarms, key=lambda a: (not a.is_warning, a.episode.last))
+        worst = max(
+            self.open_alarms,
+            key=lambda a: (not a.is_warning, a.episode.last, a.episode.kind not in MOVEMENTS),
+        )
         if worst.episode.raised == self.reviewed.readings.days[-1]:
             return worst.reasons
         return message("point.raised", date=day_text(worst.episode.raised)), *worst.reasons
