@@ -76,7 +76,9 @@ def measure(project: Project, share: float, references: list[float] | None = Non
                     (band.lower <= test.values) & (test.values <= band.upper)
                 ),
                 "covered, next reading": np.mean(np.abs(misses) <= judged.half_width),
-                "total alarms": len(states[point.name].episodes),
+                "total alarms": sum(
+                    e.raised > point.fit.last_day for e in states[point.name].episodes
+                ),
                 "total point-years": test.span / YEAR,
             }
         )
