@@ -18,7 +18,7 @@ from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import DAY_SECONDS
 from dam_gui.support.hashing import fingerprint
 
-_NOT_INPUTS = {"x", "y", "latitude", "longitude", "dry_density"}
+_NOT_INPUTS = {"x", "y", "z", "latitude", "longitude", "dry_density"}
 
 
 class FillTables:

@@ -9,6 +9,8 @@ from dam_gui.project.rows import LIVE, Database
 from dam_gui.tables.kinds import KINDS
 
 _EMPTY = {"time": series.STAMP, "text": "str"}
+_ONCE_INPUTS = ("chainage", "offset", "z")
+"""Earlier releases kept these among a pit's own columns, and their place in an export stays."""
 
 
 def load(db: Database, kind: str, lift: str | None = None) -> pd.DataFrame:
@@ -88,7 +90,8 @@ def _in_order(kind: str, frame: pd.DataFrame) -> pd.DataFrame:
     for name, role in roles.items():
         if role.always and name not in frame:
             frame[name] = pd.Series(index=frame.index, dtype=_EMPTY.get(role.measure, "float64"))
-    order = [name for name in roles if name in frame] + sorted(set(frame.columns) - set(roles))
+    order = [n for n in roles if n in frame and not (kind == "pits" and n in _ONCE_INPUTS)]
+    order += sorted(set(frame.columns) - set(order))
     kept = [name for name in order if (name in roles and roles[name].always) or _any(frame[name])]
     return frame[kept]
 

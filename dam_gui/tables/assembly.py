@@ -8,6 +8,7 @@ import pandas as pd
 
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.language import tr
+from dam_gui.tables.kinds.common import PLACE, POSITIONS
 from dam_gui.tables.kinds.readings import DERIVED, ELEVATION, VALUE_NAMES
 from dam_gui.tables.layout.columns import SheetColumn
 from dam_gui.tables.layout.headers import place_of
@@ -100,18 +101,19 @@ def row_table(data: RowFilter, clocks: dict[SheetColumn, Ints]) -> pd.DataFrame:
             labels = pd.array([*data.parsed.labels[column.index], None], dtype="str")
             frame[column.role] = labels.take(data.parsed.text[column.index])
     needed = [name for name, role in kind.roles.items() if role.required]
-    if {"x", "y"} <= set(frame.columns) or not {"latitude", "longitude"} <= set(frame.columns):
-        frame = frame.drop(columns=["latitude", "longitude"], errors="ignore")
-    else:
+    whole = [pair for pair in POSITIONS if set(pair) <= set(frame.columns) and "x" in kind.roles]
+    pair = max(whole, key=lambda pair: frame[pair[0]].notna().any(), default=POSITIONS[0])
+    frame = frame.drop(columns=[n for n in PLACE if n in frame and n not in pair])
+    if "latitude" in pair:
         # A receiver with no fix writes zeros.
         frame.loc[(frame["latitude"] == 0) & (frame["longitude"] == 0), "latitude"] = np.nan
-        needed = [{"x": "longitude", "y": "latitude"}.get(name, name) for name in needed]
+    needed = [{"x": pair[0], "y": pair[1]}.get(name, name) for name in needed]
     data.drop("incomplete", frame[needed].isna().any(axis=1).to_numpy())
     if (
         kind.machine_log
         and not (np.diff(frame[kind.clock].to_numpy()[data.kept]) > np.timedelta64(0, "s")).all()
     ):
-        identity = frame.filter([*kind.identity, "latitude", "longitude"])[data.kept]
+        identity = frame.filter([*kind.identity, *PLACE])[data.kept]
         again = identity.duplicated(keep="last").reindex(frame.index, fill_value=False)
         data.drop("repeat", again.to_numpy())
     return frame if data.kept.all() else frame[data.kept].reset_index(drop=True)

@@ -29,6 +29,7 @@ from dam_gui.tables.parsing.cells import (
 )
 from dam_gui.tables.parsing.date_formats import month_number
 from dam_gui.tables.parsing.dates import NONE, ParsedDates, parse_dates
+from dam_gui.tables.parsing.stations import lengths_of
 
 _PART = r"(\d{1,3}(?:\.\d+)?)"
 _ANGLE = re.compile(
@@ -152,6 +153,9 @@ def _number(
             (row, column.index),
         )
     found = number_of(cell, "comma" if column.decimal == "unsure" else column.decimal)
+    if found is None and column.role in ("chainage", "offset", "z"):
+        metres = lengths_of(cell, column.role).get(column.role)
+        found = None if metres is None else (metres, column.unit or "m")
     if found is None:
         return np.nan if column.role == "accuracy" else None
     value, unit = found

@@ -9,6 +9,7 @@ import numpy as np
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.language import tr
 from dam_gui.tables.column_values import ColumnValues
+from dam_gui.tables.kinds.common import PLACE
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE
 from dam_gui.tables.omissions import LeftOut
@@ -121,7 +122,7 @@ class RowFilter:
     def salvage_damaged(self) -> None:
         """A roller's line with text among its extras has slipped; its fix is still good."""
         parsed = self.parsed
-        extras = [c for c in self.measured if c.role not in ("x", "y", "latitude", "longitude")]
+        extras = [c for c in self.measured if c.role not in ("x", "y", *PLACE)]
         rows = sorted({row for c in extras for row in parsed.odd[c.index] if self.kept[row]})
         if not rows or len(rows) > self.kept.sum() / 20:
             return

@@ -9,10 +9,13 @@ import pandas as pd
 from dam_gui.project import Database, merging, records, register
 from dam_gui.project.merging import Difference
 from dam_gui.project.plane import PLANE, Plane
+from dam_gui.project.site import DAM
 from dam_gui.support.errors import InputError
+from dam_gui.support.geometry import Dam
 from dam_gui.support.language import tr
 from dam_gui.tables.assembly import PointFacts
 from dam_gui.tables.kinds import KINDS
+from dam_gui.tables.kinds.common import PLACE
 from dam_gui.tables.parsing.cells import plain
 from dam_gui.workflows.import_drafts import ParsedFile
 
@@ -55,7 +58,11 @@ def plan_frame(db: Database, kind: str, frame: pd.DataFrame) -> Plan:
         surface = PLANE.get(db) or Plane(*middle)
         x, y = surface.project(frame["latitude"].to_numpy(), frame["longitude"].to_numpy())
         frame = frame.assign(x=x, y=y)
-    frame = frame.drop(columns=["latitude", "longitude"], errors="ignore")
+    elif {"chainage", "offset"} <= set(frame.columns):
+        places, axis = frame[["chainage", "offset"]].to_numpy(), (DAM.get(db) or Dam()).axis
+        x, y = (np.round(axis.to_site(places), 4) if axis else places).T
+        frame = frame.assign(x=x, y=y)
+    frame = frame.drop(columns=list(PLACE), errors="ignore")
     if cause := KINDS[kind].objection(frame):
         raise InputError(cause)
     return Plan(kind, frame, merging.compare(db, kind, frame), surface)

@@ -4,7 +4,9 @@ import pytest
 
 from dam_gui.project import history, records
 from dam_gui.support.errors import CancelledError
+from dam_gui.support.geometry import Axis, Dam
 from dam_gui.tables.reader import read_inputs
+from dam_gui.workflows.dam import set_dam
 from dam_gui.workflows.importing import follow, import_file, import_frame
 
 LOG = "time,x,y\n" + "".join(
@@ -78,3 +80,21 @@ def test_inputs_need_no_density(tmp_path):
     np.testing.assert_array_equal(
         read_inputs(tmp_path / "in.csv")[["moisture", "heavy_rammer"]], [[4.5, 1], [np.nan, 0]]
     )
+
+
+def test_dam_coordinates_follow_the_axis_or_stay_as_they_are(project, tmp_path):
+    (path := tmp_path / "a.csv").write_text(
+        "pit,桩号,轴距,高程,dry_density\nK1,坝0+110.5,坝上0+012,EL852,2.1\nK2,20,D/S 3,853,2.2\n",
+        "utf-8",
+    )
+    import_file(project, "pits", path)
+    assert stored(project, "pits")[["x", "y", "z"]].to_numpy().tolist() == [
+        [110.5, -12, 852],
+        [20, 3, 853],
+    ]
+    # The axis runs north, so downstream, on its right, is east.
+    set_dam(project, Dam(Axis((1000, 2000), (1000, 2500))))
+    path.write_text("time,chainage,offset,CCV,freq (vpm),amp\n2021-03-14 08:00,0+100,5,40,1800,2\n")
+    import_file(project, "roller", path)
+    (row,) = stored(project, "roller")[["x", "y", "cmv", "frequency", "amplitude"]].to_numpy()
+    assert list(row) == [1005, 2100, 40, 30, 2]

@@ -23,7 +23,11 @@ Y = role(
     "y|celln|northing|north|n|北坐标|y坐标|坐标y",
     "(gps|drum|local|grid|pos|coord)(y|northing)|ycoord(inate)?",
 )
+CHAINAGE = "chainage|ch|stationing|(坝轴线?|坝横|坝)?桩号|里程"
+OFFSET = "(axis)?offset|坝?轴距|距坝?轴线?(距离)?|偏距|坝纵桩号"
 PLACE = {
+    "chainage": role(mark("Chainage"), "m", CHAINAGE, "station|sta", if_numeric=True),
+    "offset": role(mark("Offset from the axis"), "m", OFFSET, if_numeric=True),
     "latitude": role(
         mark("Latitude"), "number", "(gps|cell)?lat(itude)?(dd)?|纬度", possible=(-90, 90)
     ),
@@ -34,6 +38,9 @@ PLACE = {
         possible=(-180, 360),
     ),
 }
+POSITIONS = (("x", "y"), ("longitude", "latitude"), ("chainage", "offset"))
+"""The pairs of roles that place a row. Of several in one table, the first is taken."""
+Z = role(mark("Elevation"), "m", "z|elevation|elev|高程|z坐标", "height|alt(itude)?|h")
 LIFT = role(
     mark("Lift"),
     "text",

@@ -47,6 +47,12 @@ ROLES = {
     "temperature": role(mark("Temperature"), "°C", *common.TEMPERATURE.names[:2]),
     "humidity": common.HUMIDITY,
     "retest_of": role(mark("Retest of"), "text", "retest(of)?|复[测检](试坑|对象)?|原试坑"),
+    "z": role(
+        mark("Elevation"),
+        "m",
+        "z|elevation|elev|el|rl|(取样|试坑|检测|填筑|坑顶|层面)?(高程|标高)|z坐标",
+        if_numeric=True,
+    ),
 }
 # These follow from the dry density, so a model given them would only seem to predict it.
 _OUTCOMES = (

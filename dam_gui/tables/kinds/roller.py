@@ -2,7 +2,7 @@
 
 from dam_gui.support.language import mark
 from dam_gui.tables.kinds.base import Kind, ReadAs
-from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, SPEED, WHEN, X, Y
+from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, SPEED, WHEN, X, Y, Z
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, needed, role
 
@@ -11,7 +11,7 @@ ROLES = {
     "x": needed(X),
     "y": needed(Y),
     **PLACE,
-    "z": role(mark("Elevation"), "m", "z|elevation|elev|高程|z坐标", "height|alt(itude)?|h"),
+    "z": Z,
     "vibration": role(
         mark("Vibration"),
         "flag",
@@ -32,6 +32,21 @@ ROLES = {
     "pass_number": role(mark("Pass number"), "number", "pass(number|no)?|遍次"),
     "pass_count": role(mark("Pass count"), "number", "passcount|passes|(碾压)?遍数"),
     "accuracy": role(mark("Accuracy"), "m", "(gps|gnss)?(accuracy|acctol)|(定位)?精度"),
+    "cmv": role(
+        mark("Compaction meter value"),
+        "number",
+        "(last)?(cmv|ccv|icmv|hmv|vcv|cv|evib[12]?)值?|compaction(meter)?value|压实[计测]?值",
+        if_numeric=True,
+    ),
+    "frequency": role(
+        mark("Frequency"),
+        "Hz",
+        "(last|vib(e|ration)?)?freq(uency)?|(振动|激振)?频率",
+        if_numeric=True,
+    ),
+    "amplitude": role(
+        mark("Amplitude"), "mm", "(last|vib(e|ration)?)?amp(litude)?|(名义)?振幅", if_numeric=True
+    ),
 }
 
 

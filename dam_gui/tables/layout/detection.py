@@ -4,6 +4,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.tables.formats.sheet import Sheet
 from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.kinds.common import POSITIONS
 from dam_gui.tables.layout import naming
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.date_columns import find_dates
@@ -43,7 +44,7 @@ def check(layout: Layout) -> None:
         raise QuestionError(tr("{file} has no rows of data below its header.", file=file))
     found = {column.role for column in layout.columns}
     found |= {kind.clock} if "year" in found else set()
-    found |= {"x", "y"} if {"latitude", "longitude"} <= found else set()
+    found |= {"x", "y"} if any(found.issuperset(pair) for pair in POSITIONS) else set()
     missing = [name for name, role in kind.roles.items() if role.required and name not in found]
     measured = [name for name, role in kind.roles.items() if role.measure not in ("time", "text")]
     if kind.dated and not found & set(measured):

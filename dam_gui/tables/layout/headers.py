@@ -8,14 +8,15 @@ from dam_gui.tables.kinds import common, readings
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.layout.shape import MOST_HEADER_ROWS
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import Type, key_of, number_of, plain, text_of, type_of
+from dam_gui.tables.parsing.cells import Type, key_of, plain, text_of, type_of
+from dam_gui.tables.parsing.stations import lengths_of
 
 _POINT = readings.ROLES["point"].names[0]
 _WHEN = re.compile("|".join(common.WHEN.names[:2]))
 _ROW_LABELS = {
     "name": f"{_POINT}|monitoringpoint|name|p?id|code|编号|名称",
-    "chainage": "chainage|ch|stationing|(坝轴)?桩号|平面位置|里程",
-    "offset": "offset|坝?轴距|距坝轴线?(距离)?",
+    "chainage": f"{common.CHAINAGE}|平面位置",
+    "offset": common.OFFSET,
     "elevation": "(installation|installed)?(elevation|level)|elev|el|rl|(埋设|安装|测点)?高程",
     "fill_height": "fillheight|heightoffill|填筑高度|填土高度?|坝高",
     "type": "(instrument|sensor)?type|(仪器|测点)?类型",
@@ -25,7 +26,6 @@ _ROW_LABELS = {
 _LOGGER_WORDS = re.compile(
     r"ts|rn|smp|avg|tot|max|min|std|wvc|tmx|tmn|-+|\d+[sdn]|[ymdhs/:. -]{5,}", re.I
 )
-_STATION = re.compile(r"(坝?[左右上下]|[-−])?[A-Za-z ]{0,3}?(\d+)\s*([+-])\s*(\d+\.?\d*)")
 _PAIR = re.compile(r"([^\s:=,;+#][^:=,;]{0,20}?) ?[:=] ?([^\s(,;]+)")
 
 
@@ -56,17 +56,9 @@ def read_headers(layout: Layout) -> None:
 
 def place_of(facts: dict[str, str]) -> dict[str, float]:
     """Chainage, offset, elevation and fill height in metres. 坝左 and 坝上 count as negative."""
-    place = {}
+    place: dict[str, float] = {}
     for name in ("chainage", "offset", "elevation", "fill_height"):
-        text = plain(facts.get(name, ""))
-        for side, whole, sign, part in _STATION.findall(text):
-            # Chainages count kilometres before the plus: 1+250 is 1,250 m.
-            value = float(whole[:6]) * 1000 + float(sign + part[:12])
-            field_name = "offset" if side.endswith(("上", "下")) else name
-            place[field_name] = -value if side.endswith(("左", "上", "-")) else value
-        number = number_of(re.sub(r"^(el|rl|ch|▽|∇)\.? ?", "", text, flags=re.I), "point")
-        if number:
-            place[name] = number[0] * (units.conversion(number[1], "m") or (1.0,))[0]
+        place |= lengths_of(facts.get(name, ""), name)
     return place
 
 

@@ -11,6 +11,8 @@ from typing import Any
 from dam_gui.support.language import mark, tr
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import is_missing, text_of
+from dam_gui.tables.parsing.stations import lengths_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Role:
     """Patterns of the words that stand for a number."""
     sheet_unit: bool = False
     """A unit stated for the whole sheet is this column's."""
+    if_numeric: bool = False
+    """A column of words is not taken for it, however it is headed."""
 
 
 def role(label: str, measure: str, *names: str, **more: Any) -> Role:
@@ -75,11 +79,11 @@ def by_name(layout: Layout, roles: dict[str, Role] | None = None) -> None:
             if role.measure == "time" or layout.having(name):
                 continue
             fitting = best(layout.free, role.names[:depth])
-            if role.measure not in ("text", "flag") and depth > 1:
+            if role.measure not in ("text", "flag") and (depth > 1 or role.if_numeric):
                 fitting = [
                     column
                     for column in fitting
-                    if (column.numeric or column.blank)
+                    if (column.numeric or column.blank or _holds_stations(layout, column, name))
                     and units.conversion(column.unit, role.measure)
                 ]
             if fitting:
@@ -91,6 +95,12 @@ def by_name(layout: Layout, roles: dict[str, Role] | None = None) -> None:
                     column=fitting[0].shown,
                 )
                 layout.remarks.append(text)
+
+
+def _holds_stations(layout: Layout, column: SheetColumn, name: str) -> bool:
+    said = [cell for cell in layout.sample[:50, column.index] if not is_missing(cell)]
+    read = sum(name in lengths_of(text_of(cell), name) for cell in said)
+    return name in ("chainage", "offset", "z") and read > len(said) / 2
 
 
 def unclaimed(layout: Layout) -> list[SheetColumn]:

@@ -9,6 +9,7 @@ from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.options import Options
 from dam_gui.tables.parsing.cells import SUMMARY, Type, number_of, plain, type_of
 from dam_gui.tables.parsing.dates import parse_dates
+from dam_gui.tables.parsing.stations import STATION
 
 _SEARCHED_ROWS, _SEARCHED_CELLS = 300, 12_000
 MOST_HEADER_ROWS = 12
@@ -97,6 +98,8 @@ def _steady(values: np.ndarray, share: float) -> bool:
 def _first_row(cells: Cells, types: Ints, clocked: bool) -> int:
     valued = np.isin(types, (Type.NUMBER, Type.DATE, Type.TIME))
     worded = types == Type.TEXT
+    if not clocked:
+        worded[worded] = [not STATION.search(plain(cell)) for cell in cells[: len(types)][worded]]
     if not valued.any():
         return int(np.argmax((types > 0).sum(1))) + 1 if len(types) else 0
     counts = valued.sum(1)
