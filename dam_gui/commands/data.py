@@ -1,7 +1,7 @@
 """The commands that take data in, give it out, and undo."""
 
 import argparse
-import shlex
+import re
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +34,12 @@ _CHOSEN = {
     "orientation": (choices.ORIENTATIONS, "whether each date has a row or a column"),
     "text": (choices.TEXTS, "leave out, and list, cells and rows that cannot be read"),
     "repeats": (choices.REPEATS, "what to keep of different values at one time"),
+    "axes": (choices.AXES, "which of X and Y is the northing"),
+    "amounts": (choices.AMOUNTS, "whether readings or rain are running totals"),
+    "odd_dates": (choices.ODD_DATES, "for dates in the future, or far from the rest"),
+    "join": (choices.JOINS, "store values that step away from the stored ones"),
+    "alike": (choices.ALIKE, "for a name that nearly matches a stored one"),
+    "changes": (choices.CHANGES, "whether the file wins over stored and corrected values"),
 }
 _LISTED = 20
 
@@ -46,7 +52,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show what would change, and stop")
 
     parser = add_command(commands, "export", _export, "Prints the stored data.")
-    parser.add_argument("kind", choices=[*KINDS, "instruments", "events"], metavar="KIND")
+    parser.add_argument("kind", choices=[*KINDS, "events"], metavar="KIND")
     parser.add_argument("--lift", metavar="NAME", help="only this lift")
     parser.add_argument("--raw", action="store_true", help="readings without their corrections")
     parser.add_argument("--salvage", action="store_true", help="read a damaged project unchecked")
@@ -69,8 +75,9 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lift", metavar="NAME", help="for roller logs, pits and boundaries")
     parser.add_argument("--point", default="", metavar="NAME", help="for a file of one instrument")
     for name, (answers, about) in _CHOSEN.items():
-        parser.add_argument(f"--{name}", choices=answers, default="", help=about)
+        parser.add_argument(_flag(name), choices=answers, default="", help=about)
     parser.add_argument("--start", type=iso_date, metavar="DATE", help="day 0 of counted days")
+    parser.add_argument("--hours", type=float, default=0, help="to add to the file's times")
     parser.add_argument("--missing", action="append", type=float, default=[], metavar="NUMBER")
     parser.add_argument("--first-row", type=int, default=0, metavar="N", help="of the data")
     parser.add_argument("--name-row", type=int, default=0, metavar="N", help="of points' names")
@@ -88,6 +95,7 @@ def _options(given: argparse.Namespace) -> Options:
         units=_pairs(units, "--unit COLUMN=UNIT"),
         names=_pairs(given.name, "--name COLUMN=NAME"),
         start=given.start.date().isoformat() if given.start else "",
+        hours=max(-24.0, min(given.hours, 24.0)),
         missing=tuple(given.missing),
         first_row=max(0, given.first_row),
         name_row=max(0, given.name_row),
@@ -106,14 +114,18 @@ def _pairs(texts: list[str], form: str) -> dict[str, str]:
 
 
 def _import(given: argparse.Namespace) -> None:
+    try:
+        _summarise(given, _imported(given))
+    except QuestionError as question:
+        raise InputError(prose([question, _remedy(question)]).strip()) from question
+
+
+def _imported(given: argparse.Namespace) -> "Imported":
     from dam_gui.workflows import importing
 
     project = open_project(given.project) if given.project.exists() else None
     progress = console_progress()
-    try:
-        reading = importing.read_file(project, given.kind, given.file, _options(given), progress)
-    except QuestionError as question:
-        raise InputError(prose([question, _remedy(question)]).strip()) from question
+    reading = importing.read_file(project, given.kind, given.file, _options(given), progress)
     if given.dry_run:
         with tempfile.TemporaryDirectory() as folder:
             project = project or Project.create(Path(folder) / "empty.damproj")
@@ -123,19 +135,25 @@ def _import(given: argparse.Namespace) -> None:
     else:
         with Project.creating(given.project) as project:
             imported = importing.store(project, reading, progress)
-    _summarise(given, imported)
+    return imported
+
+
+def _flag(option: str) -> str:
+    names = {"roles": "map", "units": "unit", "sheets": "sheet"}
+    return f"--{names.get(option, option).replace('_', '-')}"
 
 
 def _remedy(question: QuestionError) -> str:
-    answers = list(question.choices)
-    flags = {
-        "": [],
-        "roles": [f"--map COLUMN={role}" for role in answers],
-        "sheets": [f"--sheet {shlex.quote(name)}" for name in (*answers, ALL_SHEETS)],
-        "start": ["--start YYYY-MM-DD"],
-        "units": ["--unit COLUMN=UNIT"],
-    }.get(question.option, [f"--{question.option} {answer}" for answer in answers])
-    if question.option == "text":
+    flags = []
+    for option, answers in reversed(question.answers.items()):
+        given = [*answers, *[ALL_SHEETS] * (option == "sheets")]
+        given = [f"COLUMN={a}" if option == "roles" and "=" not in a else a for a in given]
+        given = given or {"start": ["YYYY-MM-DD"], "units": ["COLUMN=UNIT"]}.get(option, [])
+        for answer in (text.removeprefix(f"{ALL_COLUMNS}=") for text in given):
+            # Double quotes, which Windows' shells understand too.
+            quoted = answer if re.fullmatch(r"[\w.=-]+", answer) else f'"{answer}"'
+            flags.append(f"{_flag(option)} {quoted}")
+    if flags == ["--text skip"]:
         return tr("Correct the file, or leave out such cells with {option}.", option=flags[0])
     return tr("Settle it with: {options}", options=" | ".join(flags)) if flags else ""
 
@@ -147,6 +165,8 @@ def _summarise(given: argparse.Namespace, imported: "Imported") -> None:
         remark(tr("It holds: {names}", names=", ".join(imported.names[:_LISTED]) + more))
     for text in imported.remarks:
         remark(text)
+    for text in imported.assumed:
+        remark(captioned(tr("Assumed"), text))
     for item in imported.left_out:
         where = f"{item.sheet.name}: {item.where}" if item.sheet.name else item.where
         remark(

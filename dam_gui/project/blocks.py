@@ -10,11 +10,15 @@ import pandas as pd
 from dam_gui.project import codec
 from dam_gui.project.rows import LIVE, Database, bound, insert
 from dam_gui.project.series import are_possible
+from dam_gui.project.stores import Entries
 from dam_gui.tables.kinds import KINDS
 
 KEY = "#key"
 """The column that says which rows of different imports are the same row."""
+ACTION = "#action"
 
+_HELD = Entries("held rows", tuple[str, str, int, np.ndarray[tuple[int], np.dtype[np.uint64]]])
+"""The rows that an import found already stored: their kind, lift, action and keys."""
 _ALL_TIME = (-(2**62), 2**62)
 _SMALL_BLOCK = 20_000
 _TYPES = {"time": "M", "text": "i"}
@@ -29,21 +33,33 @@ class _Block:
 
 
 def read(
-    db: Database, kind: str, lift: str | None = None, during: tuple[int, int] = _ALL_TIME
+    db: Database,
+    kind: str,
+    lift: str | None = None,
+    during: tuple[int, int] = _ALL_TIME,
+    versions: bool = False,
 ) -> pd.DataFrame:
-    """The rows, with `KEY`, of the blocks that reach into the time `during`."""
+    """The rows, with `KEY`, of the blocks that reach into the time `during`.
+
+    With `versions`, the rows since replaced are there too, and each has its `ACTION`.
+    """
+    order = "id" if KINDS[kind].machine_log else "action, id"
     rows = db.execute(
-        f"SELECT name, first, last, id, columns FROM table_blocks WHERE {LIVE} AND kind = ?1 "
-        "AND (?2 IS NULL OR name = ?2) AND last >= ?3 AND first <= ?4 ORDER BY id",
+        f"SELECT name, first, last, id, columns, action FROM table_blocks WHERE {LIVE} AND kind = ?1 "
+        f"AND (?2 IS NULL OR name = ?2) "
+        f"AND last >= ?3 AND first <= ?4 ORDER BY {order}",
         (kind, lift, *during),
     ).fetchall()
     if KINDS[kind].replaced_whole:
         rows = list({row[0]: row for row in rows}.values())
     if not rows:
         return pd.DataFrame({KEY: np.empty(0, np.uint64)})
-    frame = pd.concat([_decode(kind, *row[3:]) for row in rows], ignore_index=True)
-    spans = sorted(row[:3] for row in rows)
-    if any(a[0] == b[0] and b[1] <= a[2] for a, b in pairwise(spans)):
+    parts = [_decode(kind, *row[3:5]) for row in rows]
+    frame = pd.concat(parts, ignore_index=True)
+    if versions:
+        return frame.assign(**{ACTION: np.repeat([row[5] for row in rows], list(map(len, parts)))})
+    reaches = sorted(row[:3] for row in rows)
+    if any(a[0] == b[0] and b[1] <= a[2] for a, b in pairwise(reaches)):
         # A changed row keeps the place of the row that it replaces.
         place, _ = pd.factorize(frame[KEY])
         latest = np.zeros(place.max() + 1, np.int64)
@@ -68,6 +84,31 @@ def write(db: Database, action: int, kind: str, lift: str, frame: pd.DataFrame, 
         )
         added += small[1]
     insert(db, "table_blocks", action, kind, lift, added, *time_span(kind, frame), _encode(frame))
+
+
+def hold(db: Database, action: int, kind: str, lift: str, rows: pd.DataFrame) -> None:
+    """Notes that `action` found these stored rows in its file too."""
+    for source, keys in rows.groupby(ACTION)[KEY]:
+        _HELD.add(db, action, str(source), (kind, lift, int(str(source)), keys.to_numpy()))
+
+
+def hand_over(db: Database, undone: int) -> None:
+    """Gives the rows of an action that is being undone to the later ones that held them too."""
+    query = "SELECT action, id, value FROM entries WHERE kind = ? AND name = ?"
+    for action, row, blob in db.execute(query, (_HELD.kind, str(undone))).fetchall():
+        kind, lift, _, keys = codec.decode(_HELD.type, bound(row, blob))
+        own = "SELECT id, columns FROM table_blocks WHERE kind = ? AND name = ? AND action = ?"
+        for block in db.execute(own, (kind, lift, undone)).fetchall():
+            frame = _decode(kind, *block)
+            if len(frame := frame[frame[KEY].isin(keys)]):
+                span = time_span(kind, frame)
+                insert(db, "table_blocks", action, kind, lift, 0, *span, _encode(frame))
+
+
+def spans(db: Database, kind: str) -> dict[str, tuple[int, int]]:
+    """By lift, the first and last time of its rows."""
+    query = f"SELECT name, min(first), max(last) FROM table_blocks WHERE kind = ? AND {LIVE}"
+    return {name: (a, b) for name, a, b in db.execute(f"{query} GROUP BY name", (kind,))}
 
 
 def time_span(kind: str, frame: pd.DataFrame) -> tuple[int, int]:

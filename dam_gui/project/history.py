@@ -6,11 +6,26 @@ from datetime import datetime
 from dam_gui.project import rows
 from dam_gui.project.codec import vetting
 from dam_gui.project.rows import Database
+from dam_gui.project.stores import Entries
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
+
+
+@dataclass(frozen=True)
+class Signed:
+    """Who changed the data by hand, and why."""
+
+    by: str
+    reason: str
+
+    def check(self) -> None:
+        if not (self.by.strip() and self.reason.strip()):
+            raise InputError(tr("A change by hand needs your name and a reason."))
 
 
 @dataclass(frozen=True)
 class Action:
-    """`verb` is import, follow, register, event, remove_event, accept or reject."""
+    """`verb` is a key of `data_review.ACTIONS`."""
 
     id: int
     time: datetime
@@ -19,12 +34,23 @@ class Action:
     subject: str
     count: int
     undone: bool
+    signed: Signed | None = None
 
 
-def begin(db: Database, verb: str, kind: str, subject: str, count: int) -> int:
+_SIGNED = Entries("signed action", tuple[int, Signed])
+"""Under action 0, so that an undone entry still says whose it was."""
+BY_HAND = ("typed", "corrected")
+
+
+def begin(
+    db: Database, verb: str, kind: str, subject: str, count: int, signed: Signed | None = None
+) -> int:
     """A new entry, whose id the rows that it writes carry."""
     time = datetime.now().isoformat(timespec="seconds")
-    return rows.insert(db, "actions", time, verb, kind, subject, count, 0)
+    action = rows.insert(db, "actions", time, verb, kind, subject, count, 0)
+    if signed:
+        _SIGNED.add(db, 0, "", (action, signed))
+    return action
 
 
 def resume(db: Database, verb: str, kind: str, subject: str, count: int) -> int:
@@ -38,6 +64,7 @@ def resume(db: Database, verb: str, kind: str, subject: str, count: int) -> int:
 def actions(db: Database) -> list[Action]:
     """Newest first."""
     query = "SELECT id, time, verb, kind, subject, count, undone FROM actions ORDER BY id DESC"
+    signed = dict(entry for _, entry in _SIGNED.read(db))
     with vetting():
         return [
             Action(
@@ -48,6 +75,7 @@ def actions(db: Database) -> list[Action]:
                 subject,
                 count,
                 bool(undone),
+                signed.get(number),
             )
             for number, time, verb, kind, subject, count, undone in db.execute(query)
         ]

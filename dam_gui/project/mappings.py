@@ -1,6 +1,6 @@
 """How earlier files were read, so that next month's needs no questions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from dam_gui.project.rows import Database
 from dam_gui.project.stores import Entries
@@ -15,6 +15,8 @@ class Mapping:
     file: str
     sheet: str
     options: Options
+    points: dict[str, str] = field(default_factory=dict)
+    """The stored point that each of the file's other spellings was said to be."""
 
 
 MAPPINGS = Entries("mapping", Mapping)

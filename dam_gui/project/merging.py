@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from dam_gui.project import blocks, series
+from dam_gui.project import blocks, history, pit_identity, series
 from dam_gui.project.rows import Database
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.tables.kinds import KINDS
@@ -37,6 +37,17 @@ class Difference:
     changes: list[Change] = field(default_factory=list)
     series: list[tuple[str, Ints, Floats, int]] = field(default_factory=list)
     blocks: list[tuple[str, pd.DataFrame, int]] = field(default_factory=list)
+    kept: list[Change] = field(default_factory=list)
+    """Corrections that the table would have reversed, and which stay."""
+    by_hand: list[Change] = field(default_factory=list)
+    """The changes that would overwrite what somebody typed."""
+    held_series: list[tuple[str, list[tuple[int, int, int]]]] = field(default_factory=list)
+    held_rows: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
+    changing: str = ""
+    """The answer to `Options.changes`."""
+    protected: frozenset[int] = frozenset()
+    """The actions whose values stay, whatever the table says."""
+    typed: frozenset[int] = frozenset()
 
     def count(self, known: Mask, changed: Mask) -> int:
         new = int((~known).sum())
@@ -50,12 +61,20 @@ class Difference:
         return max(0, LISTED_CHANGES - len(self.changes))
 
 
-def compare(db: Database, kind: str, frame: pd.DataFrame) -> Difference:
+def compare(
+    db: Database,
+    kind: str,
+    frame: pd.DataFrame,
+    changing: str = "replace",
+    protected: frozenset[int] = frozenset(),
+) -> Difference:
     """`frame` has canonical columns, or is long (point, date, value) for a dated kind.
 
-    A blank in it never erases a stored value.
+    A blank in it never erases a stored value. Unless `changing` is "replace", nor does a value
+    that was stored before and has been corrected since; with "keep", nothing does.
     """
-    difference = Difference()
+    typed = frozenset(a.id for a in history.actions(db) if a.verb in history.BY_HAND)
+    difference = Difference(changing=changing, protected=protected, typed=typed)
     if KINDS[kind].dated:
         for name, stamps, values in _series_of(frame):
             _compare_series(db, kind, name, stamps, values, difference)
@@ -72,6 +91,14 @@ def write(db: Database, action: int, kind: str, difference: Difference) -> None:
         series.write(db, action, kind, name, stamps, values, added)
     for lift, frame, added in difference.blocks:
         blocks.write(db, action, kind, lift, frame, added)
+
+
+def hold(db: Database, action: int, kind: str, difference: Difference) -> None:
+    """So that undoing an earlier import leaves what this one holds too."""
+    for name, runs in difference.held_series:
+        series.hold(db, action, kind, name, runs)
+    for lift, rows in difference.held_rows:
+        blocks.hold(db, action, kind, lift, rows)
 
 
 def _series_of(frame: pd.DataFrame) -> Iterator[tuple[str, Ints, Floats]]:
@@ -96,7 +123,8 @@ def _compare_series(
         stamps, latest, place = np.unique(stamps[::-1], return_index=True, return_inverse=True)
         difference.overruled += int((values[::-1][latest][place] != values[::-1]).sum())
         values = values[::-1][latest]
-    old_stamps, old_values = series.raw(db, kind, name)
+    versions = series.versions(db, kind, name)
+    old_stamps, old_values, actions = series.latest(*versions)
     if len(stamps) and not (len(old_stamps) and old_stamps[-1] >= stamps[0]):
         difference.new += len(stamps)
         difference.series.append((name, stamps, values, len(stamps)))
@@ -105,11 +133,34 @@ def _compare_series(
     known = np.append(old_stamps, np.iinfo(np.int64).min)[place] == stamps
     old = np.append(old_values, np.nan)[place]
     changed = known & ~_close(old, values)
+    source = np.append(actions, 0)[place]
+
+    def listed(rows: Mask) -> list[Change]:
+        return [
+            Change(_text(pd.Timestamp(stamps[i], unit="us")), name, _text(old[i]), _text(values[i]))
+            for i in np.flatnonzero(rows)[: difference.room]
+        ]
+
+    if len(same := np.flatnonzero(known & ~changed)):
+        cuts = np.flatnonzero((np.diff(place[same]) > 1) | (np.diff(source[same]) != 0))
+        first, last = same[np.r_[0, cuts + 1]], same[np.r_[cuts, -1]]
+        runs = zip(
+            source[first].tolist(), stamps[first].tolist(), stamps[last].tolist(), strict=True
+        )
+        difference.held_series.append((name, list(runs)))
+    stays = changed & (
+        np.isin(source, list(difference.protected)) | (difference.changing == "keep")
+    )
+    if changed.any() and difference.changing != "replace":
+        at = np.minimum(np.searchsorted(stamps, versions[0]), len(stamps) - 1)
+        again = at[(stamps[at] == versions[0]) & _close(versions[1], values[at])]
+        stays[again] |= changed[again]
+    difference.kept += listed(stays)
+    changed &= ~stays
     added = difference.count(known, changed)
-    difference.changes += [
-        Change(_text(pd.Timestamp(stamps[i], unit="us")), name, _text(old[i]), _text(values[i]))
-        for i in np.flatnonzero(changed)[: difference.room]
-    ]
+    difference.identical -= int(stays.sum())
+    difference.by_hand += listed(changed & np.isin(source, list(difference.typed)))
+    difference.changes += listed(changed)
     if (wanted := changed | ~known).any():
         difference.series.append((name, stamps[wanted], values[wanted], added))
 
@@ -117,17 +168,21 @@ def _compare_series(
 def _compare_rows(
     db: Database, kind: str, lift: str, frame: pd.DataFrame, difference: Difference
 ) -> None:
-    frame = frame.assign(**{blocks.KEY: _keys(kind, frame)})
+    versions = blocks.read(db, kind, lift, blocks.time_span(kind, frame), versions=True)
+    stored = versions.drop_duplicates(blocks.KEY, keep="last").reset_index(drop=True)
+    frame = frame.assign(**{blocks.KEY: _known_keys(kind, stored, frame)})
     frame = frame.drop_duplicates(blocks.KEY, keep="last").reset_index(drop=True)
-    stored = blocks.read(db, kind, lift, blocks.time_span(kind, frame))
     place = pd.Index(stored[blocks.KEY]).get_indexer(pd.Index(frame[blocks.KEY]))
     known = place >= 0
     changed = np.zeros(len(frame), bool)
     if known.any():
         old = stored.take(place[known]).set_axis(frame.index[known])
+        if difference.changing != "replace" and not KINDS[kind].replaced_whole:
+            _keep_corrections(kind, versions, old, frame, difference)
         changed[known] = _changed_rows(kind, old, frame[known], difference)
+        difference.held_rows.append((lift, old.loc[~changed[known], [blocks.KEY, blocks.ACTION]]))
         if changed.any():
-            for name in old.columns.drop(blocks.KEY):
+            for name in old.columns.drop([blocks.KEY, blocks.ACTION]):
                 frame[name] = frame[name].fillna(old[name]) if name in frame else old[name]
     if KINDS[kind].replaced_whole and len(stored) > len(frame):
         changed[-1] = True
@@ -139,26 +194,79 @@ def _compare_rows(
         difference.blocks.append((lift, frame if wanted.all() else frame[wanted], added))
 
 
+def _differs(old: pd.DataFrame, new: pd.DataFrame, name: str) -> Mask:
+    given: Mask = new[name].notna().to_numpy()
+    if name in old and new[name].dtype.kind == old[name].dtype.kind == "f":
+        return given & ~_close(old[name].to_numpy(), new[name].to_numpy())
+    return given & (old[name] != new[name]).to_numpy() if name in old else given
+
+
+def _listed(kind: str, old: pd.DataFrame, new: pd.DataFrame, name: str, rows: Mask) -> list[Change]:
+    naming = [column for column in KINDS[kind].identity if column in new]
+    return [
+        Change(
+            " ".join(_text(new[column].iloc[i]) for column in naming).strip(),
+            name,
+            _text(old[name].iloc[i]) if name in old else "",
+            _text(new[name].iloc[i]),
+        )
+        for i in np.flatnonzero(rows)[:LISTED_CHANGES]
+    ]
+
+
+def _keep_corrections(
+    kind: str,
+    versions: pd.DataFrame,
+    old: pd.DataFrame,
+    frame: pd.DataFrame,
+    difference: Difference,
+) -> None:
+    """Blanks the cells of `frame` that would bring back what has been corrected."""
+    new = frame.loc[old.index]
+    for name in new.columns.intersection(old.columns).drop(blocks.KEY):
+        if (differs := _differs(old, new, name)).any():
+            before, pairs = (
+                pd.MultiIndex.from_frame(f[[blocks.KEY, name]]) for f in (versions, new)
+            )
+            stays = differs & (pairs.isin(before.dropna()) | (difference.changing == "keep"))
+            typed = old[blocks.ACTION].isin(difference.typed) & old[name].notna()
+            difference.kept += _listed(kind, old, new, name, stays)
+            difference.by_hand += _listed(kind, old, new, name, differs & ~stays & typed.to_numpy())
+            frame.loc[new.index[stays], name] = None
+
+
 def _changed_rows(kind: str, old: pd.DataFrame, new: pd.DataFrame, difference: Difference) -> Mask:
     changed = np.zeros(len(new), bool)
-    naming = [name for name in KINDS[kind].identity if name in new]
     for name in new.columns.drop(blocks.KEY):
-        differs = new[name].notna().to_numpy()
-        if name in old and new[name].dtype.kind == old[name].dtype.kind == "f":
-            differs = differs & ~_close(old[name].to_numpy(), new[name].to_numpy())
-        elif name in old:
-            differs = differs & (old[name] != new[name]).to_numpy()
-        changed |= differs
-        difference.changes += [
-            Change(
-                " ".join(_text(new[column].iloc[i]) for column in naming).strip(),
-                name,
-                _text(old[name].iloc[i]) if name in old else "",
-                _text(new[name].iloc[i]),
-            )
-            for i in np.flatnonzero(differs)[: difference.room]
-        ]
+        changed |= (differs := _differs(old, new, name))
+        difference.changes += _listed(kind, old, new, name, differs)[: difference.room]
     return changed
+
+
+def _known_keys(kind: str, stored: pd.DataFrame, frame: pd.DataFrame) -> NDArray[np.uint64]:
+    """`_keys`, but a row that is a stored one in other words has that one's key."""
+    keys, old = _keys(kind, frame).copy(), stored[blocks.KEY].to_numpy()
+    if KINDS[kind].named_by in frame:
+        named = frame[KINDS[kind].named_by].notna().to_numpy()
+        keys[named] += _hashed(frame, ("x", "y", "dry_density"))[named]
+        place = pit_identity.matches(stored, frame)
+        while (taken := named & (place < 0) & np.isin(keys, old)).any():
+            keys[taken] += np.uint64(2**20)
+    elif KINDS[kind].machine_log and len(stored):
+        # One fix, whether or not its file names the machine.
+        fix = [name for name in KINDS[kind].identity if name != "machine"]
+        known = pd.Series(np.arange(len(stored)), _hashed(stored, fix))
+        known = known[~known.index.duplicated()]
+        place = known.reindex(_hashed(frame, fix), fill_value=-1).to_numpy()
+        before, now = (
+            f.reindex(columns=["machine"])["machine"].fillna("").to_numpy() for f in (stored, frame)
+        )
+        alike = (before[place] == "") | (now == "") | (before[place] == now)
+        place = np.where(alike & ~np.isin(keys, old), place, -1)
+    else:
+        return keys
+    keys[place >= 0] = old[place[place >= 0]]
+    return keys
 
 
 def _keys(kind: str, frame: pd.DataFrame) -> NDArray[np.uint64]:

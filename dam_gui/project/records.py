@@ -1,14 +1,18 @@
 """The stored data as the rest of the program sees it: canonical columns, corrections applied."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 
 from dam_gui.project import blocks, series
-from dam_gui.project.register import Instrument, instrument
+from dam_gui.project.point_names import retired
+from dam_gui.project.register import FIELDS, Instrument, instrument, listed_points
 from dam_gui.project.rows import LIVE, Database
 from dam_gui.tables.kinds import KINDS
 
 _EMPTY = {"time": series.STAMP, "text": "str"}
+_IF_USED = ("measures", "section", "gauge_house", "design", "retired")
 _ONCE_INPUTS = ("chainage", "offset", "z")
 """Earlier releases kept these among a pit's own columns, and their place in an export stays."""
 
@@ -19,6 +23,8 @@ def load(db: Database, kind: str, lift: str | None = None) -> pd.DataFrame:
     A kind's required columns are always there, the others only where some row has a value.
     Readings are long (point, date, value), and roller rows are in order of time.
     """
+    if KINDS[kind].register:
+        return _register(db)
     if KINDS[kind].dated and KINDS[kind].name_role:
         parts = [load_point(db, n, kind).assign(point=n) for n in series.names(db, kind) or [""]]
         return pd.concat(parts, ignore_index=True)[["point", "date", "value"]]
@@ -34,8 +40,14 @@ def load(db: Database, kind: str, lift: str | None = None) -> pd.DataFrame:
 
 
 def points(db: Database) -> list[str]:
-    """The points that have readings, in the order of their files."""
-    return series.names(db, "readings")
+    """The points that have readings and are not retired, in the order of their files."""
+    gone = retired(db)
+    return [name for name in series.names(db, "readings") if name not in gone]
+
+
+def every_point(db: Database) -> list[str]:
+    """With the retired ones, and those that are only in the register so far."""
+    return list(dict.fromkeys([*series.names(db, "readings"), *listed_points(db)]))
 
 
 def load_point(db: Database, name: str, kind: str = "readings") -> pd.DataFrame:
@@ -68,7 +80,18 @@ def counts(db: Database) -> dict[str, int]:
             if kind in KINDS:
                 longest = KINDS[kind].dated and not KINDS[kind].name_role
                 found[kind] = int(max(found[kind], rows) if longest else found[kind] + rows)
-    return found
+    # What a later file held too has outlived the import that counted it.
+    undone = "SELECT DISTINCT kind FROM actions WHERE undone"
+    for kind in {kind for (kind,) in db.execute(undone)} & {*KINDS}:
+        found[kind] = len(load(db, kind))
+    return found | {"instruments": len(listed_points(db))}
+
+
+def _register(db: Database) -> pd.DataFrame:
+    names, gone = every_point(db), retired(db)
+    table = pd.DataFrame([asdict(instrument(db, n)) for n in names], columns=["name", *FIELDS])
+    table["retired"] = [int(name in gone) for name in names]
+    return table.drop(columns=[name for name in _IF_USED if not any(table[name].dropna())])
 
 
 def _joined(db: Database, kind: str) -> pd.DataFrame:

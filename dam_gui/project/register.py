@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import msgspec
 
 from dam_gui.project.codec import vetting
-from dam_gui.project.rows import Database
+from dam_gui.project.point_names import names_of
+from dam_gui.project.rows import LIVE, Database
 from dam_gui.project.stores import Entries
 from dam_gui.support.bounds import Moment
 from dam_gui.support.errors import InputError
@@ -85,19 +86,44 @@ _EVENTS = Entries("event", tuple[Event, bool])
 
 def instrument(db: Database, name: str) -> Instrument:
     """The point's entry, or the defaults where it has none."""
-    given = {key: v for _, values in _INSTRUMENTS.read(db, name) for key, v in values.items()}
+    names, given = names_of(db), dict[str, Any]()
+    for stored, floor in reversed(names.sources(name)):
+        for action, values in _INSTRUMENTS.read(db, stored):
+            given |= values if action > floor else {}
     with vetting():
-        return msgspec.convert(given | {"name": name}, Instrument)
+        entry = msgspec.convert(given | {"name": name}, Instrument)
+    return replace(entry, gauge_house=names.current(entry.gauge_house))
+
+
+def listed_points(db: Database) -> list[str]:
+    """Those of an imported register, which may have no readings yet."""
+    rows = db.execute(
+        f"SELECT name, action FROM entries WHERE kind = ? AND {LIVE} AND action IN "
+        "(SELECT id FROM actions WHERE kind = 'instruments') ORDER BY id",
+        (_INSTRUMENTS.kind,),
+    )
+    names = names_of(db)
+    return list(dict.fromkeys(filter(None, (names.shown(*row) for row in rows))))
+
+
+def measured_by(text: str) -> str:
+    """The one quantity that a heading speaks of, if it speaks of one."""
+    hints = _HINTS | {"pressure": "piezo|pressure|渗压|压力|测压管"}
+    found = [name for name, hint in hints.items() if re.search(hint, text.lower())]
+    return found[0] if len(found) == 1 else ""
 
 
 def write_fields(db: Database, action: int, name: str, values: Mapping[str, object]) -> None:
     if values:
-        _INSTRUMENTS.add(db, action, name, dict(values))
+        _INSTRUMENTS.add(db, action, names_of(db).home(name), dict(values))
 
 
 def events(db: Database, point: str | None = None) -> list[Event]:
     """By date: all of them, or those that concern `point`."""
-    removed = dict(entry for _, entry in _EVENTS.read(db))
+    names, removed = names_of(db), dict[Event, bool]()
+    for action, (event, gone) in _EVENTS.read(db):
+        if (whose := event.point and names.shown(event.point, action)) or not event.point:
+            removed[replace(event, point=whose)] = gone
     kept = (
         e for e, gone in removed.items() if not gone and (not point or e.point in (None, point))
     )
@@ -106,4 +132,5 @@ def events(db: Database, point: str | None = None) -> list[Event]:
 
 def write_events(db: Database, action: int, entries: Iterable[Event], removed: bool) -> None:
     for event in entries:
-        _EVENTS.add(db, action, "", (event, removed))
+        stored = replace(event, point=event.point and names_of(db).home(event.point))
+        _EVENTS.add(db, action, "", (stored, removed))

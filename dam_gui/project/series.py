@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import numpy as np
 from msgspec import Meta
 
 from dam_gui.project import register
 from dam_gui.project.codec import checked, damaged_content, with_checksum
+from dam_gui.project.point_names import Names, names_of
 from dam_gui.project.rows import LIVE, Database, bound, insert
 from dam_gui.project.stores import Entries
 from dam_gui.settlement.records.screening import GAP, OFFSET, SPIKE
@@ -16,6 +17,7 @@ from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.clock import DAY_SECONDS, FIRST_DAY, LAST_DAY
 from dam_gui.tables.kinds import KINDS
 
+T = TypeVar("T")
 STAMP = "datetime64[us]"
 _EARLIEST, _LATEST = (day * DAY_SECONDS * 10**6 for day in (FIRST_DAY, LAST_DAY + 1))
 Stamp = Annotated[int, Meta(ge=_EARLIEST, lt=_LATEST)]
@@ -43,14 +45,19 @@ class Proposal:
 
 
 _DECISIONS = Entries("decision", Proposal)
+_HELD = Entries("held readings", list[tuple[int, int, int]])
+"""Runs of values that an import found already stored: their action, first time and last time."""
 
 
 def names(db: Database, kind: str) -> list[str]:
     rows = db.execute(
-        f"SELECT name FROM series_blocks WHERE kind = ? AND {LIVE} GROUP BY name ORDER BY min(id)",
-        (kind,),
+        f"SELECT name, action FROM series_blocks WHERE kind = ?1 AND ({LIVE} OR ?1 || ' ' || name "
+        f"IN (SELECT name FROM entries WHERE kind = ?2 AND {LIVE})) ORDER BY id",
+        (kind, _HELD.kind),
     )
-    return [name for (name,) in rows if KINDS[kind].name_role or name in KINDS[kind].roles]
+    moved = _names(db, kind)
+    found = dict.fromkeys(filter(None, (moved.shown(*row) for row in rows)))
+    return [name for name in found if KINDS[kind].name_role or name in KINDS[kind].roles]
 
 
 def raw(db: Database, kind: str, name: str) -> tuple[Ints, Floats]:
@@ -93,7 +100,13 @@ def write(
 ) -> None:
     """`added` counts the times that were not there before."""
     blobs = np.ascontiguousarray(stamps, "<i8").data, np.ascontiguousarray(values, "<f8").data
+    name = _names(db, kind).home(name)
     insert(db, "series_blocks", action, kind, name, added, *map(with_checksum, blobs))
+
+
+def hold(db: Database, action: int, kind: str, name: str, runs: list[tuple[int, int, int]]) -> None:
+    """Keeps these values in force even if the import that brought them is undone."""
+    _HELD.add(db, action, f"{kind} {_names(db, kind).home(name)}", runs)
 
 
 def decisions(db: Database, kind: str, name: str) -> list[Proposal]:
@@ -112,21 +125,27 @@ def write_decisions(
     db: Database, action: int, kind: str, name: str, answers: Iterable[Proposal]
 ) -> None:
     for answer in answers:
-        _DECISIONS.add(db, action, f"{kind} {name}", answer)
+        _DECISIONS.add(db, action, f"{kind} {_names(db, kind).home(name)}", answer)
 
 
 def are_possible(stamps: Ints) -> bool:
     return bool(stamps.min(initial=0) >= _EARLIEST and stamps.max(initial=0) < _LATEST)
 
 
-def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
-    """With the action that imported each value."""
-    rows = db.execute(
-        "SELECT id, stamps, numbers, action FROM series_blocks "
-        f"WHERE kind = ? AND name = ? AND {LIVE} ORDER BY id",
-        (kind, name),
-    )
-    blocks = [(checked(bound(i, t)), checked(bound(i, v)), action) for i, t, v, action in rows]
+def versions(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
+    """Every value in force, those since corrected too, as stored and with its action."""
+    held = [run for _, runs in _entries(db, _HELD, kind, name) for run in runs]
+    rows = [
+        row
+        for stored, floor in _names(db, kind).sources(name)
+        for row in db.execute(
+            f"SELECT id, stamps, numbers, action, {LIVE} FROM series_blocks "
+            f"WHERE kind = ? AND name = ? AND action > ? AND (? OR {LIVE})",
+            (kind, stored, floor, bool(held)),
+        )
+    ]
+    rows.sort()
+    blocks = [(checked(bound(i, t)), checked(bound(i, v)), action) for i, t, v, action, _ in rows]
     if any(len(stamps) != len(numbers) or len(stamps) % 8 for stamps, numbers, _ in blocks):
         raise damaged_content()
     stamps = np.frombuffer(b"".join(block[0] for block in blocks), "<i8").astype(np.int64)
@@ -135,14 +154,38 @@ def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
     imports = np.array([block[2] for block in blocks], np.int64).repeat(sizes)
     if not (are_possible(stamps) and np.isfinite(values).all()):
         raise damaged_content()
+    if not (undone := {row[3] for row in rows if not row[4]}):
+        return stamps, values, imports
+    kept = ~np.isin(imports, list(undone))
+    for action, first, last in (run for run in held if run[0] in undone):
+        kept |= (imports == action) & (stamps >= first) & (stamps <= last)
+    return stamps[kept], values[kept], imports[kept]
+
+
+def latest(stamps: Ints, values: Floats, imports: Ints) -> tuple[Ints, Floats, Ints]:
+    """Of `versions`, the last for each time."""
     if np.all(stamps[1:] > stamps[:-1]):
         return stamps, values, imports
-    stamps, latest = np.unique(stamps[::-1], return_index=True)
-    return stamps, values[::-1][latest], imports[::-1][latest]
+    stamps, last = np.unique(stamps[::-1], return_index=True)
+    return stamps, values[::-1][last], imports[::-1][last]
+
+
+def _stored(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
+    return latest(*versions(db, kind, name))
+
+
+def _names(db: Database, kind: str) -> Names:
+    return names_of(db) if KINDS[kind].name_role else Names()
+
+
+def _entries(db: Database, store: Entries[T], kind: str, name: str) -> list[tuple[int, T]]:
+    sources = _names(db, kind).sources(name)
+    found = (e for n, floor in sources for e in store.read(db, f"{kind} {n}") if e[0] > floor)
+    return sorted(found, key=lambda entry: entry[0])
 
 
 def _decisions(db: Database, kind: str, name: str) -> list[tuple[int, Proposal]]:
-    found = _DECISIONS.read(db, f"{kind} {name}")
+    found = _entries(db, _DECISIONS, kind, name)
     return list(
         {(answer.fault, answer.first): (action, answer) for action, answer in found}.values()
     )

@@ -12,6 +12,7 @@ from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress, Step
 from dam_gui.tables.formats.sheet import Block, Cells
+from dam_gui.tables.kinds.roller import is_cell_export
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.layout.roles import IGNORE
 from dam_gui.tables.options import DECIMALS, QuestionError
@@ -29,7 +30,7 @@ from dam_gui.tables.parsing.cells import (
 )
 from dam_gui.tables.parsing.date_formats import month_number
 from dam_gui.tables.parsing.dates import NONE, ParsedDates, parse_dates
-from dam_gui.tables.parsing.stations import lengths_of
+from dam_gui.tables.parsing.stations import STATIONED, lengths_of
 
 _PART = r"(\d{1,3}(?:\.\d+)?)"
 _ANGLE = re.compile(
@@ -51,6 +52,8 @@ class ColumnValues:
     text: dict[int, Ints] = field(default_factory=dict)
     labels: dict[int, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
     odd: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
+    marks: dict[int, list[tuple[str, Ints]]] = field(default_factory=lambda: defaultdict(list))
+    """By column: each sign for no value, such as / or #REF!, with the rows that have it."""
     units: dict[int, str] = field(default_factory=dict)
     rows: dict[str, Mask] = field(default_factory=dict)
     last_length: int = 0
@@ -98,6 +101,7 @@ def _numbers(
     layout: Layout, column: SheetColumn, cells: Cells, start: int, parsed: ColumnValues
 ) -> Floats:
     numbers, given = np.full(len(cells), np.nan), np.flatnonzero(cells != "")
+    filled = given
     try:
         numbers[given] = _with_points(cells[given], column.decimal).astype(np.float64)
     except ValueError:
@@ -109,7 +113,13 @@ def _numbers(
         numbers[given] = np.array([np.nan if value is None else value for value in read])[codes]
         odd = given[np.array([value is None for value in read], bool)[codes]]
         parsed.odd[column.index].update((start + int(row), text_of(cells[row])) for row in odd)
-    return np.where(np.isinf(numbers), np.nan, numbers)
+    if not (finite := np.isfinite(numbers)).all():
+        numbers[~finite], filled = np.nan, filled[~finite[filled]]
+        codes, distinct = pd.factorize(cells[filled])
+        for code, cell in enumerate(distinct):
+            if text_of(cell) and is_missing(cell):
+                parsed.marks[column.index].append((text_of(cell), filled[codes == code] + start))
+    return numbers
 
 
 def _with_points(cells: Cells, decimal: str) -> Cells:
@@ -134,7 +144,8 @@ def _number(
     if isinstance(cell, float):
         return cell
     if is_missing(cell):
-        return np.nan
+        # Under "Vibration", 无 is an answer.
+        return 0.0 if cell.strip() == "无" and layout.measure(column) == "flag" else np.nan
     if (worded := _worded(layout, column.role, plain(cell))) is not None:
         return worded
     if column.role in ("year", "month", "day", "hour", "minute"):
@@ -153,7 +164,7 @@ def _number(
             (row, column.index),
         )
     found = number_of(cell, "comma" if column.decimal == "unsure" else column.decimal)
-    if found is None and column.role in ("chainage", "offset", "z"):
+    if found is None and column.role in STATIONED:
         metres = lengths_of(cell, column.role).get(column.role)
         found = None if metres is None else (metres, column.unit or "m")
     if found is None:
@@ -161,6 +172,8 @@ def _number(
     value, unit = found
     if not unit:
         return value
+    if unit == "ft" and layout.kind.machine_log and is_cell_export(layout):
+        unit = "usft"
     # The first unit typed in a cell stands for a column whose header names none.
     scale = units.conversion(unit, column.unit or parsed.units.setdefault(column.index, unit))
     return None if scale is None else value * scale[0] + scale[1]

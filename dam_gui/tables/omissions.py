@@ -21,6 +21,12 @@ REASONS = {
     "long": mark("more cells than the header"),
     "text": mark("text among numbers"),
     "no_reading": mark("the gauge could not be read"),
+    "no_value": mark("marked as having no value"),
+    "error": mark("a spreadsheet error, or a formula that was never calculated"),
+    "merged": mark("merged with another cell, whose value counts once"),
+    "remark": mark("a remark beside the number; the number is kept"),
+    "odd_date": mark("a date in the future, or far from the rest"),
+    "first_total": mark("the first running total, with none before it to subtract"),
     "sentinel": mark("a code for a missing value"),
     "impossible": mark("not a possible value"),
     "derived": mark("the same measurement in another form"),
@@ -28,6 +34,21 @@ REASONS = {
     "conflict": mark("the same time again with another value; the last one is kept"),
     "averaged": mark("the same time again with another value; the mean is kept"),
 }
+UNUSED = {
+    "unknown": mark("not recognised"),
+    "chosen": mark("as you chose"),
+    "empty": mark("no values"),
+    "aside": mark("row numbers or remarks"),
+    "other_date": mark("another date than that of the measurement"),
+    "earlier": mark("of an earlier survey"),
+    "derived": mark("a rate, a count, a position, or the same measurement in another form"),
+    "load": mark("no point, and not plainly a load on the dam"),
+    "change": mark("a change, not the quantity itself"),
+    "outcome": mark("it follows from the density, so it is no input"),
+    "place": mark("a position needs two coordinates, and the first such pair is taken"),
+    "unit": mark("it gives the unit of the column before it"),
+}
+"""Why a column is not used."""
 _MOST_RUNS = 30
 
 
@@ -43,6 +64,9 @@ class LeftOut:
 
     @property
     def where(self) -> str:
+        if self.sheet.origins:
+            cells = (self.sheet.origins[row] for row in self.rows[:_MOST_RUNS])
+            return ", ".join(f"{letter(column)}{row + 1}" for row, column in cells)
         runs = np.split(self.rows, np.flatnonzero(np.diff(self.rows) != 1)[:_MOST_RUNS] + 1)
         name = letter if self.sheet.transposed else lambda row: str(row + 1)
         spans = [

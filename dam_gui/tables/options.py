@@ -36,7 +36,16 @@ SENSES = {
 }
 REPEATS = {"last": mark("Keep the last"), "mean": mark("Take the mean")}
 ORIENTATIONS = {"rows": mark("Dates run down"), "columns": mark("Dates run across")}
-TEXTS = {"skip": mark("Leave such cells out")}
+TEXTS = {
+    "skip": mark("Leave such cells out"),
+    "number": mark("Take the number, without the remark beside it"),
+}
+AXES = {"x-east": mark("X is east, Y is north"), "x-north": mark("X is north, Y is east")}
+AMOUNTS = {"totals": mark("Running totals"), "increments": mark("Each since the one before")}
+ODD_DATES = {"skip": mark("Leave those rows out"), "keep": mark("The dates are right")}
+JOINS = {"keep": mark("The step is real: store the values as they are")}
+ALIKE = {"same": mark("They are the same"), "new": mark("It is a new one")}
+CHANGES = {"keep": mark("Keep what is stored"), "replace": mark("Take the file's values")}
 ALL_COLUMNS = ALL_SHEETS = "*"
 
 
@@ -66,6 +75,16 @@ class Options:
     orientation: str = ""
     text: str = ""
     repeats: str = ""
+    axes: str = ""
+    amounts: str = ""
+    hours: float = 0.0
+    """Added to the file's times, to give the site's."""
+    odd_dates: str = ""
+    settled: dict[str, str] = field(default_factory=dict)
+    """The answer to `odd_dates` for each day that was asked about before."""
+    join: str = ""
+    alike: str = ""
+    changes: str = ""
     no_register: bool = False
     afresh: bool = False
     """Whether to disregard how such a file was read before."""
@@ -74,7 +93,9 @@ class Options:
 class QuestionError(InputError):
     """The file cannot be read until the field `option` of `Options` is set.
 
-    `choices` maps each answer to its label. `cell` is the (row, column) at issue, from 0.
+    `choices` maps each answer to its label; for roles and units, a whole answer is COLUMN=VALUE.
+    `others` are the choices of other options that settle it too. `cell` is the (row, column) at
+    issue, from 0.
     """
 
     def __init__(
@@ -83,8 +104,10 @@ class QuestionError(InputError):
         option: str = "",
         choices: dict[str, str] | None = None,
         cell: tuple[int, int] | None = None,
+        others: dict[str, dict[str, str]] | None = None,
     ) -> None:
         super().__init__(cause)
         self.option = option
         self.choices = choices or {}
         self.cell = cell
+        self.answers = {option: self.choices} | (others or {})

@@ -8,14 +8,17 @@ import pandas as pd
 
 from dam_gui.support.arrays import Ints
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import listed, tr
+from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress, silent
 from dam_gui.tables import assembly
+from dam_gui.tables.accounting import assumed_units, assumed_zone, unused_parts
 from dam_gui.tables.column_values import read_values
+from dam_gui.tables.dated_series import DatedSeries, Earlier, PointFacts, series_of
 from dam_gui.tables.formats.source import Source
 from dam_gui.tables.kinds import pits
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.layout.detection import check, understand
+from dam_gui.tables.measures import take_stated_units
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import Options
 from dam_gui.tables.parsing.cells import text_of
@@ -28,36 +31,52 @@ from dam_gui.tables.timestamps import TimeReader
 class SheetTable:
     """Readings, loads and weather are long (point, date, value); other kinds are canonical.
 
-    `order` is how dates that could have been read in several ways were read.
+    `order` is how dates that could have been read in several ways were read, and `settled` what
+    was said of odd ones. `beside` has the series of other kinds that the sheet holds too.
     """
 
     layout: Layout
     frame: pd.DataFrame
-    points: list[assembly.PointFacts]
+    points: list[PointFacts]
     left_out: list[LeftOut]
     remarks: list[str]
     order: str
+    assumed: list[str]
+    settled: dict[str, str]
+    beside: dict[str, pd.DataFrame]
 
 
-def read(layout: Layout, progress: Progress = silent, habit: str = "") -> SheetTable:
+def read(
+    layout: Layout,
+    progress: Progress = silent,
+    habit: str = "",
+    earlier: Earlier = lambda kind, name: np.empty(0),
+) -> SheetTable:
     """`habit` is the `order` of an earlier such file."""
     check(layout)
-    for column in layout.having("value"):
-        if assembly.is_elevation(column) or layout.options.sense == "elevation":
-            column.unit = column.unit or "m"
+    if layout.doubts:
+        raise layout.doubts[0]
     with np.errstate(all="ignore"):
         parsed = read_values(layout, progress)
-        remarks = list(layout.remarks)
-        data = RowFilter(layout, parsed, remarks, parsed.rows["filled"].copy())
+        data = RowFilter(layout, parsed, list(layout.remarks), parsed.rows["filled"].copy())
         data.drop_worded_rows()
-        clock = TimeReader(layout, parsed, habit, remarks)
+        clock = TimeReader(layout, parsed, habit, data.remarks)
         dates = layout.having("year") or layout.having(layout.kind.time_role)
-        frame, points = _assemble(data, {column: clock.times(column) for column in dates})
-    left_out = [*_preamble(layout), *_merged(data.left_out, len(data.measured))]
-    if layout.sheet.strays:
-        cells = listed(layout.sheet.strays[:10])
-        remarks.append(tr("Cells far outside the table were left out: {cells}.", cells=cells))
-    return SheetTable(layout, frame, points, left_out, list(dict.fromkeys(remarks)), clock.order)
+        clocks = {column: clock.times(column) for column in dates}
+        settled = _filter(data, clocks)
+        found = _assemble(data, clocks, earlier)
+    assumed = [*layout.assumed, *assumed_units(data), *data.assumed, *assumed_zone(data, clocks)]
+    return SheetTable(
+        layout,
+        found.frames.pop(layout.kind.name),
+        found.points,
+        [*_preamble(layout), *_merged(data.left_out, len(data.measured))],
+        list(dict.fromkeys([*data.remarks, *unused_parts(layout)])),
+        clock.order,
+        list(dict.fromkeys(assumed)),
+        settled,
+        found.frames,
+    )
 
 
 def read_inputs(path: Path) -> pd.DataFrame:
@@ -66,15 +85,13 @@ def read_inputs(path: Path) -> pd.DataFrame:
     kind = replace(pits.KIND, roles=pits.ROLES | {"dry_density": density})
     for name in source.visible_names:
         if source.sheet(name).cells.size:
-            layout = understand(source.sheet(name), kind, Options())
+            layout = understand(source.sheet(name), kind, Options(odd_dates="keep"))
             if any(column.numeric for column in layout.columns):
                 return read(layout).frame
     raise InputError(tr("{file} has no rows of data below its header.", file=source.name))
 
 
-def _assemble(
-    data: RowFilter, clocks: dict[SheetColumn, Ints]
-) -> tuple[pd.DataFrame, list[assembly.PointFacts]]:
+def _filter(data: RowFilter, clocks: dict[SheetColumn, Ints]) -> dict[str, str]:
     layout = data.layout
     if layout.kind.clock:
         if layout.having("point"):
@@ -87,11 +104,19 @@ def _assemble(
         data.drop_notes()
         for column, stamps in clocks.items():
             data.blank_bad_dates(column, stamps)
-    if layout.kind.dated:
-        return assembly.series_table(data, clocks)
-    if layout.kind.value_role:
-        return assembly.curve_table(data), []
-    return assembly.row_table(data, clocks), []
+    settled: dict[str, str] = {}
+    for column, stamps in clocks.items() if not layout.kind.register else ():
+        settled |= data.drop_odd_dates(column, stamps)
+    return settled
+
+
+def _assemble(data: RowFilter, clocks: dict[SheetColumn, Ints], earlier: Earlier) -> DatedSeries:
+    kind = data.layout.kind
+    if kind.dated:
+        return series_of(data, clocks, earlier)
+    take_stated_units(data)
+    frame = assembly.curve_table(data) if kind.value_role else assembly.row_table(data, clocks)
+    return DatedSeries({kind.name: frame})
 
 
 def _fill_down(data: RowFilter, clock: SheetColumn, stamps: Ints) -> None:
@@ -99,7 +124,7 @@ def _fill_down(data: RowFilter, clock: SheetColumn, stamps: Ints) -> None:
     blank = (stamps == NONE) & np.isnan(data.parsed.numbers[clock.index]) & data.kept
     blank[list(data.parsed.odd[clock.index])] = False
     blank &= data.parsed.text[data.layout.having("point")[0].index] >= 0
-    if blank.sum() >= (stamps != NONE).sum() / 2:
+    if blank.sum() >= (stamps != NONE).sum() / 2 or data.layout.sheet.transposed:
         stamps[:] = stamps[np.maximum.accumulate(np.arange(len(stamps)) * ~blank)]
 
 
@@ -107,6 +132,7 @@ def _preamble(layout: Layout) -> list[LeftOut]:
     above = layout.sheet.cells[: layout.first_row]
     words = {row: next(filter(None, map(text_of, cells)), "") for row, cells in enumerate(above)}
     rows = [row for row, text in words.items() if text and row not in layout.header_rows]
+    rows = [] if layout.sheet.origins else rows
     return [LeftOut(layout.sheet, "preamble", np.array(rows), None, words[rows[0]])] if rows else []
 
 

@@ -6,21 +6,18 @@ from functools import cached_property
 
 import numpy as np
 
-from dam_gui.support.arrays import Floats, Ints, Mask
-from dam_gui.support.language import tr
+from dam_gui.support.arrays import Ints, Mask
+from dam_gui.support.language import listed, tr
 from dam_gui.tables.column_values import ColumnValues
 from dam_gui.tables.kinds.common import PLACE
 from dam_gui.tables.layout.columns import Layout, SheetColumn
-from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE
+from dam_gui.tables.layout.roles import DATE_PARTS, IGNORE
 from dam_gui.tables.omissions import LeftOut
-from dam_gui.tables.options import ENCODINGS, TEXTS, QuestionError
+from dam_gui.tables.options import ENCODINGS, ODD_DATES, TEXTS, QuestionError
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import NO_READING, SUMMARY, plain, text_of
+from dam_gui.tables.parsing.cells import SUMMARY, line_of, plain, text_of
 from dam_gui.tables.parsing.dates import NONE
-
-_NINES = (999, 999.9, 999.99, 999.999, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999)
-_CODES = (*_NINES, 6999, 7999, 8888, 32700, 32744, 32766, 32767, 32768, 65535, 10**6)
-SENTINELS = np.array([*_CODES, *(-code for code in (*_CODES, 99, 99.9, 99.99, 888, 1000, 10000))])
+from dam_gui.tables.plausibility import odd_dates
 
 
 @dataclass
@@ -32,6 +29,9 @@ class RowFilter:
     remarks: list[str]
     kept: Mask
     left_out: list[LeftOut] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    skipped: dict[int, Ints] = field(default_factory=dict)
+    """By column of dates: the rows whose odd date was left out."""
 
     def note(
         self, reason: str, rows: Ints, column: SheetColumn | None = None, text: str = ""
@@ -49,7 +49,7 @@ class RowFilter:
     def refuse(self, cause: str, row: int, column: SheetColumn) -> None:
         """Unless the user has said to leave out what cannot be read."""
         if self.layout.options.text != "skip":
-            raise self.layout.question(cause, row, column, "text", TEXTS)
+            raise self.layout.question(cause, row, column, "text", {"skip": TEXTS["skip"]})
 
     @cached_property
     def measured(self) -> list[SheetColumn]:
@@ -117,6 +117,10 @@ class RowFilter:
             # A note is one text, in one cell or merged over many. Anything more is a mistake.
             cells = {self._cell(row, column.index) for column in self.layout.columns}
             worded[row] = len(cells - {""}) > 1
+        if self.layout.kind.register:
+            index = self.layout.having("name")[0].index
+            names = [not re.search("[:：。]", name) for name in self.parsed.labels[index]]
+            worded = np.array([*names, False])[self.parsed.text[index]]
         self.drop("note", ~valued & ~worded)
 
     def salvage_damaged(self) -> None:
@@ -144,37 +148,41 @@ class RowFilter:
             self._refuse_date(text, rows[0], column)
             self.note("bad_date", np.array(rows), column, text)
 
-    def values(self, column: SheetColumn, groups: Ints | None = None) -> Floats:
-        """The column in its stored unit. `groups` says which rows are of one instrument."""
-        numbers = np.where(self.kept, self.parsed.numbers[column.index], np.nan)
-        odd = {row: text for row, text in self.parsed.odd[column.index].items() if self.kept[row]}
-        # A merged heading may reach down into the first row of data.
-        unread = [row for row, text in odd.items() if _unread(text) or text == column.title]
-        self.note("no_reading", np.array(unread), column, odd[unread[0]] if unread else "")
-        if words := sorted(odd.keys() - set(unread)):
-            optional = column.role in ("value", EXTRA) and not column.chosen and column.blank
-            if not optional or len(words) <= np.isfinite(numbers).sum():
-                cause = tr("“{text}” is not a number.", text=odd[words[0]][:60])
-                self.refuse(cause, words[0], column)
-            self.note("text", np.array(words), column, odd[words[0]])
-        codes = np.isin(numbers, self.layout.options.missing)
-        if self.layout.kind.missing_codes:
-            codes |= _sentinels(numbers, groups)
-        self._blank("sentinel", numbers, codes, column)
-        numbers = self._converted(column, numbers)
-        role = self.layout.kind.roles.get(column.role)
-        low, high = role.possible if role else (-np.inf, np.inf)
-        if (impossible := (numbers < low) | (numbers > high)).any():
+    def drop_odd_dates(self, column: SheetColumn, stamps: Ints) -> dict[str, str]:
+        """Returns what was said of each odd day. Planned loads may lie in the future."""
+        kind, options = self.layout.kind, self.layout.options
+        ahead = kind.dated and not kind.instruments
+        rows = np.flatnonzero(odd_dates(np.where(self.kept, stamps, NONE), ahead))
+        days = stamps[rows].view("M8[us]").astype("M8[D]").astype(str).tolist()
+        answers = {day: options.odd_dates or options.settled.get(day, "") for day in days}
+        if unanswered := [day for day, answer in answers.items() if not answer]:
             cause = tr(
-                "{value:g} is outside {low:g} to {high:g} {unit}. Is it in another unit?",
-                value=numbers[impossible][0],
-                low=max(low, 0) if self.layout.measure(column) == "%" else low,
-                high=high,
-                unit=self.layout.measure(column).replace("number", "°"),
+                "these dates are in the future, or far from the rest: {dates}.",
+                dates=listed(unanswered[:5]) + (", …" if unanswered[5:] else ""),
             )
-            self.refuse(cause, int(impossible.argmax()), column)
-            self._blank("impossible", numbers, impossible, column)
-        return numbers
+            row = int(rows[days.index(unanswered[0])])
+            raise self.layout.question(cause, row, column, "odd_dates", ODD_DATES)
+        out = rows[np.array([answers[day] == "skip" for day in days], bool)]
+        if kind.dated:
+            self.note("odd_date", out, column, days[0] if days else "")
+            stamps[out] = NONE
+            self.skipped[column.index] = out
+        else:
+            self.drop("odd_date", np.isin(np.arange(len(stamps)), out))
+        return answers
+
+    def notes(self) -> list[str]:
+        """The lines above the table, and the notes in and below it."""
+        rows = [row for item in self.left_out if item.reason == "note" for row in item.rows[-30:]]
+        cells, odd = self.layout.sheet.cells, self.parsed.odd.values()
+        return self.layout.preamble + [
+            line_of(
+                cells[row]
+                if row < len(cells)
+                else [texts.get(row - self.layout.first_row, "") for texts in odd]
+            )
+            for row in rows
+        ]
 
     def _refuse_date(self, text: str, row: int, column: SheetColumn) -> None:
         cause = tr("“{text}” is not a date.", text=text[:60])
@@ -183,38 +191,6 @@ class RowFilter:
             cause = tr("{place}: “{text}” seems to be in another encoding.", place=place, text=text)
             raise QuestionError(cause, "encoding", ENCODINGS)
         self.refuse(cause, row, column)
-
-    def _blank(self, reason: str, numbers: Floats, rows: Mask, column: SheetColumn) -> None:
-        if rows.any():
-            self.note(reason, np.flatnonzero(rows), column, f"{numbers[rows][0]:.10g}")
-            numbers[rows] = np.nan
-
-    def _converted(self, column: SheetColumn, numbers: Floats) -> Floats:
-        column.unit = column.unit or self.parsed.units.get(column.index, "")
-        given = numbers[np.isfinite(numbers)]
-        if column.role == "dry_density" and not column.unit and len(given):
-            column.unit = "kg/m³" if np.median(given) > 300 else ""
-        target = self.layout.measure(column)
-        if target == "flag":
-            return np.where(np.isnan(numbers) | (numbers < 0), np.nan, numbers > 0)
-        scale = units.conversion(column.unit, target)
-        if scale is None:
-            raise QuestionError(
-                tr(
-                    "{file}: column {column} is in {unit}, which cannot be converted to {target}.",
-                    file=self.layout.sheet.title,
-                    column=column.shown,
-                    unit=column.unit,
-                    target=target,
-                ),
-                "units",
-            )
-        if scale == (1.0, 0.0):
-            return numbers
-        self.remarks.append(
-            tr("Converted from {unit} to {target}.", unit=column.unit, target=target)
-        )
-        return np.round(numbers * scale[0] + scale[1], 9)
 
     def _with_numbers(self) -> Mask:
         found = np.zeros(len(self.kept), bool)
@@ -252,26 +228,3 @@ class RowFilter:
     def _first_words(self, row: int) -> str:
         cells = (self._cell(row, column.index) for column in self.layout.columns)
         return next(filter(None, cells), "")
-
-
-def _unread(text: str) -> bool:
-    return len(text) < 60 and bool(NO_READING.fullmatch(plain(text)))
-
-
-def _sentinels(numbers: Floats, groups: Ints | None) -> Mask:
-    """Codes such as -9999, unless the instrument's readings before or after are near that value."""
-    coded = np.isin(numbers, SENTINELS) | (np.abs(numbers) > 1e15)
-    if not coded.any():
-        return coded
-    groups = np.zeros(len(numbers), np.int64) if groups is None else groups
-    order = np.argsort(groups, kind="stable")
-    values, owners = numbers[order], groups[order]
-    real, suspects = np.flatnonzero(~coded[order] & ~np.isnan(values)), np.flatnonzero(coded[order])
-    steps = np.abs(np.diff(values[real]))[np.diff(owners[real]) == 0]
-    size = np.abs(values[suspects])
-    reach = np.clip(3 * np.median(steps) if len(steps) else 0, 0.15 * size, 0.6 * size)
-    for side in (-1, 0) if len(real) else ():
-        beside = real[np.clip(np.searchsorted(real, suspects) + side, 0, len(real) - 1)]
-        near = np.abs(values[beside] - values[suspects]) < reach
-        coded[order[suspects[near & (owners[beside] == owners[suspects])]]] = False
-    return coded

@@ -40,7 +40,8 @@ class TimeReader:
         # A spreadsheet's times are fractions of a day, and drift: 07:59:59.990 is eight o'clock.
         serial = self.layout.sheet.typed or not np.isnan(self.parsed.numbers[column.index]).all()
         step = 1 if not serial else 1000 if self.layout.kind.machine_log else SECOND
-        return np.where(stamps == NONE, NONE, (stamps + step // 2) // step * step)
+        shift = round(self.layout.options.hours * 3600 * SECOND)
+        return np.where(stamps == NONE, NONE, (stamps + (step // 2 + shift)) // step * step)
 
     def _ask(
         self, cause: str, column: SheetColumn, row: int, orders: Sequence[str]
@@ -234,15 +235,16 @@ class TimeReader:
     def _time_of_day(self, clock: SheetColumn) -> Floats:
         """Microseconds after midnight; NaN where the cell is unreadable."""
         time = np.zeros(len(self.parsed.rows["filled"]))
-        if clock is not self.layout.having(clock.role)[0]:
-            return time
+        clocks = self.layout.having(clock.role)
         for column in self.layout.having("time_of_day"):
+            if clock is not min(clocks, key=lambda other: abs(other.index + 0.5 - column.index)):
+                continue
             stamps = self.parsed.dates[column.index].stamps[0]
             time += np.where(stamps == NONE, 0, np.where(stamps == DAY, DAY, stamps % DAY))
             time += _clock_numbers(self.parsed.numbers[column.index], fractions=True)
             time[list(self.parsed.odd[column.index])] = np.nan
         for role, unit in (("hour", 0), ("minute", 60 * SECOND), ("second", SECOND)):
-            if (numbers := self._part(role)) is not None:
+            if clock is clocks[0] and (numbers := self._part(role)) is not None:
                 time += np.nan_to_num(numbers) * unit if unit else _clock_numbers(numbers, False)
         return np.where((time >= 0) & (time <= DAY), np.round(time), np.nan)
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dam_gui.project import Database, Project, history, records, register, series
-from dam_gui.project.history import Action
+from dam_gui.project import Database, Project, blocks, history, records, register, series
+from dam_gui.project.history import Action, Signed
+from dam_gui.project.point_names import retired
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel, Record
 from dam_gui.project.series import Proposal
@@ -15,12 +16,13 @@ from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE, screen
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import mark, tr
+from dam_gui.support.language import clauses, mark, tr
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.parsing.dates import DAY
+from dam_gui.workflows import point_moves
 
-_ACTIONS = {
+ACTIONS = {
     "import": mark("Import of {kind} from {subject} ({count:,})"),
     "follow": mark("Followed the log {subject} ({count:,})"),
     "register": mark("Register entry of {subject} ({count:,})"),
@@ -28,6 +30,13 @@ _ACTIONS = {
     "remove_event": mark("Event on {subject} removed ({count:,})"),
     "accept": mark("Corrections to {subject} accepted ({count:,})"),
     "reject": mark("Corrections to {subject} rejected ({count:,})"),
+    "typed": mark("{kind} typed in: {subject} ({count:,})"),
+    "corrected": mark("Corrected by hand: {subject}"),
+    "rename": mark("Point renamed: {subject}"),
+    "merge": mark("Points merged: {subject}"),
+    "remove": mark("Point removed: {subject}"),
+    "retire": mark("Point retired: {subject}"),
+    "reinstate": mark("Point back in use: {subject}"),
 }
 
 
@@ -51,12 +60,17 @@ class Holdings:
     instruments: list[Instrument]
     events: list[Event]
     actions: list[Action]
+    retired: set[str]
 
 
 def holdings(project: Project) -> Holdings:
     with project.read() as db:
         counts, lifts, actions = records.counts(db), records.lifts(db), history.actions(db)
-        instruments, events = records.instruments(db), register.events(db)
+        instruments, events = (
+            [register.instrument(db, name) for name in records.every_point(db)],
+            register.events(db),
+        )
+        gone = retired(db)
     listings = [
         Listing(
             record.channel,
@@ -66,7 +80,7 @@ def holdings(project: Project) -> Holdings:
         )
         for record in _all_records(project, silent)
     ]
-    return Holdings(counts, lifts, listings, instruments, events, actions)
+    return Holdings(counts, lifts, listings, instruments, events, actions, gone)
 
 
 def open_findings(project: Project, progress: Progress = silent) -> dict[Channel, list[Proposal]]:
@@ -84,7 +98,11 @@ def load_record(project: Project, channel: Channel) -> Record:
 
 
 def decide(
-    project: Project, channel: Channel, proposals: Sequence[Proposal], accepted: bool
+    project: Project,
+    channel: Channel,
+    proposals: Sequence[Proposal],
+    accepted: bool,
+    signed: Signed | None = None,
 ) -> None:
     """A proposal may also be the engineer's own, or one that was decided otherwise before."""
     with project.write() as db:
@@ -95,19 +113,23 @@ def decide(
             for p in proposals
         ]
         verb = "accept" if accepted else "reject"
-        action = history.begin(db, verb, channel.kind, channel.name, len(answers))
+        action = history.begin(db, verb, channel.kind, channel.name, len(answers), signed)
         series.write_decisions(db, action, channel.kind, channel.name, answers)
 
 
-def save_instruments(project: Project, entries: Sequence[Instrument]) -> None:
+def save_instruments(
+    project: Project, entries: Sequence[Instrument], signed: Signed | None = None
+) -> None:
     """Stores the fields that differ from the register's."""
     for entry in entries:
-        _check(entry)
+        check_entry(entry)
     with project.write() as db:
         changes = {entry.name: _changes(db, entry) for entry in entries}
         changes = {name: values for name, values in changes.items() if values}
         if changes:
-            action = history.begin(db, "register", "readings", _some(list(changes)), len(changes))
+            action = history.begin(
+                db, "register", "readings", _some(list(changes)), len(changes), signed
+            )
             for name, values in changes.items():
                 register.write_fields(db, action, name, values)
 
@@ -130,14 +152,19 @@ def undo(project: Project, entry: int | None = None, undone: bool = True) -> Act
                 if undone
                 else tr("There is no such entry to restore.")
             )
+        point_moves.switch(db, fitting[0].id, undone)
+        if undone:
+            blocks.hand_over(db, fitting[0].id)
         history.update(db, replace(fitting[0], undone=undone))
     return fitting[0]
 
 
 def describe(action: Action) -> str:
     kind = tr(KINDS[action.kind].label) if action.kind in KINDS else action.kind
-    text = _ACTIONS.get(action.verb, "{subject}")
-    return tr(text, kind=kind, subject=action.subject, count=action.count)
+    text = ACTIONS.get(action.verb, "{subject}")
+    text = tr(text, kind=kind, subject=action.subject, count=action.count)
+    signed = filter(None, (action.signed.by, action.signed.reason)) if action.signed else ()
+    return clauses([text, *signed])
 
 
 def _write_events(project: Project, events: Sequence[Event], removed: bool) -> None:
@@ -153,12 +180,14 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
 
 
-def _check(entry: Instrument) -> None:
-    lengths = (entry.chainage, entry.offset, entry.elevation, entry.fill_height)
+def check_entry(entry: Instrument) -> None:
+    lengths = (entry.chainage, entry.offset, entry.elevation, entry.fill_height, entry.design)
     if not all(math.isfinite(length or 0) for length in lengths) or entry.sign not in (1, -1):
         raise InputError(
             tr("The entry of {point} holds a value that is no number.", point=entry.name)
         )
+    if entry.gauge_house == entry.name:
+        raise InputError(tr("{point} cannot be its own gauge house.", point=entry.name))
     if entry.fill_height is not None and entry.fill_height <= 0:
         raise InputError(tr("The fill height of {point} must be above zero.", point=entry.name))
 

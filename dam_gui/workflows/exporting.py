@@ -6,27 +6,25 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import Project, history, records, register, series
-from dam_gui.project.register import FIELDS, Event
+from dam_gui.project.register import Event
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress
 from dam_gui.workflows import data_review
 
-_IF_USED = ("measures", "section", "gauge_house", "design")
 _WHOLE_NUMBERS = ("vibration", "pass_number", "pass_count", "passes", "static_passes")
 
 
 def stored_frame(
     project: Project, kind: str, lift: str | None = None, raw: bool = False
 ) -> pd.DataFrame:
-    """`kind` may also be instruments or events. `raw` is for readings."""
+    """`kind` may also be events. `raw` is for readings."""
     with project.read() as db:
         if kind == "instruments":
-            table = pd.DataFrame(map(asdict, records.instruments(db)), columns=["name", *FIELDS])
-            return table.drop(columns=[n for n in _IF_USED if not any(table[n].dropna())])
+            return records.load(db, kind)
         if kind == "events":
             return pd.DataFrame(map(asdict, register.events(db)), columns=[*Event.__annotations__])
-        if raw and kind == "readings" and (names := records.points(db)):
+        if raw and kind == "readings" and (names := series.names(db, kind)):
             found = {name: series.raw(db, kind, name) for name in names}
             return pd.concat(
                 pd.DataFrame({"point": name, "date": stamps.view(series.STAMP), "value": values})

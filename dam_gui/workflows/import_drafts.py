@@ -1,12 +1,16 @@
 """Reading a file's sheets, with what is remembered of files like it. Nothing is written here."""
 
+import re
 from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from dam_gui.project import Project, mappings, series
 from dam_gui.project.mappings import Mapping
+from dam_gui.support.arrays import Floats
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import captioned, clauses, listed, tr
 from dam_gui.support.progress import Progress, silent, span
@@ -20,6 +24,7 @@ from dam_gui.tables.options import ALL_COLUMNS, ALL_SHEETS, Options, QuestionErr
 from dam_gui.tables.reader import SheetTable, read
 
 _ALIKE = 0.6
+_CHANNEL = re.compile(r"(?i)(ch(an(nel)?)?|input|col(umn)?|value|data|通道|测值)[ _#-]*\d+")
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,13 @@ class Draft:
     def habit(self) -> str:
         return self.recalled.options.dates if self.recalled else ""
 
-    def mapping(self, table: SheetTable) -> Mapping:
-        options = replace(self.layout.options, dates=table.order or self.habit)
-        return Mapping(self.signature, self.layout.sheet.file, self.layout.sheet.name, options)
+    def mapping(self, table: SheetTable, points: dict[str, str]) -> Mapping:
+        """An answer about this file's own values is not kept for the next."""
+        options = replace(self.layout.options, odd_dates="", join="", alike="", changes="")
+        settled = dict(list((options.settled | table.settled).items())[-1000:])
+        options = replace(options, dates=table.order or self.habit, settled=settled)
+        sheet, known = self.layout.sheet, self.recalled.points if self.recalled else {}
+        return Mapping(self.signature, sheet.file, sheet.name, options, known | points)
 
 
 @dataclass(frozen=True)
@@ -48,6 +57,10 @@ class ParsedFile:
     drafts: list[Draft]
     tables: list[SheetTable]
     remarks: list[str]
+
+    @property
+    def options(self) -> Options:
+        return self.drafts[0].layout.options
 
 
 def known_mappings(project: Project | None, kind: str) -> list[Mapping]:
@@ -100,11 +113,14 @@ def read_drafts(
 ) -> ParsedFile:
     kind, count = drafts[0].layout.kind, len(drafts)
     shares = [span(progress, n / count, (n + 1) / count) for n in range(count)]
-    tables = [read(d.layout, share, d.habit) for d, share in zip(drafts, shares, strict=True)]
+    earlier = partial(_last_values, project)
+    tables = [
+        read(d.layout, share, d.habit, earlier) for d, share in zip(drafts, shares, strict=True)
+    ]
     remarks = []
     if kind.instruments and (_clash(tables) or _clash_with_stored(project, drafts[0], tables[0])):
         drafts = [_named_after_source(source, draft) for draft in drafts]
-        tables = [read(draft.layout, span(progress, 1, 1), draft.habit) for draft in drafts]
+        tables = [read(d.layout, span(progress, 1, 1), d.habit, earlier) for d in drafts]
         remarks.append(
             tr("One header stands for several instruments, so each is named after its source.")
         )
@@ -124,8 +140,15 @@ def read_drafts(
     return ParsedFile(kind.name, source.name, drafts, tables, list(dict.fromkeys(remarks)))
 
 
+def _last_values(project: Project | None, kind: str, name: str) -> Floats:
+    if project is None:
+        return np.empty(0)
+    with project.read() as db:
+        return series.raw(db, kind, name)[1][-12:]
+
+
 def _says_how(options: Options) -> bool:
-    return replace(options, sheets=(), lift=None) != Options()
+    return replace(options, sheets=(), lift=None, settled={}) != Options()
 
 
 def _understood(source: Source, old: Layout, options: Options) -> Layout:
@@ -224,15 +247,15 @@ def _clash(tables: list[SheetTable]) -> bool:
 
 
 def _clash_with_stored(project: Project | None, draft: Draft, table: SheetTable) -> bool:
-    """Another file's lone column of the same name, such as Crackwidth, with other values."""
-    layout = draft.layout
-    if project is None or len(table.points) != 1 or layout.options.point or layout.having("point"):
+    """Another file's column of the same name, such as Crackwidth or Channel1, with other values."""
+    layout, names = draft.layout, [point.name for point in table.points]
+    if project is None or not names or layout.options.point or layout.having("point"):
         return False
-    name = table.points[0].name
     same_file = draft.recalled and draft.recalled.file == layout.sheet.file
-    if same_file or layout.options.names or any(map(str.isdigit, name)):
+    lone = len(names) == 1 and not any(map(str.isdigit, names[0]))
+    if same_file or layout.options.names or not (lone or all(map(_CHANNEL.fullmatch, names))):
         return False
     with project.read() as db:
-        stamps, values = series.raw(db, layout.kind.name, name)
+        stamps, values = series.raw(db, layout.kind.name, names[0])
     stored = pd.DataFrame({"date": stamps.view(series.STAMP), "value": values})
-    return _disagree(table.frame, stored, ["date"])
+    return _disagree(table.frame[table.frame["point"] == names[0]], stored, ["date"])

@@ -10,6 +10,7 @@ from dam_gui.project.merging import Change
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress, Step, silent, span
+from dam_gui.tables.accounting import some
 from dam_gui.tables.formats.delimited import read_text
 from dam_gui.tables.formats.source import Source, read_bytes
 from dam_gui.tables.kinds import KINDS
@@ -23,7 +24,8 @@ from dam_gui.workflows.import_drafts import (
     known_mappings,
     read_drafts,
 )
-from dam_gui.workflows.import_plans import Plan, plan_frame, plan_reading, with_lift
+from dam_gui.workflows.import_places import with_lift
+from dam_gui.workflows.import_plans import Plan, plan_frame, plan_reading
 
 __all__ = ["Imported", "LogProgress", "Options", "follow", "import_file", "import_frame"]
 
@@ -45,6 +47,8 @@ class Imported:
     names: list[str] = field(default_factory=list)
     left_out: list[LeftOut] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    """What the file did not say, and how it was taken."""
 
     @property
     def summary(self) -> str:
@@ -102,7 +106,9 @@ def store(project: Project, reading: ParsedFile, progress: Progress = silent) ->
             action = history.begin(db, "import", reading.kind, subject, plan.count)
             plan.write(db, action)
             for draft, table in zip(reading.drafts, reading.tables, strict=True):
-                mappings.MAPPINGS.add(db, action, reading.kind, draft.mapping(table))
+                mappings.MAPPINGS.add(
+                    db, action, reading.kind, draft.mapping(table, plan.spellings)
+                )
         progress(step)
     return _outcome(plan, reading)
 
@@ -147,7 +153,9 @@ def follow(project: Project, path: Path, lift: str | None, position: int = 0) ->
         return LogProgress(Imported(), position)
     source = Source(path.name, _whole_lines(head) if position else tail)
     draft = draft_sheet(source, "", "roller", Options(lift=lift), known)
-    layout = replace(draft.layout, options=replace(draft.layout.options, text="skip"))
+    layout = replace(
+        draft.layout, options=replace(draft.layout.options, text="skip", odd_dates="keep")
+    )
     if position:
         header = b"".join(head.splitlines(keepends=True)[: layout.first_row])
         more = read_text(path.name, header + tail, layout.sheet.separator, layout.sheet.encoding)
@@ -156,10 +164,11 @@ def follow(project: Project, path: Path, lift: str | None, position: int = 0) ->
     if reading.tables[0].frame.empty:
         return LogProgress(Imported(left_out=reading.tables[0].left_out), position + len(tail))
     with project.write() as db:
-        plan = plan_reading(db, reading)
+        plan = plan_reading(db, reading, asking=False)
         if plan.changes_anything:
             subject = f"{path.name} [{lift}]" if lift else path.name
-            plan.write(db, history.resume(db, "follow", "roller", subject, plan.difference.new))
+            action = history.resume(db, "follow", "roller", subject, plan.difference.new)
+            plan.write(db, action, holding=False)
     return LogProgress(_outcome(plan, reading), position + len(tail))
 
 
@@ -173,8 +182,18 @@ def _has_digits(line: bytes) -> bool:
 
 def _outcome(plan: Plan, reading: ParsedFile | None = None) -> Imported:
     found, frame = plan.difference, plan.frame
-    naming = next((name for name in ("point", "sample", "lift") if name in frame), None)
-    remarks = list(reading.remarks) if reading else []
+    naming = next((name for name in ("point", "name", "sample", "lift") if name in frame), None)
+    remarks = [*(reading.remarks if reading else []), *plan.remarks]
+    for part in plan.beside:
+        names, summary = some(list(part.frame["point"].unique()), 6), _outcome(part).summary
+        text = tr("Also taken: {kind} ({names}). {summary}")
+        remarks.append(text.format(kind=tr(KINDS[part.kind].label), names=names, summary=summary))
+    if kept := [change for part in (plan, *plan.beside) for change in part.difference.kept]:
+        text = tr(
+            "Stored values kept against the file's: {count}, "
+            "such as {row} {column}: {old}, not {new}."
+        )
+        remarks.append(text.format(count=len(kept), **vars(kept[0])))
     if plan.plane is not None:
         remarks.append(
             tr(
@@ -183,7 +202,7 @@ def _outcome(plan: Plan, reading: ParsedFile | None = None) -> Imported:
                 longitude=plan.plane.longitude,
             )
         )
-    if any("zero_date" in entry for entry in plan.entries.values()):
+    if plan.kind == "readings" and any("zero_date" in entry for entry in plan.entries.values()):
         remarks.append(tr("Elevations become settlement since the first reading, down positive."))
     if plan.registered:
         remarks.append(
@@ -200,8 +219,9 @@ def _outcome(plan: Plan, reading: ParsedFile | None = None) -> Imported:
         found.new,
         found.identical,
         found.changed,
-        found.changes,
+        [change for part in (plan, *plan.beside) for change in part.difference.changes],
         [str(name) for name in frame[naming].unique() if pd.notna(name)] if naming else [],
         [item for table in reading.tables for item in table.left_out] if reading else [],
         remarks,
+        list(dict.fromkeys(text for t in reading.tables for text in t.assumed)) if reading else [],
     )

@@ -31,10 +31,12 @@ def monthly_review(
         importing.read_file(project, kind, path, importing.Options(), reading)
         for kind, path in files
     ]
+    for table in read:
+        importing.preview(project, table)
     said = []
     for table in read:
         imported = importing.store(project, table, span(progress, 0.2, 0.3))
-        said += [captioned(table.file, imported.summary), *imported.remarks]
+        said += [captioned(table.file, imported.summary), *imported.remarks, *imported.assumed]
         said += [captioned(item.where, item.why) for item in imported.left_out]
     if not (state := check_points(project)).points:
         raise InputError(tr("The project has no readings yet. Import them first."))

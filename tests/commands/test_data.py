@@ -57,7 +57,7 @@ def test_export_gives_back_what_was_imported_and_twice_changes_nothing(site, kin
         ("date,P1\n03/04/2021,1\n", [], ["--dates day-first", "--dates month-first"]),
         ("a,b\nx,1\n", [], ["“Date”", "--map COLUMN=date"]),
         (MARCH, ["--map", "P9=value"], ["no column P9", "2 P1"]),
-        (MARCH, ["--map", "P1=level"], ["not a role", "value"]),
+        (MARCH, ["--map", "P1=speed"], ["not a role", "value"]),
         (MARCH, ["--map", "P1"], ["COLUMN=ROLE"]),
         (MARCH, ["--unit", "ell"], ["not a unit"]),
         ("", [], ["empty"]),

@@ -10,11 +10,12 @@ import pytest
 from dam_gui.tables.formats.source import Source
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.kinds.base import Kind
-from dam_gui.tables.kinds.common import PLACE, WHEN
+from dam_gui.tables.kinds.common import WHEN
 from dam_gui.tables.layout.roles import needed, role
 from dam_gui.workflows.import_trials import likely_kind
 
 ROWS = 6
+TABLES = [kind for kind in KINDS.values() if not kind.register]
 SEEPAGE = Kind(
     "seepage",
     "Seepage",
@@ -44,13 +45,13 @@ def clean_table(kind):
             return [f"{name[0].upper()}{0 if shared else n}" for n in range(ROWS)]
         return [n % 2 if measure == "flag" else 1.25 + n / 4 for n in range(ROWS)]
 
-    names = [name for name in kind.roles if name not in (*PLACE, "unit")]
+    names = [name for name, role in kind.roles.items() if role.stored]
     return pd.DataFrame({name: cells(name, kind.roles[name].measure) for name in names})
 
 
 @pytest.fixture(
     params=[
-        *KINDS.values(),
+        *TABLES,
         SEEPAGE,
         CORES,
     ],
@@ -95,7 +96,7 @@ def test_a_kind_is_recognised_imported_exported_and_imported_again(kind, load):
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(corrected)), table)
 
 
-@pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+@pytest.mark.parametrize("kind", TABLES, ids=lambda kind: kind.name)
 def test_a_table_with_no_numbers_is_refused_with_a_remedy(kind, load):
     table = clean_table(kind).select_dtypes(exclude="number").assign(remark="x", observer="y")
     code, said, _ = load(table)

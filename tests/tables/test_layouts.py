@@ -138,7 +138,8 @@ def test_every_row_is_read_or_listed(read):
         2021-03-28,<0.1
         2021-04-04,-9999
         Total,3
-        """
+        """,
+        repeats="last",
     )
     assert list(table.frame["value"]) == [1, 2.5]
     assert {item.reason: list(item.rows + 1) for item in table.left_out} == {
@@ -169,7 +170,7 @@ def test_every_row_is_read_or_listed(read):
         ("date,P1\n2021-03-14,1\n2021-03-21,2,5\n2021-03-28,3\n", "row 3.*more cells"),
         ("date,P1\n2021-03-14,1\ndate,P2\n2021-03-28,3\n", "row 3.*another table"),
         ("date;P1\n2021-03-14;1,234\n2021-03-21;1,236\n", "decimal mark or a thousands mark"),
-        ("date,P1\n" + "".join(f"2021-03-{14 + n % 2},{n}\n" for n in range(9)), "comes again"),
+        ("date,P1\n" + "".join(f"2021-03-{14 + n % 2},{n}\n" for n in range(9)), "same time"),
     ],
 )
 def test_what_may_be_a_mistake_is_refused(read, text, cause):
@@ -195,12 +196,12 @@ def test_a_code_is_a_reading_where_the_record_passes_through_it(series):
 def test_loads_convert_and_take_the_upstream_level(series):
     found = series(
         "Date,Tailwater level (ft),Reservoir level (ft),Air temp (°F),Precipitation (in)\n"
-        "2021-03-14,10,1000,212,1\n",
+        "2021-03-14,10,1000,86,1\n",
         "environment",
     )
     assert {name: values["2021-03-14"] for name, values in found.items()} == {
         "level": 304.8,
-        "temperature": 100,
+        "temperature": 30,
         "rain": 25.4,
     }
 
@@ -273,12 +274,12 @@ def test_a_cell_export_in_feet_and_mph(read):
     ).frame.drop(columns="time")
     assert frame.iloc[0].to_dict() == pytest.approx(
         {
-            "y": 304.8,
-            "x": 609.6,
-            "z": 30.48,
+            "y": 304.8006096,
+            "x": 609.6012192,
+            "z": 30.48006096,
             "pass_count": 3,
             "speed": 3.218688,
-            "accuracy": 0.03048,
+            "accuracy": 0.03048006,
             "vibration": 1,
         }
     )

@@ -89,10 +89,13 @@ def decorated(header, rows, chance):
 def test_random_spellings_read_back(read, kind, seed):
     chance = random.Random(seed)
     names, spelling = list(HEADERS[kind]), chance.choice(FORMATS)
-    start = datetime(chance.randrange(1985, 2030), chance.randrange(1, 13), 13)
+    start = datetime(chance.randrange(1985, 2025), chance.randrange(1, 13), 13)
     days = [start + timedelta(7 * n) for n in range(chance.randrange(3, 30))]
     first = [chance.randrange(150, 250) / 100 for _ in days]
     second = [chance.randrange(-200_000, 200_000) / 100 for _ in days]
+    if kind in ("environment", "weather", "pits"):
+        second = [round(1 + abs(value) % 90, 2) for value in second]
+        second[2::2] = [1.0] * len(second[2::2])
     second[1] = None if kind != "roller" else second[1]
     marks = chance.choice([".,", ",.", ". "])
     grouping, blank = (

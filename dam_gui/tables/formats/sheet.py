@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dam_gui.support.arrays import Ints
+from dam_gui.support.arrays import Ints, Mask
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.tables.parsing.cells import letter
@@ -47,6 +48,12 @@ class Sheet:
     strays: tuple[str, ...] = ()
     separator: str = ""
     encoding: str = ""
+    hidden: tuple[str, ...] = ()
+    """The numbers of hidden rows, and the letters of hidden columns."""
+    copied: Mask | None = None
+    """The cells that only share a number with the first of their merged range."""
+    origins: tuple[tuple[int, int], ...] = ()
+    """For a calendar unfolded into a list: the cell that each row came from."""
 
     @property
     def cells(self) -> Cells:
@@ -74,14 +81,16 @@ class Sheet:
             check_grid(self.title, block.start + len(block.cells), block.cells.shape[1])
         cells = np.concatenate(parts).T
         check_size(self.title, *cells.shape)
-        return replace(self, head=whole(cells), rest=lambda: iter(()), transposed=True)
+        copied = None if self.copied is None else self.copied.T
+        rest = partial(iter, ())
+        return replace(self, head=whole(cells), rest=rest, transposed=True, copied=copied)
 
     def as_saved(self, row: int, column: int) -> tuple[int, int]:
         return (column, row) if self.transposed else (row, column)
 
     def place(self, row: int, column: int, label: str = "") -> str:
         """Where a cell is, as the user sees the file."""
-        row, column = self.as_saved(row, column)
+        row, column = self.origins[row] if self.origins else self.as_saved(row, column)
         name = f"{letter(column)} ({label})" if label else letter(column)
         return tr("{file}, row {row}, column {column}", file=self.title, row=row + 1, column=name)
 

@@ -71,7 +71,7 @@ def _strays(file: str, xml: bytes) -> list[bytes]:
         start = end
     if not found:
         return []
-    numbers = {letters: _column(letters) for letters in {cell[0] for cell in found}}
+    numbers = {letters: column_number(letters) for letters in {cell[0] for cell in found}}
     columns = np.array([numbers[cell[0]] for cell in found])
     rows = np.array([int(cell[1]) for cell in found])
     height, width = int(rows.max()), int(columns.max())
@@ -84,7 +84,7 @@ def _strays(file: str, xml: bytes) -> list[bytes]:
     return [b"".join(found[index]) for index in far]
 
 
-def _column(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((code - 64) * 26**power for power, code in enumerate(letters.upper()[:6][::-1]))
 
 

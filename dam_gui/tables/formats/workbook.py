@@ -4,13 +4,16 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from dam_gui.support.arrays import Mask
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
+from dam_gui.tables.formats.cell_marks import mark_cells
 from dam_gui.tables.formats.sheet import Cells, Sheet, check_grid, whole
 from dam_gui.tables.formats.used_range import bounded
 from dam_gui.tables.parsing.cells import Cell, Type, type_of
@@ -35,7 +38,9 @@ class Workbook:
         with self._explained():
             data, self._strays = bounded(file, data)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-            parts = zipfile.ZipFile(io.BytesIO(data)).namelist() if data.startswith(ZIP) else []
+            archive = zipfile.ZipFile(io.BytesIO(data)) if data.startswith(ZIP) else None
+        parts = archive.namelist() if archive else []
+        self._xlsx = archive if "xl/workbook.xml" in parts else None
         self._has_merges = "content.xml" not in parts
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.names = [sheet.name for sheet in sheets]
@@ -55,9 +60,11 @@ class Workbook:
                     cells[index, width - len(row) :] = [
                         cell if type(cell) in _AS_THEY_ARE else _plain(cell) for cell in row
                     ]
-            if self._has_merges:
-                _spread(cells, found.merged_cell_ranges)
-        return Sheet(self._file, name, whole(cells), typed=True, strays=self._strays)
+            hidden = mark_cells(self._xlsx, name, cells) if self._xlsx else ()
+            merges = found.merged_cell_ranges if self._has_merges else None
+            copied = _spread(cells, merges) if merges else None
+        sheet = Sheet(self._file, name, whole(cells), typed=True, strays=self._strays)
+        return replace(sheet, hidden=hidden, copied=copied)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -85,11 +92,15 @@ def _plain(cell: object) -> Cell:
     return float(cell) if isinstance(cell, int) else str(cell)
 
 
-def _spread(cells: Cells, merges: list[tuple[tuple[int, int], tuple[int, int]]]) -> None:
-    """Gives each cell of a merged range its value."""
+def _spread(cells: Cells, merges: list[tuple[tuple[int, int], tuple[int, int]]]) -> Mask:
+    """Gives each cell of a merged range its value, and marks the copies of numbers."""
+    copied = np.zeros(cells.shape, bool)
     for (top, left), (bottom, right) in merges:
         if top < cells.shape[0] and left < cells.shape[1]:
             value = cells[top, left]
             # A number beside a date is one reading, and must not become the next point's too.
             alone = isinstance(value, float) and Type.DATE in map(type_of, cells[top, :left][:5])
             cells[top : bottom + 1, left : (left if alone else right) + 1] = value
+            copied[top : bottom + 1, left : right + 1] = type_of(value) == Type.NUMBER
+            copied[top, left] = False
+    return copied

@@ -7,6 +7,7 @@ from dam_gui.tables.kinds import (
     boundary,
     environment,
     fill,
+    instruments,
     pits,
     readings,
     roller,
@@ -17,5 +18,15 @@ from dam_gui.tables.kinds.base import Kind
 
 KINDS: dict[str, Kind] = {
     module.KIND.name: module.KIND
-    for module in (readings, environment, fill, pits, sieves, roller, weather, boundary)
+    for module in (
+        readings,
+        environment,
+        fill,
+        pits,
+        sieves,
+        roller,
+        weather,
+        boundary,
+        instruments,
+    )
 }

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from dam_gui.support.language import mark
 from dam_gui.tables.layout.columns import Layout
-from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE, Role, by_name_only
+from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE, Role, by_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +30,8 @@ class Kind:
     """The role of the columns of a wide table, which are headed by those names."""
     instruments: bool = False
     """The series are points of the instrument register."""
+    register: bool = False
+    """The rows are entries of the instrument register."""
     machine_log: bool = False
     """A machine adds rows in order of time, several a second, and may break off in mid-line."""
     missing_codes: bool = True
@@ -53,7 +55,7 @@ class Kind:
     style: Literal["dots", "map", "outline", "log"] = "dots"
     """How they are drawn. All but dots need both axes, and have a curve for each name or lift."""
 
-    find_roles: Callable[[Layout], None] = by_name_only
+    find_roles: Callable[[Layout], None] = by_name
     """Gives roles to the columns that are left once the dates have been found."""
     likely: Callable[[Layout, ReadAs], bool] = lambda layout, read_as: True
     """Whether a sheet with the needed columns is meant."""
@@ -69,7 +71,12 @@ class Kind:
     @property
     def shared_roles(self) -> set[str]:
         """Those that several columns may have."""
-        return {IGNORE, EXTRA, "date", self.value_role}
+        shared = {IGNORE, EXTRA, "date", "time_of_day", self.value_role}
+        return (
+            shared
+            | ({"point", "fill", "place"} if self.instruments else set())
+            | ({self.clock} if self.dated else set())
+        )
 
     @property
     def choices(self) -> dict[str, str]:

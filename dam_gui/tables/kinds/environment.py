@@ -6,13 +6,16 @@ from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.support.language import mark
 from dam_gui.support.messages import catalogue
 from dam_gui.tables.kinds.base import Kind, ReadAs
-from dam_gui.tables.kinds.common import WHEN
+from dam_gui.tables.kinds.common import TEMPERATURE, WHEN
 from dam_gui.tables.layout.columns import Layout
-from dam_gui.tables.layout.roles import by_name, by_position, needed, remark_unused, role
+from dam_gui.tables.layout.roles import by_name, by_position, needed, role
 
+_CHANGE = ".*(变化|变幅|涨|落|升降|差|增量|速率|change|delta|diff|rise|drawdown|variation|rateof).*"
 _QUIRKS: dict[str, dict[str, Any]] = {
-    "level": {"always": True, "sheet_unit": True},
-    "rain": {"words": {"t|tr|trace|微量": 0.0}},
+    "level": {"always": True, "sheet_unit": True, "unless": f"{_CHANGE}|.*(batt|signal|rate).*"},
+    "temperature": {"possible": TEMPERATURE.possible, "unless": _CHANGE},
+    "rain": {"words": {"t|tr|trace|微量": 0.0}, "possible": (0, 30_000)},
+    "fill": {"unless": _CHANGE},
 }
 LOAD_NAMES = (
     *LOADS["level"].headers[:2],
@@ -24,10 +27,19 @@ LOAD_NAMES = (
 """The headers that, beside readings, are not taken for points."""
 
 
+def take_daily_rain(layout: Layout) -> None:
+    for column in layout.columns:
+        if column.unit == "mm/d" and (column.fits(*LOADS["rain"].headers) or column.role == "rain"):
+            column.unit = "mm"
+
+
 def _find_roles(layout: Layout) -> None:
+    take_daily_rain(layout)
     by_name(layout)
     by_position(layout, "level")
-    remark_unused(layout)
+    for column in layout.free:
+        if column.numeric and column.fits(_CHANGE):
+            column.leave("change")
 
 
 def _likely(layout: Layout, read_as: ReadAs) -> bool:

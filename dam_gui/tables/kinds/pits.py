@@ -1,10 +1,14 @@
 """Test pits: a dry density, and whatever may explain it."""
 
-from dam_gui.support.language import mark, tr
+import re
+
+from dam_gui.support.language import mark
 from dam_gui.tables.kinds import common
 from dam_gui.tables.kinds.base import Kind
 from dam_gui.tables.layout.columns import Layout
-from dam_gui.tables.layout.roles import EXTRA, IGNORE, by_name, needed, role, unclaimed
+from dam_gui.tables.layout.roles import EXTRA, best, by_name, needed, role, unclaimed
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import plain
 
 ROLES = {
     "pit": role(
@@ -30,9 +34,16 @@ ROLES = {
         )
     ),
     "moisture": role(
-        mark("Moisture"), "%", "moisture(content)?|watercontent|含水[率量][wω]?", "w|mc|ω"
+        mark("Moisture"),
+        "%",
+        "moisture(content)?|watercontent|含水[率量][wω]?",
+        "w|mc|ω",
+        possible=(0, 1000),
     ),
     "p5": role(mark("P5"), "%", "p5(含量|content)?|含砾量|砾石含量"),
+    "finer": role(mark("Finer than 5 mm"), "%", "(?!)", stored=False),
+    "coarser": role(mark("Coarser than 5 mm"), "%", "(?!)", stored=False),
+    "wet_density": role(mark("Wet density"), "g/cm³", "(?!)", possible=(0.3, 4.0), stored=False),
     "cu": role(mark("Cu"), "number", "cu|不均匀系数(cu)?|.*uniformity.*"),
     "cc": role(mark("Cc"), "number", "cc|曲率系数(cc)?|.*curvature.*"),
     "thickness": role(
@@ -44,7 +55,12 @@ ROLES = {
     "static_passes": role(mark("Static passes"), "number", "staticpasses|静[碾压]遍数"),
     "speed": common.SPEED,
     "force": common.FORCE,
-    "temperature": role(mark("Temperature"), "°C", *common.TEMPERATURE.names[:2]),
+    "temperature": role(
+        mark("Temperature"),
+        "°C",
+        *common.TEMPERATURE.names[:2],
+        possible=common.TEMPERATURE.possible,
+    ),
     "humidity": common.HUMIDITY,
     "retest_of": role(mark("Retest of"), "text", "retest(of)?|复[测检](试坑|对象)?|原试坑"),
     "z": role(
@@ -57,19 +73,41 @@ ROLES = {
 # These follow from the dry density, so a model given them would only seem to predict it.
 _OUTCOMES = (
     ".*(wet|bulk|moist|relative)density.*|.*(degreeofcompaction|relativecompaction).*|compaction"
-    "|compaction(degree|ratio)|porosity|voidratio|.*(湿密度|压实度|相对密度|孔隙[率比]|湿容重).*"
+    "|compaction(degree|ratio)|porosity.?|voidratio.?|dr|.*(湿密度|压实度|相对密度|孔隙[率比]|湿容重).*"
 )
+
+_WET = "(field|insitu)?(wet|bulk|moist)density|(实测|现场|天然)?湿(密度|容重)ρ?"
+_SIEVED = {
+    "finer": re.compile(r"(<|≤|小于|finer than|passing) ?5(\.0)? ?mm|(?<![\d.])5 ?mm ?以下"),
+    "coarser": re.compile(
+        r"(>|≥|大于|coarser than|retained on) ?5(\.0)? ?mm|(?<![\d.])5 ?mm ?以上"
+    ),
+}
 
 
 def _find_roles(layout: Layout) -> None:
+    for column in layout.free:
+        # The void ratio and the porosity, which as capitals might be an easting and a northing.
+        symbol = units.split(column.title)[0].strip()
+        ratio = symbol in ("e", "E") and 0 < max(layout.numbers(column), default=0) < 3
+        if ratio or (symbol == "n" and 0 < max(layout.numbers(column), default=0) < 60):
+            column.leave("outcome")
     by_name(layout)
-    numeric = [column for column in unclaimed(layout) if column.title]
-    for column in numeric:
-        column.role = IGNORE if column.fits(_OUTCOMES) else EXTRA
-    if names := ", ".join(column.shown for column in numeric if column.role == IGNORE):
-        layout.remarks.append(
-            tr("Not taken as inputs, as they follow from the density: {columns}.", columns=names)
-        )
+    if len(placed := layout.having("x", "y")) == 1 and not placed[0].chosen:
+        placed[0].role = "" if placed[0].fits("e|n") else placed[0].role
+    for name, pattern in _SIEVED.items():
+        for column in layout.having("", "p5"):
+            unsaid = all(other is column for other in layout.having("p5", *_SIEVED))
+            if column.numeric and unsaid and pattern.search(plain(column.title).lower()):
+                column.role = column.role if column.chosen else name
+    if all(column.blank for column in layout.having("dry_density")) and layout.having("moisture"):
+        for column in [] if layout.having("wet_density") else best(layout.free, (_WET,))[:1]:
+            column.role = "wet_density"
+    for column in [column for column in unclaimed(layout) if column.title]:
+        if column.fits(_OUTCOMES):
+            column.leave("outcome")
+        else:
+            column.role = EXTRA
 
 
 KIND = Kind(

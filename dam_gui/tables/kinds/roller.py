@@ -17,8 +17,10 @@ ROLES = {
         "flag",
         "(last)?(vibration|vibe|vib|vibrating|vibratory)(on|state|status)?|振动(状态|开关)?",
         words={
-            "on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|开启?|是|[强弱有]振|振[动碾]": 1.0,
-            "off|false|no|n|f|static|关闭?|否|无振|不振|静[碾压]": 0.0,
+            "on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|开启?|是|有|动[碾压]"
+            "|([高低][频幅]){0,2}[强弱高低大小有开起]?[振震](动|碾|压|动碾压)?"
+            "|([高低][频幅]){1,2}": 1.0,
+            "off|false|no|n|f|static|关闭?|否|[无不未停非关][振震]动?|静(碾|压|碾压)": 0.0,
         },
     ),
     "machine": role(
@@ -50,6 +52,17 @@ ROLES = {
 }
 
 
+def is_cell_export(layout: Layout) -> bool:
+    """As Trimble's software, and CAT's, writes them."""
+    return any(column.fits("cell[ne]|lastgpsmode|lastradioltncy") for column in layout.columns)
+
+
+def _find_roles(layout: Layout) -> None:
+    by_name(layout)
+    for column in layout.columns if is_cell_export(layout) else ():
+        column.unit = "usft" if column.unit == "ft" else column.unit
+
+
 def _likely(layout: Layout, read_as: ReadAs) -> bool:
     """A survey of points has times and coordinates too, but names its points."""
     readings = read_as("readings")
@@ -66,7 +79,7 @@ KIND = Kind(
     by_lift=True,
     axes=("x", "y"),
     style="map",
-    find_roles=by_name,
+    find_roles=_find_roles,
     likely=_likely,
     precedence=20,
 )

@@ -3,7 +3,7 @@
 from dam_gui.support.language import mark
 from dam_gui.tables.kinds.base import Kind, ReadAs
 from dam_gui.tables.layout.columns import Layout
-from dam_gui.tables.layout.roles import by_name, needed, remark_unused, role, unclaimed
+from dam_gui.tables.layout.roles import by_name, needed, role, unclaimed
 
 _SAMPLE = role(
     mark("Sample"),
@@ -34,7 +34,6 @@ def _find_roles(layout: Layout) -> None:
     if not layout.having("sample"):
         for column in numeric:
             column.role = "passing_pct" if column.title or len(numeric) == 1 else ""
-    remark_unused(layout)
 
 
 def _likely(layout: Layout, read_as: ReadAs) -> bool:

@@ -10,7 +10,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.tables.options import Options, QuestionError
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import letter, text_of
+from dam_gui.tables.parsing.cells import letter, line_of, number_of, text_of
 
 if TYPE_CHECKING:
     from dam_gui.tables.formats.sheet import Cells, Sheet
@@ -44,6 +44,13 @@ class SheetColumn:
     unit: str = ""
     """The unit in the file."""
     decimal: str = ""
+    why: str = ""
+    """It is not used: a key of `omissions.UNUSED`."""
+    form: str = ""
+    """What a heading says its readings are: a key of `forms.FORMS`."""
+
+    def leave(self, why: str) -> None:
+        self.role, self.why = "ignore", why
 
     @property
     def parts(self) -> list[str]:
@@ -81,6 +88,9 @@ class Layout:
     """What a preamble says of the whole sheet."""
     owner: str = ""
     remarks: list[str] = field(default_factory=list)
+    assumed: list[str] = field(default_factory=list)
+    doubts: list[QuestionError] = field(default_factory=list)
+    """What must be settled before the rows are read."""
 
     @property
     def free(self) -> list[SheetColumn]:
@@ -96,6 +106,26 @@ class Layout:
 
     def having(self, *roles: str) -> list[SheetColumn]:
         return [column for column in self.columns if column.role in roles]
+
+    def texts(self, column: SheetColumn) -> list[str]:
+        return [text_of(cell) for cell in self.sample[:, column.index]]
+
+    def numbers(self, column: SheetColumn) -> list[float]:
+        """Those of the sample."""
+        found = (number_of(cell, "point") for cell in self.sample[:, column.index])
+        return [number[0] for number in found if number]
+
+    @cached_property
+    def preamble(self) -> list[str]:
+        """The lines above the header."""
+        rows = [row for row in range(min(self.first_row, 100)) if row not in self.header_rows]
+        return [line_of(cells) for cells in self.sheet.cells[rows, :40]]
+
+    def doubt(self, cause: str, column: SheetColumn, *roles: str) -> None:
+        """Asks which of these roles the column has."""
+        choices = {f"{column.reference}={role}": self.kind.choices[role] for role in roles}
+        text = tr("{place}: {cause}", place=self.place(self.first_row, column), cause=cause)
+        self.doubts.append(QuestionError(text, "roles", choices, (self.first_row, column.index)))
 
     def measure(self, column: SheetColumn) -> str:
         """time, text, flag, number, or the unit in which the column is stored."""

@@ -1,25 +1,36 @@
 """Working out a sheet's layout, as one kind of table."""
 
+from dataclasses import replace
+
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.tables.formats.sheet import Sheet
 from dam_gui.tables.kinds.base import Kind
 from dam_gui.tables.kinds.common import POSITIONS
 from dam_gui.tables.layout import naming
+from dam_gui.tables.layout.calendars import unfolded
 from dam_gui.tables.layout.columns import Layout
+from dam_gui.tables.layout.coordinates import settle_axes
 from dam_gui.tables.layout.date_columns import find_dates
 from dam_gui.tables.layout.headers import read_headers
-from dam_gui.tables.layout.roles import DATE_PARTS, EXTRA, IGNORE
+from dam_gui.tables.layout.name_columns import find_names
+from dam_gui.tables.layout.roles import COUNTERS, DATE_PARTS, EXTRA
 from dam_gui.tables.layout.shape import find_table
 from dam_gui.tables.options import ALL_COLUMNS, Options, QuestionError
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import decimal_marks, key_of
+from dam_gui.tables.parsing.cells import decimal_marks, is_missing, key_of
 
 
 def understand(sheet: Sheet, kind: Kind, options: Options) -> Layout:
     if not sheet.cells.size:
         raise InputError(tr("{file} is empty.", file=sheet.title))
-    layout = find_table(sheet, kind, options)
+    if calendar := unfolded(sheet, kind, options):
+        listed = replace(options, first_row=calendar.first_row + 1, orientation="rows")
+        layout = replace(find_table(calendar.sheet, kind, listed), options=options)
+        layout.remarks, layout.assumed = calendar.remarks, calendar.assumed
+        layout.doubts = calendar.doubts
+    else:
+        layout = find_table(sheet, kind, options)
     read_headers(layout)
     layout.owner = options.point or naming.owner(sheet, layout.notes)
     _read_titles(layout)
@@ -28,9 +39,14 @@ def understand(sheet: Sheet, kind: Kind, options: Options) -> Layout:
         column.role, column.chosen = _role(kind, role), True
     if kind.time_role:
         find_dates(layout)
+    if kind.dated:
+        find_names(layout)
     kind.find_roles(layout)
+    if "x" in kind.roles:
+        settle_axes(layout)
+    _take_unit_columns(layout)
     for column in layout.free:
-        column.role = IGNORE
+        column.leave("empty" if column.blank else "aside" if column.fits(COUNTERS) else "unknown")
     _give_decimals(layout)
     _give_names(layout)
     _give_units(layout)
@@ -45,10 +61,17 @@ def check(layout: Layout) -> None:
     found = {column.role for column in layout.columns}
     found |= {kind.clock} if "year" in found else set()
     found |= {"x", "y"} if any(found.issuperset(pair) for pair in POSITIONS) else set()
+    found |= {"dry_density"} if {"wet_density", "moisture"} <= found else set()
     missing = [name for name, role in kind.roles.items() if role.required and name not in found]
     measured = [name for name, role in kind.roles.items() if role.measure not in ("time", "text")]
-    if kind.dated and not found & set(measured):
+    if kind.dated and not found & set(measured[:1] if kind.value_role else measured):
         missing.append(measured[0])
+        for column in [column for column in layout.columns if column.why == "change"][:1]:
+            text = tr(
+                "{file}: column {column} is a change, not the quantity itself. Import a table of "
+                "the levels or readings themselves."
+            )
+            raise QuestionError(text.format(file=file, column=column.shown))
     if missing:
         raise QuestionError(
             tr(
@@ -100,6 +123,29 @@ def _role(kind: Kind, role: str) -> str:
     return role
 
 
+def _take_unit_columns(layout: Layout) -> None:
+    """A column of nothing but units gives that of the numbers before it."""
+    for before, column in zip(layout.columns, layout.columns[1:], strict=False):
+        if column.role or column.numeric or not before.numeric or before.role in ("", "ignore"):
+            continue
+        said = {units.known(text) for text in layout.texts(column) if not is_missing(text)}
+        if (
+            not said
+            or "" in said
+            or not all(units.conversion(u, layout.measure(before)) for u in said)
+        ):
+            continue
+        if len(said | {before.unit} - {""}) > 1:
+            cause = tr(
+                "this column gives other units than one for column {other}. "
+                "Convert the values to one unit.",
+                other=before.shown,
+            )
+            layout.doubt(cause, column, "ignore")
+        before.unit = before.unit or said.pop()
+        column.leave("unit")
+
+
 def _give_decimals(layout: Layout) -> None:
     """None where 1,234 could be either; "unsure" where 1.234 could be too."""
     marks = {
@@ -128,12 +174,9 @@ def _give_names(layout: Layout) -> None:
 
 
 def _give_units(layout: Layout) -> None:
-    stated = units.known(layout.notes.get("unit", ""))
-    for column in layout.having(*(n for n, role in layout.kind.roles.items() if role.sheet_unit)):
+    sheet_unit = [name for name, role in layout.kind.roles.items() if role.sheet_unit]
+    for column in layout.having(*sheet_unit):
         column.unit = column.unit or _unit(layout.options.units.get(ALL_COLUMNS, ""))
-        # An instrument may keep a unit of its own.
-        if layout.kind.instruments or units.conversion(stated, layout.measure(column)):
-            column.unit = column.unit or stated
     for reference, unit in layout.options.units.items():
         if reference != ALL_COLUMNS:
             layout.require(reference).unit = _unit(unit)

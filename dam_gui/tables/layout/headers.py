@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from dam_gui.tables.formats.sheet import Cells
-from dam_gui.tables.kinds import common, readings
+from dam_gui.tables.kinds import common, instruments, readings
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.layout.shape import MOST_HEADER_ROWS
 from dam_gui.tables.parsing import units
@@ -15,11 +15,7 @@ _POINT = readings.ROLES["point"].names[0]
 _WHEN = re.compile("|".join(common.WHEN.names[:2]))
 _ROW_LABELS = {
     "name": f"{_POINT}|monitoringpoint|name|p?id|code|编号|名称",
-    "chainage": f"{common.CHAINAGE}|平面位置",
-    "offset": common.OFFSET,
-    "elevation": "(installation|installed)?(elevation|level)|elev|el|rl|(埋设|安装|测点)?高程",
-    "fill_height": "fillheight|heightoffill|填筑高度|填土高度?|坝高",
-    "type": "(instrument|sensor)?type|(仪器|测点)?类型",
+    **{name: instruments.ROLES[name].names[0] for name in instruments.FACTS},
     "unit": "units?|datascale|单位",
 }
 # What a Campbell logger writes under its column names: units, then how it sampled.
@@ -35,6 +31,8 @@ def read_headers(layout: Layout) -> None:
     used = [c for c in columns if any(map(type_of, layout.sample[:, c.index]))] or columns
     margin = next((column for column in used if column.dated), used[0]).index + 1
     rows = _table_rows(layout, len(used), margin)
+    if layout.sheet.origins:
+        rows = [layout.first_row - 1]
     if 0 < name_row <= layout.first_row:
         rows = sorted({*rows, name_row - 1})
     table = [[text_of(cell)[:200] for cell in cells[row]] for row in rows]
@@ -60,6 +58,12 @@ def place_of(facts: dict[str, str]) -> dict[str, float]:
     for name in ("chainage", "offset", "elevation", "fill_height"):
         place |= lengths_of(facts.get(name, ""), name)
     return place
+
+
+def entry_of(facts: dict[str, str]) -> dict[str, object]:
+    """The register's fields, from what a sheet says of an instrument."""
+    worded = {name: facts[name] for name in ("type", "section", "gauge_house") if facts.get(name)}
+    return {**place_of(facts), **worded}
 
 
 def _table_rows(layout: Layout, width: int, margin: int) -> list[int]:

@@ -7,10 +7,19 @@ from pathlib import PurePath
 from dam_gui.tables.formats.sheet import Sheet
 from dam_gui.tables.kinds.readings import VALUE_NAMES
 from dam_gui.tables.layout.columns import SheetColumn
+from dam_gui.tables.layout.forms import without_form
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import Type, key_of, letter, plain, type_of
 
-_QUANTITY = re.compile("|".join((*VALUE_NAMES, "(percent)?(passing|finer)|.*百分[比数率]")))
+_QUANTITY = re.compile(
+    "|".join(
+        (
+            *VALUE_NAMES,
+            "本[次期](沉降|位移|变形)[量值]?",
+            "(percent)?(passing|finer)|.*百分[比数率]",
+        )
+    )
+)
 _CHANNEL = re.compile("[dδ][xyzhf]|[xyzh]方?向(位移)?|方向")
 _UNNAMED_SHEET = re.compile(
     r"(sheet|tabelle|feuil|hoja|foglio|工作表|data|数据)? ?\d*|\d{4}.{0,4}", re.I
@@ -57,7 +66,8 @@ def _path(column: SheetColumn) -> list[str]:
     labels = column.labels or ([] if column.stated_name else column.asides[:1])
     labels = [label for label in labels if type_of(label) == Type.TEXT] or labels[:1]
     # A lone letter is a name (points C, F and K) before it is a unit.
-    return [_bare(label) for label in labels if len(label) == 1 or not units.known(label)]
+    bare = [_bare(label) for label in labels if len(label) == 1 or not units.known(label)]
+    return [name for name in map(without_form, bare) if name] or bare
 
 
 def _beside_names(columns: list[SheetColumn], paths: list[list[str]]) -> list[str]:

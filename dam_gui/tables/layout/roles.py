@@ -12,7 +12,7 @@ from dam_gui.support.language import mark, tr
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import is_missing, text_of
-from dam_gui.tables.parsing.stations import lengths_of
+from dam_gui.tables.parsing.stations import STATIONED, lengths_of
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,10 @@ class Role:
     """A unit stated for the whole sheet is this column's."""
     if_numeric: bool = False
     """A column of words is not taken for it, however it is headed."""
+    unless: str = "(?!)"
+    """The pattern of headers that name a change in the quantity, or something else."""
+    stored: bool = True
+    """Otherwise it only serves to work out another column, or goes to another kind."""
 
 
 def role(label: str, measure: str, *names: str, **more: Any) -> Role:
@@ -60,11 +64,6 @@ COUNTERS = (
 )
 
 
-def by_name_only(layout: Layout) -> None:
-    by_name(layout)
-    remark_unused(layout)
-
-
 def best(columns: list[SheetColumn], patterns: tuple[str, ...]) -> list[SheetColumn]:
     """The columns that fit the earliest pattern that any fits, those with values first."""
     ranks = [((c.blank, r), c) for c in columns if (r := c.rank(patterns)) is not None]
@@ -78,29 +77,29 @@ def by_name(layout: Layout, roles: dict[str, Role] | None = None) -> None:
         for name, role in (roles or layout.kind.roles).items():
             if role.measure == "time" or layout.having(name):
                 continue
-            fitting = best(layout.free, role.names[:depth])
+            fitting = best([c for c in layout.free if not c.fits(role.unless)], role.names[:depth])
             if role.measure not in ("text", "flag") and (depth > 1 or role.if_numeric):
                 fitting = [
                     column
                     for column in fitting
                     if (column.numeric or column.blank or _holds_stations(layout, column, name))
-                    and units.conversion(column.unit, role.measure)
+                    and (depth == 1 or units.conversion(column.unit, role.measure))
                 ]
             if fitting:
                 fitting[0].role = name
-            if len(fitting) > 1:
+            if len(fitting) > 1 and not fitting[0].blank:
                 text = tr(
                     "Several columns could be “{role}”; {column} was taken.",
                     role=tr(role.label),
                     column=fitting[0].shown,
                 )
-                layout.remarks.append(text)
+                layout.assumed.append(text)
 
 
 def _holds_stations(layout: Layout, column: SheetColumn, name: str) -> bool:
     said = [cell for cell in layout.sample[:50, column.index] if not is_missing(cell)]
     read = sum(name in lengths_of(text_of(cell), name) for cell in said)
-    return name in ("chainage", "offset", "z") and read > len(said) / 2
+    return name in STATIONED and read > len(said) / 2
 
 
 def unclaimed(layout: Layout) -> list[SheetColumn]:
@@ -114,9 +113,6 @@ def by_position(layout: Layout, *roles: str) -> None:
     if not (layout.headed or given) and len(numeric := unclaimed(layout)) == len(roles):
         for column, name in zip(numeric, roles, strict=True):
             column.role = name
-
-
-def remark_unused(layout: Layout) -> None:
-    if unused := [column.shown for column in unclaimed(layout) if column.title]:
-        names = ", ".join(name[-24:] for name in unused[:8]) + (", …" if unused[8:] else "")
-        layout.remarks.append(tr("Columns not used: {columns}.", columns=names))
+            text = tr("Column {column} has no heading, and was taken as “{role}”.")
+            label = tr(layout.kind.roles[name].label)
+            layout.assumed.append(text.format(column=column.shown, role=label))

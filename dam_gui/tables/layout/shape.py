@@ -1,5 +1,7 @@
 """Where the table lies in a sheet: which way it runs, and its first row of data."""
 
+import re
+
 import numpy as np
 
 from dam_gui.support.arrays import Ints, Mask
@@ -7,7 +9,8 @@ from dam_gui.tables.formats.sheet import Cells, Sheet
 from dam_gui.tables.kinds.base import Kind
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.options import Options
-from dam_gui.tables.parsing.cells import SUMMARY, Type, number_of, plain, type_of
+from dam_gui.tables.parsing import units
+from dam_gui.tables.parsing.cells import SUMMARY, Type, key_of, number_of, plain, type_of
 from dam_gui.tables.parsing.dates import parse_dates
 from dam_gui.tables.parsing.stations import STATION
 
@@ -23,8 +26,12 @@ def find_table(sheet: Sheet, kind: Kind, options: Options) -> Layout:
         sheet = sheet.turned()
         types = _types_of(sheet.cells[: _searched(sheet)])
     first = min(options.first_row, len(sheet.cells) + 1) - 1
+    if first < 0 and kind.register:
+        first = _after_header(sheet.cells, kind)
     if first < 0:
-        first = _first_row(sheet.cells, types, bool(kind.clock) or sheet.transposed)
+        first = _first_row(
+            sheet.cells, types, bool(kind.clock) or (sheet.transposed and bool(kind.value_role))
+        )
     body = sheet.cells[first:]
     # Runs of rows, so that the dates of a long table are seen to repeat.
     runs = np.linspace(0, max(0, len(body) - 10), _searched(sheet) // 10).astype(int)
@@ -51,8 +58,12 @@ def _searched(sheet: Sheet) -> int:
 
 
 def _runs_across(cells: Cells, types: Ints, kind: Kind) -> bool:
-    if not (kind.dated or kind.value_role) or not types.size:
+    if not types.size or kind.machine_log:
         return False
+    if not (kind.dated or kind.value_role):
+        # A test report lists its quantities down the page, with a column for each pit.
+        down = max(_roles_named(column, kind) for column in cells[:80, :3].T)
+        return down > max(1, *(_roles_named(row[:80], kind) for row in cells[:MOST_HEADER_ROWS]))
     dated = types == Type.DATE
     column = int(dated.sum(0).argmax())
     dates = cells[: len(types), column][dated[:, column]]
@@ -77,6 +88,23 @@ def _runs_across(cells: Cells, types: Ints, kind: Kind) -> bool:
             named = any(len(set(above)) > 3 for above in cells[:row][words_above])
             return _is_scale(cells[row], types[row]) and not named
     return False
+
+
+def _roles_named(labels: Cells, kind: Kind) -> int:
+    keys = {key_of(cell) for cell in labels if type_of(cell) == Type.TEXT}
+    patterns = ("|".join(role.names[:2]) for role in kind.roles.values())
+    return sum(any(re.fullmatch(pattern, key) for key in keys) for pattern in patterns)
+
+
+def _after_header(cells: Cells, kind: Kind) -> int:
+    """For a table whose rows may hold no number at all."""
+    first = int(np.argmax([_roles_named(row[:80], kind) for row in cells[:MOST_HEADER_ROWS]])) + 1
+    while first < len(cells) and all(
+        units.known(plain(cell)) or cell in ("", above)
+        for cell, above in zip(cells[first], cells[first - 1], strict=True)
+    ):
+        first += 1
+    return first
 
 
 def _in_order(dates: Cells, share: float) -> bool:

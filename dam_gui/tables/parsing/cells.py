@@ -24,7 +24,7 @@ class Type(IntEnum):
 
 _MISSING = re.compile(
     r"[-–—_/\\?*.×#]+|[-+]?(nan|inf(inity)?)|n[/.]?[adr]\.?|null|none|nil|nat|<na>|missing"
-    r"|#[a-z/0]+[!?]?|not ?(applicable|available)|no ?data|unknown|无|空|缺|缺测|未测|缺失",
+    r"|#[a-z/0]+[!?]?|not[ _]?(applicable|available)|no[ _]?data|unknown|无|空|缺|缺测|未测|缺失",
     re.IGNORECASE,
 )
 NO_READING = re.compile(
@@ -49,6 +49,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<group>[., '])\d{3}((?P=group)\d{3})*(?P<
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d\d){0,3}(\.0)?")
 _LONGEST_VALUE = 48
+_ANNOTATED = re.compile(r"[*#~≈约]? ?([-+]?\d+(?:\.\d+)?) ?(?:[(\[].*[)\]]|[^\d.,+-]\D*)?")
 
 
 def letter(column: int) -> str:
@@ -68,6 +69,17 @@ def plain(cell: Cell) -> str:
     """`text_of` with full-width and typographic characters made ordinary."""
     text = unicodedata.normalize("NFKC", text_of(cell))
     return text.replace("−", "-").replace("–", "-").replace("。", ".").replace("’", "'")
+
+
+def name_key(name: str) -> str:
+    """The same for C-024, c24 and C 24, but not for S1-12 and S11-2."""
+    parts = re.findall(r"\d+|[^\W\d_]+|['′+]", plain(name).casefold())
+    return " ".join(part.lstrip("0") or "0" for part in parts) or name
+
+
+def line_of(cells: Iterable[Cell]) -> str:
+    """A row of cells as one line, in which a merged cell counts once."""
+    return " ".join(dict.fromkeys(filter(None, map(plain, cells))))
 
 
 @lru_cache(maxsize=20_000)
@@ -120,6 +132,12 @@ def number_of(cell: Cell, decimal: str) -> tuple[float, str] | None:
     except ValueError:
         return None
     return (-value if marks in ("-", "()") else value), unit
+
+
+def annotated(cell: Cell) -> float | None:
+    """The number of a cell such as 472.7(复测) or 12.5*."""
+    found = _ANNOTATED.fullmatch(plain(cell)[:200])
+    return float(found[1]) if found else None
 
 
 def either_way(cell: Cell, mark: str) -> bool:

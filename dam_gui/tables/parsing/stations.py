@@ -5,6 +5,8 @@ import re
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import number_of, plain
 
+STATIONED = ("chainage", "offset", "z", "elevation")
+"""The roles whose cells may be written so."""
 STATION = re.compile(r"\d ?\+ ?\d\d")
 _SIDE = r"[左右上下]|(?<![a-z])[ud]/?s(?![a-z])|(?:up|down)stream"
 _STATION = re.compile(

@@ -20,19 +20,26 @@ _SCALES = (
     {"km/h": 1.0, "m/s": 3.6, "m/min": 0.06, "mph": 1.609344},
     {"g/cm³": 1.0, "kg/m³": 1e-3, "kN/m³": 1 / 9.80665, "lb/ft³": 0.016018463374},
     {"kN": 1.0, "tf": 9.80665, "lbf": 0.0044482216},
-    {"%": 1.0},
+    {"%": 1.0, "fraction": 100.0},
     {"Hz": 1.0, "vpm": 1 / 60},
 )
 _CELSIUS = {"°C": (1.0, 0.0), "°F": (5 / 9, -160 / 9), "K": (1.0, -273.15)}
-OWN = ("Hz", "digits", "mbar", "hPa", "kPa", "MPa", "°", "″", "µε", "mV", "V", "Ω", "L/s", "L/min")
+OWN = (
+    *("Hz", "digits", "mbar", "hPa", "kPa", "MPa", "psi", "mH₂O", "°", "″", "µε", "mV", "V", "Ω"),
+    *("L/s", "L/min", "m³/s", "mm/d"),
+)
 """Units of instruments whose readings are kept as they are."""
 _ALIASES = {
-    "mm": "毫米 millimetres millimeters millimetre millimeter mm/d mm/day",
-    "cm": "厘米",
-    "m": "米 metres meters metre meter masl ma.s.l. ma.s.l mamsl maod mod mahd mslm ms.l.m.",
+    "mm": "毫米 millimetres millimeters millimetre millimeter",
+    "mm/d": "mm/day mm/天",
+    "0.1mm": "10-1mm ×10-1mm x10-1mm 1/10mm",
+    "0.01mm": "10-2mm ×10-2mm x10-2mm 1/100mm",
+    "cm": "厘米 公分 centimetres centimeters centimetre centimeter",
+    "m": "米 metres meters metre meter masl ma.s.l. ma.s.l mamsl maod mod mahd mslm ms.l.m. "
+    "mbgs mbgl mbtoc mbmp magl mnap müm",
     "µm": "um micron microns",
-    "in": "inch inches",
-    "ft": "feet foot",
+    "in": "inch inches 英寸",
+    "ft": "feet foot 英尺 ftbgs ftmsl famsl fasl",
     "usft": "ftus surveyft",
     "km/h": "kmh kph km/hr km_h kmph 公里/小时",
     "m/s": "mps m_s",
@@ -42,7 +49,7 @@ _ALIASES = {
     "lb/ft³": "pcf",
     "%": "pct percent %rh",
     "°C": "c degc oc celsius 摄氏度",
-    "°F": "f degf fahrenheit",
+    "°F": "f degf fahrenheit 华氏度",
     "K": "kelvin",
     "°": "deg degrees 度",
     "digits": "digit",
@@ -52,15 +59,19 @@ _ALIASES = {
 
 
 def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold().replace(" ", "").replace("^", "")
+    text = unicodedata.normalize("NFKC", text).casefold()
+    return text.replace(" ", "").replace("^", "").replace("−", "-").replace("º", "°")
 
 
 _UNITS = {_folded(unit): unit for table in (*_SCALES, _CELSIUS, OWN) for unit in table} | {
     _folded(alias): unit for unit, aliases in _ALIASES.items() for alias in aliases.split()
 }
-_BRACKETS = re.compile(r"\s*[(（\[【]([^()（）\[\]]{1,14})[)）\]】]")
+_BRACKETS = re.compile(r"\s*[(（\[【]([^()（）\[\]]{1,60})[)）\]】]")
 _BREAK = re.compile(r"[\s_/,，]+|(?<=[一-鿿])(?![一-鿿])|-in-")
 _INSIDE = re.compile(r"(?:In|-in-)(Hz|Digit|mbar|kPa|mm)(?![a-z])")
+_TOKEN = re.compile(r"[\d.]+ ?[^\W\d_]*|[毫厘]?米|英[尺寸]|[A-Za-zµμ°%][A-Za-z\d/°·-]*")
+_COMPOUND = re.compile(r"[a-zµ][A-Za-z]{0,2}[23²³]?/[a-z]{1,5}[23²³]?|M[NJ]/m[23²³]")
+_FAHRENHEIT = re.compile(r"(?i:temp)[a-z]*[_ ]?F(?![A-Za-z\d])|(?i:deg(rees)?[_ ]?f)\b")
 # Letters that, after a point's name, are more likely part of it: S1_M, P2 (C), gate_in.
 _MISTAKABLE = {"M", "C", "c", "F", "f", "K", "k", "V", "v", "in", "IN", "In", "TF", "OC", "UM"}
 
@@ -79,8 +90,26 @@ def split(label: str, is_name: bool = False) -> tuple[str, str]:
         tail = label[found.end() :]
         if found.start() and (unit := known(tail)) and not (is_name and tail in _MISTAKABLE):
             return label[: found.start()], unit
-    inside = _INSIDE.search(label)
-    return label, known(inside[1]) if inside else ""
+    for found in _BRACKETS.finditer(label):
+        rest = (label[: found.start()] + label[found.end() :]).strip()
+        # A unit that is not known must still not pass for the usual one.
+        unit = found[1] if _COMPOUND.fullmatch(found[1]) else within(found[1])
+        if unit:
+            return rest, unit
+        if unit := split(rest, is_name)[1]:
+            return (label if is_name else split(rest)[0]), unit
+    if inside := _INSIDE.search(label):
+        return label, known(inside[1])
+    if _FAHRENHEIT.search(label):
+        return label, "°F"
+    words = re.split(r"[\s_]+", _BRACKETS.sub("", label))[1:]
+    return label, within(" ".join(w for w in words if not is_name or (w[1:] and not w.isupper())))
+
+
+def within(phrase: str) -> str:
+    """The unit of a phrase such as "ft NGVD29". After a number, as in "at 10 m", it is none."""
+    words = _TOKEN.findall(unicodedata.normalize("NFKC", phrase))
+    return next(filter(None, (known(word) for word in words if word not in _MISTAKABLE)), "")
 
 
 def conversion(unit: str, target: str) -> tuple[float, float] | None:

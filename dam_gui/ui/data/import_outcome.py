@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
 from dam_gui.presentation.plots.data import Panel, draw_sketch
 from dam_gui.support.language import tr
@@ -25,6 +25,8 @@ class ImportSummary(QTabWidget):
         self.addTab(self.plot, tr("Result"))
         for view in (self.left_out, self.changes, self.register):
             self.addTab(view, "")
+        self.notes = QPlainTextEdit(readOnly=True)
+        self.addTab(self.notes, tr("Notes"))
         self.addTab(self.options, tr("Options"))
         self._fill(Imported(), {})
 
@@ -35,6 +37,7 @@ class ImportSummary(QTabWidget):
             self.options.show_options(trial.draft.layout.options)
 
     def _fill(self, outcome: Imported, entries: dict[str, dict[str, object]]) -> None:
+        self.notes.setPlainText("\n\n".join(outcome.remarks))
         omitted = [
             (len(item.rows), item.why, item.where, item.sheet.name) for item in outcome.left_out
         ]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from dam_gui.project.history import Action
 from dam_gui.support.language import tr
 from dam_gui.tables.kinds import KINDS
+from dam_gui.ui.data.edit_forms import PitForm, ReadingsForm
 from dam_gui.ui.data.events_tab import EventsTab
 from dam_gui.ui.data.history_tab import HistoryTab
 from dam_gui.ui.data.register_tab import RegisterTab
@@ -17,8 +18,8 @@ from dam_gui.ui.data.wizard import open_wizard
 from dam_gui.ui.layouts import column, panel, row, tabbed
 from dam_gui.ui.page import Page, Pane, empty_state
 from dam_gui.ui.session import Session
-from dam_gui.ui.widgets import button, enable, label
-from dam_gui.workflows import data_review
+from dam_gui.ui.widgets import button, enable, label, menu_button
+from dam_gui.workflows import data_review, hand_entry
 
 
 class DataPage(Page):
@@ -28,7 +29,11 @@ class DataPage(Page):
         self.import_button = button(tr("Import…"), self._import, "database-import", primary=True)
         self.paste_button = button(tr("Paste"), partial(self._import, True), "content-paste")
         self.undo_button = button(tr("Undo"), self._undo, "undo")
-        enable(session.writable, self.import_button, self.paste_button, self.undo_button)
+        self.type_button = menu_button(tr("Type in"), "pencil-outline")
+        self.type_button.menu().addAction(tr("Readings…"), self._type_readings)
+        self.type_button.menu().addAction(tr("A test pit…"), lambda: PitForm(self).open())
+        buttons = self.import_button, self.paste_button, self.type_button, self.undo_button
+        enable(session.writable, *buttons)
         self.summary = label()
         self.review, self.tables = ReviewTab(session), TablesTab(session)
         self.tabs = tabbed(
@@ -46,7 +51,6 @@ class DataPage(Page):
         self._stack = QStackedWidget()
         for widget in (QWidget(), panel(empty_state(tr("No data yet"), advice)), self.tabs):
             self._stack.addWidget(widget)
-        buttons = self.import_button, self.paste_button, self.undo_button
         top = row(*buttons, self.summary, grow=self.summary)
         self.setLayout(column(top, self._stack))
         self.tabs.currentChanged.connect(lambda _: self._update_tab())
@@ -79,6 +83,9 @@ class DataPage(Page):
 
     def _import(self, paste: bool = False) -> None:
         open_wizard(self, self.session, paste=paste)
+
+    def _type_readings(self) -> None:
+        self.session.load(hand_entry.gauges, lambda gauges: ReadingsForm(self, gauges).open())
 
     def _undo(self) -> None:
         self.session.edit(data_review.undo, self._undone)

@@ -25,6 +25,12 @@ _LISTS = {
     "orientation": (mark("Direction"), choices.ORIENTATIONS),
     "text": (mark("Text among numbers"), choices.TEXTS),
     "repeats": (mark("Repeated times"), choices.REPEATS),
+    "axes": (mark("Coordinates"), choices.AXES),
+    "amounts": (mark("Readings and rain"), choices.AMOUNTS),
+    "odd_dates": (mark("Odd dates"), choices.ODD_DATES),
+    "join": (mark("A step from the stored values"), choices.JOINS),
+    "alike": (mark("Names that nearly match"), choices.ALIKE),
+    "changes": (mark("Values that differ"), choices.CHANGES),
 }
 
 
@@ -56,10 +62,14 @@ class QuestionBar(QWidget):
         self.start.setVisible(option == "start")
         if option == "start":
             self.answers.append(button(tr("Count from this date"), self._count_from))
-        elif isinstance(problem, QuestionError) and option in _LISTS:
-            for choice, title in problem.choices.items():
-                change = partial(changed, **{option: choice})
-                self.answers.append(button(tr(title), partial(self.corrected.emit, change)))
+        for name, offered in problem.answers.items() if isinstance(problem, QuestionError) else ():
+            for choice, title in offered.items():
+                column, _, value = choice.rpartition("=")
+                if name in _LISTS or (column and name in ("roles", "units")):
+                    change = partial(
+                        changed, **{name: choice if name in _LISTS else {column: value}}
+                    )
+                    self.answers.append(button(tr(title), partial(self.corrected.emit, change)))
         for place, answer in enumerate(self.answers, 1):
             self._buttons.insertWidget(place, answer)
 
@@ -83,10 +93,11 @@ class OptionsPanel(QScrollArea):
         self.point = form.text(tr("One instrument, named"))
         self.start = form.text(tr("Days count from"), blank="2019-07-07")
         self.missing = form.text(tr("Missing-value codes"), blank="-1; 0")
+        self.hours = form.text(tr("Hours to add to its times"), blank="8")
         self.register = form.tick(tr("Take chainage and elevation into the register"))
         self.recall = form.tick(tr("Use what was chosen for such files before"))
         self.setWidget(panel(form, 8))
-        for field in (self.point, self.start, self.missing):
+        for field in (self.point, self.start, self.missing, self.hours):
             field.editingFinished.connect(partial(self._typed, field))
         self.register.clicked.connect(lambda on: self._set(no_register=not on))
         self.recall.clicked.connect(lambda on: self._set(afresh=not on))
@@ -96,6 +107,7 @@ class OptionsPanel(QScrollArea):
             box.choose(getattr(options, name))
         codes = "; ".join(f"{code:g}" for code in options.missing)
         texts = {self.point: options.point, self.start: options.start, self.missing: codes}
+        texts[self.hours] = f"{options.hours:g}" if options.hours else ""
         for field, text in texts.items():
             if not field.isModified():
                 field.setText(text)
@@ -109,6 +121,7 @@ class OptionsPanel(QScrollArea):
             self._set(
                 point=self.point.text().strip(),
                 start=self.start.text().strip(),
+                hours=max(-24, min((number_of(self.hours.text(), "point") or (0.0,))[0], 24)),
                 missing=tuple(code[0] for code in codes if code),
             )
 

@@ -1,22 +1,26 @@
 """The instrument register, and a form that edits the chosen entries."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLayout, QLineEdit
+from PySide6.QtWidgets import QLayout, QLineEdit, QScrollArea
 
+from dam_gui.project.history import Signed
 from dam_gui.project.register import Instrument
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import mark, tr
 from dam_gui.tables.layout.headers import place_of
-from dam_gui.tables.parsing.cells import plain
-from dam_gui.ui.form import Fields, number_text
+from dam_gui.ui.data.edit_forms import PointForm, typed_date
+from dam_gui.ui.form import Fields, number_text, parse_number
 from dam_gui.ui.layouts import STRETCH, column, panel, row
 from dam_gui.ui.page import Pane
+from dam_gui.ui.signer import signer
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import Banner, button, label, translated
-from dam_gui.workflows import data_review
+from dam_gui.ui.widgets import Banner, button, label, menu_button, translated
+from dam_gui.workflows import data_review, point_moves
 
 _TITLES = {
     "type": mark("Type"),
@@ -26,6 +30,43 @@ _TITLES = {
     "fill_height": mark("Fill height (m)"),
     "unit": mark("Unit"),
     "zero_date": mark("Zero date"),
+    "section": mark("Section"),
+    "gauge_house": mark("Gauge house"),
+    "design": mark("Design settlement (mm)"),
+}
+_MEASURES = {
+    "": mark("Automatic"),
+    "settlement": mark("Settlement"),
+    "horizontal": mark("Horizontal movement"),
+    "pressure": mark("Pressure"),
+    "other": mark("Other"),
+}
+_MOVES: dict[str, tuple[str, str, Callable[..., None]]] = {
+    "rename": (
+        mark("Rename…"),
+        mark("Its readings, limits, alarms and events go with it."),
+        point_moves.rename,
+    ),
+    "merge": (
+        mark("Merge…"),
+        mark("For one instrument under two names. The stricter limits hold."),
+        point_moves.merge,
+    ),
+    "retire": (
+        mark("Retire…"),
+        mark("It keeps its readings, but is no longer checked or trained."),
+        point_moves.retire,
+    ),
+    "reinstate": (
+        mark("Put back in use…"),
+        mark("It is checked and trained again."),
+        partial(point_moves.retire, retiring=False),
+    ),
+    "remove": (
+        mark("Remove…"),
+        mark("It leaves the project, and later files do not bring it back."),
+        point_moves.remove,
+    ),
 }
 _SIGNS = {1: mark("As imported"), -1: mark("Reversed")}
 
@@ -41,6 +82,13 @@ class RegisterTab(Pane[data_review.Holdings]):
             self.fields[name] = form.text(tr(title), blank=examples.get(name, ""))
             self.fields[name].returnPressed.connect(self._save)
         self.sign = form.choice(tr("Sign of readings"), translated(_SIGNS))
+        self.measures = form.choice(tr("Measures"), translated(_MEASURES))
+        self.reason = form.text(tr("Reason"))
+        self.point_button = menu_button(tr("Point"), "pencil-outline")
+        self.moves = {
+            verb: self.point_button.menu().addAction(tr(words[0]), partial(self._move, verb))
+            for verb, words in _MOVES.items()
+        }
         self.save_button = button(tr("Save"), self._save, "content-save-outline")
         advice = label(
             tr(
@@ -49,17 +97,33 @@ class RegisterTab(Pane[data_review.Holdings]):
             )
         )
         self._form = panel(
-            column(self._chosen, form, self.save_button, self.banner, advice, STRETCH)
+            column(
+                self._chosen,
+                form,
+                row(self.save_button, self.point_button),
+                self.banner,
+                advice,
+                STRETCH,
+            )
         )
-        self._form.setFixedWidth(300)
+        side = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        side.setWidget(self._form)
+        side.setFixedWidth(360)
         self.table.selection_changed.connect(self._fill_form)
-        return row(self.table, self._form)
+        return row(self.table, side)
 
     def fill(self) -> None:
         rows, self._entries = self.table.selected_rows() or [0], self.view.instruments
-        heads = [tr("Point"), *map(tr, _TITLES.values()), tr("Sign of readings")]
+        heads = [tr("Point"), tr("Measures"), *map(tr, _TITLES.values()), tr("Sign of readings")]
         lines = [
-            (entry.name, *(getattr(entry, name) for name in _TITLES), tr(_SIGNS[entry.sign]))
+            (
+                tr("{point} (retired)", point=entry.name)
+                if entry.name in self.view.retired
+                else entry.name,
+                tr(_MEASURES[entry.quantity]),
+                *(getattr(entry, name) for name in _TITLES),
+                tr(_SIGNS[entry.sign]),
+            )
             for entry in self._entries
         ]
         self.table.show_rows(heads, lines)
@@ -75,7 +139,19 @@ class RegisterTab(Pane[data_review.Holdings]):
             field.setText(_shared(chosen, name))
         signs = {entry.sign for entry in chosen}
         self.sign.setCurrentIndex(self.sign.findData(signs.pop()) if len(signs) == 1 else -1)
+        said = {entry.measures for entry in chosen}
+        self.measures.setCurrentIndex(self.measures.findData(said.pop()) if len(said) == 1 else -1)
+        self.point_button.setEnabled(len(chosen) == 1)
+        retired = any(entry.name in self.view.retired for entry in chosen)
+        self.moves["retire"].setVisible(not retired)
+        self.moves["reinstate"].setVisible(retired)
+        self.moves["merge"].setEnabled(len(self._entries) > 1)
         self.banner.hide()
+
+    def _move(self, verb: str) -> None:
+        (title, advice, act), point = _MOVES[verb], self.table.selected(self._entries)[0].name
+        others = {"rename": [], "merge": [e.name for e in self._entries if e.name != point]}
+        PointForm(self, (tr(title), tr(advice)), point, act, others.get(verb)).open()
 
     def _save(self) -> None:
         chosen = self.table.selected(self._entries)
@@ -90,8 +166,15 @@ class RegisterTab(Pane[data_review.Holdings]):
             return
         if self.sign.currentIndex() >= 0:
             changes["sign"] = self.sign.key
+        if self.measures.currentIndex() >= 0:
+            changes["measures"] = self.measures.key
+        if changes.get("gauge_house") not in (None, "", *(entry.name for entry in self._entries)):
+            self.banner.say(tr("There is no point named {point}.", point=changes["gauge_house"]))
+            return
+        signed = Signed(signer(), self.reason.text().strip())
+        self.reason.clear()
         entries = [replace(entry, **changes) for entry in chosen]
-        self.session.edit(lambda project: data_review.save_instruments(project, entries))
+        self.session.edit(lambda project: data_review.save_instruments(project, entries, signed))
 
 
 def _shared(entries: list[Instrument], name: str) -> str:
@@ -104,15 +187,14 @@ def _shared(entries: list[Instrument], name: str) -> str:
 
 
 def _parsed(name: str, text: str) -> Any:
-    if name in ("type", "unit"):
+    if name in ("type", "unit", "section", "gauge_house"):
         return text or ("mm" if name == "unit" else "")
     if not text:
         return None
     if name == "zero_date":
-        try:
-            return datetime.fromisoformat(plain(text)).replace(tzinfo=None)
-        except ValueError:
-            raise InputError(tr("“{text}” is not a date such as 2019-07-07.", text=text)) from None
+        return typed_date(text)
+    if name == "design":
+        return parse_number(text, tr(_TITLES[name]))
     if (length := place_of({name: text}).get(name)) is None:
         raise InputError(tr("“{text}” is not a number.", text=text))
     return length

@@ -9,15 +9,18 @@ from dam_gui.presentation.labels import EVENT_LABELS, FAULT_LABELS
 from dam_gui.presentation.plots.data import draw_record
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.presentation.table import Column, Status, Table
+from dam_gui.project.history import Signed
 from dam_gui.project.reviewed import EXCLUSION, Channel, Record
 from dam_gui.project.series import Proposal
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
 from dam_gui.support.language import mark, tr
 from dam_gui.support.severity import Severity
 from dam_gui.tables.parsing.dates import DAY
+from dam_gui.ui.data.edit_forms import CorrectionForm
 from dam_gui.ui.layouts import STRETCH, column, panel, row, split, tabbed
 from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
+from dam_gui.ui.signer import signer
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import button, enable
 from dam_gui.workflows import data_review
@@ -50,6 +53,7 @@ class ReviewTab(Pane[data_review.Holdings]):
         self.reject_button = button(tr("Reject"), partial(self._decide, False), "close")
         self.exclude_button = button(tr("Leave out"), self._exclude)
         self.offset_button = button(tr("Offset here…"), self._offset)
+        self.correct_button = button(tr("Correct…"), self._correct)
         self.below = tabbed((tr("Findings"), self.findings), (tr("Values"), self.values))
         for box in (self.raw, self.corrected):
             box.setChecked(True)
@@ -68,7 +72,7 @@ class ReviewTab(Pane[data_review.Holdings]):
             tr("Subtract an offset from the picked reading and all later ones")
         )
         decisions = row(self.accept_button, self.reject_button)
-        by_hand = row(self.exclude_button, self.offset_button)
+        by_hand = row(self.correct_button, self.exclude_button, self.offset_button)
         actions = row(decisions, by_hand, STRETCH, self.raw, self.corrected)
         right = split(self.plot, panel(column(actions, self.below)), 3, 2, stacked=True)
         return column(split(self.records, right, 1, 2))
@@ -164,7 +168,12 @@ class ReviewTab(Pane[data_review.Holdings]):
     def _enable(self) -> None:
         chosen, marked = bool(self.findings.selected_rows()), self._marked is not None
         enable(self.session.writable and chosen, self.accept_button, self.reject_button)
-        enable(self.session.writable and marked, self.exclude_button, self.offset_button)
+        enable(
+            self.session.writable and marked,
+            self.correct_button,
+            self.exclude_button,
+            self.offset_button,
+        )
 
     def _decide(self, accepted: bool) -> None:
         if self.record:
@@ -177,6 +186,10 @@ class ReviewTab(Pane[data_review.Holdings]):
         runs = np.split(self.record.raw_stamps[rows], np.flatnonzero(np.diff(rows) > 1) + 1)
         spans = [(int(run[0]), int(run[-1])) for run in runs if len(run)] or [self._marked]
         self._store([Proposal(EXCLUSION, *span, 0.0) for span in spans], accepted=True)
+
+    def _correct(self) -> None:
+        if self.record and self._marked and self._marked[0] in self.record.raw_stamps:
+            CorrectionForm(self, self.record, self._marked[0]).open()
 
     def _offset(self) -> None:
         if not self.record or not self._marked:
@@ -193,9 +206,9 @@ class ReviewTab(Pane[data_review.Holdings]):
 
     def _store(self, proposals: list[Proposal], accepted: bool) -> None:
         if self.record and proposals:
-            channel = self.record.channel
+            channel, signed = self.record.channel, Signed(signer(), "")
             self.session.edit(
-                lambda project: data_review.decide(project, channel, proposals, accepted)
+                lambda project: data_review.decide(project, channel, proposals, accepted, signed)
             )
 
 

@@ -9,13 +9,14 @@ from dam_gui.presentation.table import Column, Table
 from dam_gui.project import Project, records
 from dam_gui.support.language import tr
 from dam_gui.tables.kinds import KINDS
-from dam_gui.tables.parsing import units
+from dam_gui.ui.data.edit_forms import PitForm
+from dam_gui.ui.data.titles import title_of
 from dam_gui.ui.layouts import STRETCH, column, row, split
 from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import ChoiceBox
-from dam_gui.workflows import data_review
+from dam_gui.ui.widgets import ChoiceBox, button
+from dam_gui.workflows import data_review, hand_entry
 
 
 class TablesTab(Pane[data_review.Holdings]):
@@ -24,15 +25,29 @@ class TablesTab(Pane[data_review.Holdings]):
         for box in (self.kind, self.lift):
             box.activated.connect(self._load)
         self.table, self.plot = TableView(self.session), PlotView(tr("data"))
-        return column(row(self.kind, self.lift, STRETCH), split(self.table, self.plot, 1, 1))
+        self.correct_button = button(tr("Correct…"), self._correct, "pencil-outline")
+        self.table.opened.connect(lambda _: self._correct())
+        top = row(self.kind, self.lift, self.correct_button, STRETCH)
+        return column(top, split(self.table, self.plot, 1, 1))
+
+    def _correct(self) -> None:
+        if self.kind.key == "pits" and self.session.writable:
+            rows = self.table.selected_rows()[:1] or [0]
+            self.session.load(
+                hand_entry.stored_pits, lambda pits: PitForm(self, pits.take(rows)).open()
+            )
 
     def fill(self) -> None:
-        self.kind.offer({kind: tr(KINDS[kind].label) for kind, n in self.view.counts.items() if n})
+        held = [
+            kind for kind, count in self.view.counts.items() if count and not KINDS[kind].register
+        ]
+        self.kind.offer({kind: tr(KINDS[kind].label) for kind in held})
         self.lift.offer({name: name for name in self.view.lifts})
         self._load()
 
     def _load(self) -> None:
         kind = self.kind.key or "readings"
+        self.correct_button.setVisible(kind == "pits" and self.session.writable)
         self.lift.setVisible(kind == "roller")
         lift = self.lift.key if kind == "roller" else None
         self.table.title.setText(tr(KINDS[kind].label))
@@ -47,16 +62,8 @@ def _loaded(kind: str, lift: str | None, project: Project) -> tuple[Table, list[
     with project.read() as db:
         frame = records.load(db, kind, lift)
         point_units = {entry.name: entry.unit for entry in records.instruments(db)}
-    table = Table([Column(_title(kind, name), frame[name].to_numpy()) for name in frame.columns])
+    table = Table([Column(title_of(kind, name), frame[name].to_numpy()) for name in frame.columns])
     if KINDS[kind].dated and kind != "readings":
         frame = frame.melt(KINDS[kind].clock, var_name="point").dropna()
         frame = frame.rename(columns={KINDS[kind].clock: "date"})
     return table, sketch(kind, frame, point_units) if len(frame) else []
-
-
-def _title(kind: str, name: str) -> str:
-    if (role := KINDS[kind].roles.get(name)) is None:
-        return name
-    if units.known(role.measure) and kind != "readings":
-        return tr("{quantity} ({unit})", quantity=tr(role.label), unit=role.measure)
-    return tr(role.label)

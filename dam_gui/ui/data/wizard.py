@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
 
 from dam_gui.presentation.plots.data import Panel, sketch
 from dam_gui.project import Project
-from dam_gui.support.language import prose, tr
+from dam_gui.support.language import captioned, prose, tr
 from dam_gui.support.progress import Progress
 from dam_gui.support.severity import Severity
 from dam_gui.tables.formats.source import Source
@@ -89,6 +89,7 @@ class Wizard(QDialog):
         self._lift_field = _labelled(tr("Lift"), self.lift)
         self.grid, self.outcome = SheetGrid(), ImportSummary(self._session)
         self.question, self.stored, self._bar = QuestionBar(), Banner(), JobBar()
+        self.assumed = Banner()
         self.summary, self.remarks = label(bold=True), label()
         self.import_button = button(tr("Import"), self._store, "database-import", primary=True)
         self.next_button = button(tr("Import, then next sheet"), partial(self._store, True))
@@ -108,7 +109,9 @@ class Wizard(QDialog):
         texts = column(self.summary, self.remarks)
         bottom = row(texts, self.next_button, self.import_button, close, grow=texts)
         top = self._sources, self.stored, self.question
-        self.setLayout(column(*top, self._middle, self._bar, bottom, grow=self._middle))
+        self.setLayout(
+            column(*top, self._middle, self.assumed, self._bar, bottom, grow=self._middle)
+        )
         for widget in (self._sheet_field, self._lift_field, self.next_button):
             widget.hide()
 
@@ -150,6 +153,7 @@ class Wizard(QDialog):
     def _refused(self, text: str) -> None:
         self.question.ask(QuestionError(text))
         if self.trial is None:
+            self.assumed.hide()
             self.grid.show_layout(None, [])
             for shown in (self.file, self.summary, self.remarks):
                 shown.clear()
@@ -175,7 +179,9 @@ class Wizard(QDialog):
         if outcome and not changes:
             summary = tr("{summary} The project already holds all of this.", summary=summary)
         self.summary.setText(summary)
-        self.remarks.setText(prose(outcome.remarks)[:500] if outcome else "")
+        self.remarks.setText(prose(outcome.remarks)[:300] if outcome else "")
+        assumed = prose(outcome.assumed) if outcome else ""
+        self.assumed.say(assumed and captioned(tr("Assumed"), assumed), Severity.NEUTRAL)
         enable(changes, self.import_button, self.next_button)
         self.next_button.setVisible(self._next_sheet() is not None)
         if outcome and outcome.changed:

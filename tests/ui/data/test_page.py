@@ -178,3 +178,47 @@ def test_every_tab_stands_an_emptied_project(user, page):
         user.settle()
         assert len(tab.table.table) == 0
     assert show_tab(page, ReviewTab).record is None
+
+
+def test_readings_and_pits_are_typed_and_put_right(user, page, project):
+    def save():
+        user.dialog.reason.setText("field book")
+        user.click(user.dialog.save_button)
+
+    page.type_button.menu().actions()[0].trigger()
+    user.settle()
+    user.dialog.date.setDate(QDate(2022, 4, 20))
+    user.dialog.grid.item(3, 3).setText("60")
+    assert "surprising" in user.dialog.grid.item(3, 4).text()
+    save()
+    assert "P2 60" in user.dialog.banner.text()
+    save()
+    page.reveal("P2")
+    user.settle()
+    page.review.values.view.selectRow(120)
+    user.click(page.review.correct_button)
+    user.dialog.numbers["value"].setText("6")
+    save()
+    assert values(project, "P2")[-1] == 6
+
+    page.type_button.menu().actions()[1].trigger()
+    for name, text in {
+        "pit": "K1",
+        "dry_density": "2.1",
+        "chainage": "0+110",
+        "offset": "5",
+    }.items():
+        user.dialog.texts[name].setText(text)
+    save()
+    tables = show_tab(page, TablesTab)
+    tables.kind.choose("pits")
+    tables.kind.activated.emit(0)
+    user.click(tables.correct_button)
+    user.dialog.texts["dry_density"].setText("2.2")
+    save()
+    show_tab(page, RegisterTab).moves["rename"].trigger()
+    user.dialog.name.setText("A")
+    save()
+    with project.read() as db:
+        assert records.load(db, "pits").to_numpy().tolist() == [["K1", 110, 5, 2.2]]
+        assert records.points(db) == ["A", "P2"]

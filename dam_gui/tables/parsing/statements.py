@@ -1,0 +1,62 @@
+"""What a title or a note says of the numbers: their unit, their sign, and which axis is north."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from dam_gui.tables.parsing import units
+
+_UNIT = re.compile(
+    r"单位[均都为是: ]*(?P<chinese>[^\s,;()]{1,8})|以(?P<counted>\S{1,4}?)(?:计|为单位)"
+    r"|\bunits?\b[ :=]*(?:are |is )?(?:in )?(?P<named>[^\s,;()]+)|\bin (?P<prose>[^\s,;()]+)"
+    r"|[(\[](?P<bracket>[^()\[\]]{1,40})[)\]](?![ :=]*[-+]?\d)",
+    re.IGNORECASE,
+)
+_SUBJECTS = {
+    "value": "沉降|沉陷|位移|变形|settle|displace|deform|movement",
+    "level": "水位|高程|标高|level|elevation|stage",
+    "rain": "雨|降水|rain|precip",
+    "thickness": "厚|thick",
+    "x": "坐标|coordinate|easting|northing",
+    "other": "桩号|轴距|深|坝高|填[土筑]高|量程|精度|chainage|offset|depth|height|range|accuracy",
+}
+_UP, _DOWN = "向上|上升|上抬|抬升|隆起|回弹", "向下|下沉|沉降|下降"
+_RISE, _FALL = r"\b(up(wards?)?|heave|uplift)\b", r"\b(down(wards?)?|settlements?|subsidence)\b"
+_MEANS = r"([ :=(]+(is|are|values?|means?|indicates?|denotes?|for|movement))*[ :=(]+"
+
+
+def stated_units(texts: Iterable[str]) -> Iterator[tuple[set[str], str]]:
+    """Each unit, with the keys of `_SUBJECTS` that it is said of; none for the whole sheet."""
+    for clause in (part for text in texts for part in re.split("[;,]", text[:500])):
+        start = 0
+        for found in _UNIT.finditer(clause):
+            said = found[found.lastgroup or 0].rstrip(".")
+            unit = units.within(said) or (units.known(said) if said == "in" else "")
+            if unit and not (found.lastgroup == "prose" and unit == "°"):
+                before, start = clause[start : found.start()].lower(), found.end()
+                yield {name for name, words in _SUBJECTS.items() if re.search(words, before)}, unit
+
+
+def stated_sense(texts: Iterable[str]) -> str:
+    """Up or down: the direction that is said to be positive."""
+    text = " ; ".join(text[:500] for text in texts).lower()
+
+    def is_said(chinese: str, english: str, sign: str, word: str) -> bool:
+        return bool(
+            re.search(
+                rf"({chinese})[量值]?为\W?[{sign}]|[{sign}][值号数]?\W?号?(表示|为|代表)({chinese})(?!游)"
+                rf"|{english}{_MEANS}{word}|{word}{_MEANS}{english}",
+                text,
+            )
+        )
+
+    up = is_said(_UP, _RISE, "正+", "positive") or is_said(_DOWN, _FALL, "负-", "negative")
+    down = is_said(_DOWN, _FALL, "正+", "positive") or is_said(_UP, _RISE, "负-", "negative")
+    return "" if up == down else "up" if up else "down"
+
+
+def stated_axes(texts: Iterable[str]) -> str:
+    text = " ; ".join(text[:500] for text in texts).lower()
+    link = r"(?<![a-z]){}(轴|坐标)?[ :=-]*(为|是|指向|is|is the)? ?({})"
+    if re.search(link.format("x", "正?北|north") + "|" + link.format("y", "正?东|east"), text):
+        return "x-north"
+    return "x-east" if re.search(link.format("x", "正?东|east"), text) else ""
