@@ -45,8 +45,8 @@ def read(
     """
     order = "id" if KINDS[kind].machine_log else "action, id"
     rows = db.execute(
-        f"SELECT name, first, last, id, columns, action FROM table_blocks WHERE {LIVE} AND kind = ?1 "
-        f"AND (?2 IS NULL OR name = ?2) "
+        f"SELECT name, first, last, id, columns, action FROM table_blocks WHERE {LIVE} "
+        "AND kind = ?1 AND (?2 IS NULL OR name = ?2) "
         f"AND last >= ?3 AND first <= ?4 ORDER BY {order}",
         (kind, lift, *during),
     ).fetchall()

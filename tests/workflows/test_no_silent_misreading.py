@@ -177,8 +177,8 @@ def test_pits_and_fixes_count_once_each(take, project):
     assert list(found["date"].dt.day) == [2, 1] and set(found["lift"]) == {"C-24"}
     data_review.undo(project, 2)
     assert sorted(stored(project, "pits")["dry_density"]) == [1.9, 2.2]
-    take("time,x,y\n2024-05-01 08:00,1,2\n", "roller", lift="A")
-    assert len(take("time,x,y,machine\n2024-05-01 08:00,1,2,R1\n", "roller", lift="A")) == 1
+    take("time,x,y\n2024-05-01 08:00,1,2\n", "roller", lift="L9")
+    assert len(take("time,x,y,machine\n2024-05-01 08:00,1,2,R1\n", "roller", lift="L9")) == 1
     for month in (6, 7):
         found = take(
             f"Time,CellN_m,CellE_m,PassNumber,Lift\n2024-0{month}-01 08:00,2,1,1,1\n", "roller"

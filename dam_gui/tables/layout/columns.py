@@ -119,7 +119,13 @@ class Layout:
     def preamble(self) -> list[str]:
         """The lines above the header."""
         rows = [row for row in range(min(self.first_row, 100)) if row not in self.header_rows]
-        return [line_of(cells) for cells in self.sheet.cells[rows, :40]]
+        lines = [line_of(cells) for cells in self.sheet.cells[rows, :40]]
+        if self.sheet.transposed:
+            # Its titles and notes have become columns, with nothing else in them.
+            lone = [c.index for c in self.columns if not (c.numeric or c.dated)]
+            across = self.sheet.cells[:40, lone].T
+            lines += [line_of(cells) for cells in across if len(set(cells) - {""}) <= 3]
+        return lines
 
     def doubt(self, cause: str, column: SheetColumn, *roles: str) -> None:
         """Asks which of these roles the column has."""

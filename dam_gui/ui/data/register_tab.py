@@ -106,7 +106,8 @@ class RegisterTab(Pane[data_review.Holdings]):
                 STRETCH,
             )
         )
-        side = QScrollArea(widgetResizable=True, frameShape=QScrollArea.Shape.NoFrame)
+        side = QScrollArea(widgetResizable=True)
+        side.setFrameShape(QScrollArea.Shape.NoFrame)
         side.setWidget(self._form)
         side.setFixedWidth(360)
         self.table.selection_changed.connect(self._fill_form)
