@@ -18,6 +18,7 @@ from dam_gui.compaction.density.settings import Settings as ForestSettings
 from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.presentation.plots.render import png_of
 from dam_gui.project import Project
+from dam_gui.project.history import Signed
 from dam_gui.project.migrations import FORMAT_VERSION
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import EXCLUSION, Channel
@@ -30,7 +31,7 @@ from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.support.geometry import Axis, Dam, Outline
-from dam_gui.workflows import checking, data_review, lift_register, lifts
+from dam_gui.workflows import checking, data_review, lift_register, lifts, point_moves
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.dam import set_dam
 from dam_gui.workflows.fitting import choose_training, fit_points
@@ -86,6 +87,17 @@ def add_compaction(project: Project, scratch: Path) -> None:
     lift_register.record(project, "A", "re-rolled", _SIGNER, "second lane")
 
 
+def add_edits(project: Project) -> None:
+    """Two overlapping files of each sort, and a point that is renamed and retired."""
+    for days in ([1], [1, 2]):
+        dates = [datetime(2009, 1, day) for day in days]
+        import_frame(project, "readings", pd.DataFrame({"date": dates, "old": days}), _SIGNER)
+        sieves = pd.DataFrame({"sample": "spare", "size_mm": days, "passing_pct": 50})
+        import_frame(project, "sieves", sieves, _SIGNER)
+    point_moves.rename(project, "old", "spare", Signed(_SIGNER, "misnamed"))
+    point_moves.retire(project, "spare", Signed(_SIGNER, "broken"))
+
+
 def main() -> None:
     with TemporaryDirectory() as name:
         scratch = Path(name)
@@ -93,6 +105,7 @@ def main() -> None:
         logo = QImage(8, 8, QImage.Format.Format_RGB32)
         logo.fill(0x1F6FB5)
         set_site(project, Site("示例 (synthetic)", png_of(logo)))
+        add_edits(project)
         add_settlement(project, scratch)
         add_compaction(project, scratch)
         shutil.copy(project.path, FOLDER / f"{FORMAT_VERSION}.damproj")

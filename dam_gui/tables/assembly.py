@@ -83,6 +83,8 @@ def groups_of(data: RowFilter) -> tuple[Ints | None, list[str]]:
 def split_by(rows: Ints, groups: Ints | None, labels: list[str]) -> list[tuple[str, Ints]]:
     if groups is None or not len(rows):
         return [("", rows)] if len(rows) else []
-    rows = rows[np.argsort(groups[rows], kind="stable")]
+    # A stable sort of small integers is a radix sort.
+    small = groups[rows].astype(np.min_scalar_type(len(labels)))
+    rows = rows[np.argsort(small, kind="stable")]
     parts = np.split(rows, np.flatnonzero(np.diff(groups[rows])) + 1)
     return [(labels[groups[part[0]]], part) for part in parts]

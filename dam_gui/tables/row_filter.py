@@ -121,6 +121,11 @@ class RowFilter:
             index = self.layout.having("name")[0].index
             names = [not re.search("[:：。]", name) for name in self.parsed.labels[index]]
             worded = np.array([*names, False])[self.parsed.text[index]]
+            described = valued | (sum(codes >= 0 for codes in self.parsed.text.values()) > 1)
+            # Words alone, below the last entry, are a note unless they are numbered like a name.
+            numbered = [bool(re.fullmatch(r"\S*\d\S*", name)) for name in self.parsed.labels[index]]
+            below = np.arange(len(worded)) > np.flatnonzero(described).max(initial=len(worded))
+            worded &= ~below | np.array([*numbered, False])[self.parsed.text[index]]
         self.drop("note", ~valued & ~worded)
 
     def salvage_damaged(self) -> None:

@@ -62,7 +62,7 @@ def respelt(
     """A pit's c-24 is the project's C-24. A log's might be a lift of its own, so that is asked."""
     logs = [*blocks.spans(db, "roller"), *blocks.spans(db, "boundary")]
     pits = records.load(db, "pits") if kind == "pits" else pd.DataFrame()
-    for column in [name for name in ("lift", "zone") if name in frame]:
+    for column in [n for n in ("lift", "zone") if n in frame and (logs or kind == "pits")]:
         given = list(
             frame[column].value_counts().index if kind == "pits" else frame[column].unique()
         )

@@ -46,6 +46,8 @@ FACTS = ("chainage", "offset", "elevation", "fill_height", "type", "section", "g
 
 def _likely(layout: Layout, read_as: ReadAs) -> bool:
     """Each name once, and no readings."""
+    if layout.sheet.transposed:
+        return False
     names, readings = layout.texts(layout.having("name")[0]), read_as("readings")
     undated = not readings or bool(layout.having("zero_date"))
     installed = any(c.dated and c.fits(".*(install|埋设|安装).*") for c in layout.columns)

@@ -2,7 +2,7 @@
 
 from dam_gui.support.language import mark
 from dam_gui.tables.kinds.base import Kind, ReadAs
-from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, SPEED, WHEN, X, Y, Z
+from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, POINT, SPEED, WHEN, X, Y, Z
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, needed, role
 
@@ -66,7 +66,8 @@ def _find_roles(layout: Layout) -> None:
 def _likely(layout: Layout, read_as: ReadAs) -> bool:
     """A survey of points has times and coordinates too, but names its points."""
     readings = read_as("readings")
-    return not (readings and readings.having("point"))
+    named = readings and any(column.fits(*POINT.names) for column in readings.having("point"))
+    return is_cell_export(layout) or not named
 
 
 KIND = Kind(
