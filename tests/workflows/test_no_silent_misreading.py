@@ -12,6 +12,7 @@ from dam_gui.project.history import Signed
 from dam_gui.project.reviewed import Channel
 from dam_gui.project.series import Proposal
 from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.support.errors import InputError
 from dam_gui.tables.options import QuestionError
 from dam_gui.workflows import checking, data_review, hand_entry, point_moves
 from dam_gui.workflows.importing import Options, import_file
@@ -218,3 +219,23 @@ def test_the_register_comes_back_as_it_was_exported(take, tmp_path):
         first.to_csv(index=False), "instruments", into=Project.create(tmp_path / "b.damproj")
     )
     assert again.astype(str).equals(first.astype({"zero_date": "M8[us]"}).astype(str))
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "cause"),
+    [
+        ("environment", weekly([0.1, 0.2], head="库水位变化/m"), "is a change"),
+        ("readings", "<html><table><tr><td>1", "web page.*Save As"),
+        ("readings", weekly([865.412, 865.402], head="LD1 (m)"), "look like elevations"),
+        ("pits", "pit,dry_density,moisture\nK1,2.1,0.05\n", "hardly possible"),
+    ],
+)
+def test_what_cannot_be_meant_is_named(take, kind, text, cause):
+    with pytest.raises(InputError, match=cause):
+        take(text, kind)
+
+
+def test_a_sense_holds_for_its_own_file_and_a_plate_keeps_its_fill(take, project):
+    take("date,S1,填土高度(m)\n2024-01-01,10,2\n2024-01-08,11,3\n")
+    assert list(take(weekly([-12], 2, "S1"), sense="up")["value"]) == [10, 11, 12]
+    assert list(stored(project, "fill")["value"]) == [2, 3]
