@@ -64,7 +64,9 @@ def resume(db: Database, verb: str, kind: str, subject: str, count: int) -> int:
 def actions(db: Database) -> list[Action]:
     """Newest first."""
     query = "SELECT id, time, verb, kind, subject, count, undone FROM actions ORDER BY id DESC"
-    signed = dict(entry for _, entry in _SIGNED.read(db))
+    # A backup of format 1 is listed as it is, and has no entries.
+    current = db.execute("PRAGMA user_version").fetchone()[0] > 1
+    signed = dict(entry for _, entry in _SIGNED.read(db)) if current else {}
     with vetting():
         return [
             Action(
