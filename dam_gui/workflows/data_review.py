@@ -6,21 +6,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dam_gui.project import Database, Project, history, records, register, series
-from dam_gui.project.history import Action
+from dam_gui.project import Database, Project, blocks, history, records, register, series
+from dam_gui.project.history import Action, Signed
+from dam_gui.project.point_names import retired
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel, Record
 from dam_gui.project.series import Proposal
 from dam_gui.settlement.records.load_registry import LOADS
-from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE, screen
+from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE, head_of, screen
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import mark, tr
+from dam_gui.support.language import clauses, mark, tr
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.parsing.dates import DAY
+from dam_gui.workflows import point_moves
 
-_ACTIONS = {
+ACTIONS = {
     "import": mark("Import of {kind} from {subject} ({count:,})"),
     "follow": mark("Followed the log {subject} ({count:,})"),
     "register": mark("Register entry of {subject} ({count:,})"),
@@ -29,6 +32,13 @@ _ACTIONS = {
     "limits": mark("Limits changed, {subject} ({count:,})"),
     "accept": mark("Corrections to {subject} accepted ({count:,})"),
     "reject": mark("Corrections to {subject} rejected ({count:,})"),
+    "typed": mark("{kind} typed in: {subject} ({count:,})"),
+    "corrected": mark("Corrected by hand: {subject}"),
+    "rename": mark("Point renamed: {subject}"),
+    "merge": mark("Points merged: {subject}"),
+    "remove": mark("Point removed: {subject}"),
+    "retire": mark("Point retired: {subject}"),
+    "reinstate": mark("Point back in use: {subject}"),
 }
 
 
@@ -52,12 +62,17 @@ class Holdings:
     instruments: list[Instrument]
     events: list[Event]
     actions: list[Action]
+    retired: set[str]
 
 
 def holdings(project: Project) -> Holdings:
     with project.read() as db:
         counts, lifts, actions = records.counts(db), records.lifts(db), history.actions(db)
-        instruments, events = records.instruments(db), register.events(db)
+        instruments, events = (
+            [register.instrument(db, name) for name in records.every_point(db)],
+            register.events(db),
+        )
+        gone = retired(db)
     listings = [
         Listing(
             record.channel,
@@ -67,7 +82,7 @@ def holdings(project: Project) -> Holdings:
         )
         for record in _all_records(project, silent)
     ]
-    return Holdings(counts, lifts, listings, instruments, events, actions)
+    return Holdings(counts, lifts, listings, instruments, events, actions, gone)
 
 
 def open_findings(project: Project, progress: Progress = silent) -> dict[Channel, list[Proposal]]:
@@ -85,7 +100,11 @@ def load_record(project: Project, channel: Channel) -> Record:
 
 
 def decide(
-    project: Project, channel: Channel, proposals: Sequence[Proposal], accepted: bool
+    project: Project,
+    channel: Channel,
+    proposals: Sequence[Proposal],
+    accepted: bool,
+    signed: Signed | None = None,
 ) -> None:
     """A proposal may also be the engineer's own, or one that was decided otherwise before."""
     with project.write() as db:
@@ -96,19 +115,23 @@ def decide(
             for p in proposals
         ]
         verb = "accept" if accepted else "reject"
-        action = history.begin(db, verb, channel.kind, channel.name, len(answers))
+        action = history.begin(db, verb, channel.kind, channel.name, len(answers), signed)
         series.write_decisions(db, action, channel.kind, channel.name, answers)
 
 
-def save_instruments(project: Project, entries: Sequence[Instrument]) -> None:
+def save_instruments(
+    project: Project, entries: Sequence[Instrument], signed: Signed | None = None
+) -> None:
     """Stores the fields that differ from the register's."""
     for entry in entries:
-        _check(entry)
+        check_entry(entry)
     with project.write() as db:
         changes = {entry.name: _changes(db, entry) for entry in entries}
         changes = {name: values for name, values in changes.items() if values}
         if changes:
-            action = history.begin(db, "register", "readings", _some(list(changes)), len(changes))
+            action = history.begin(
+                db, "register", "readings", _some(list(changes)), len(changes), signed
+            )
             for name, values in changes.items():
                 register.write_fields(db, action, name, values)
 
@@ -131,14 +154,19 @@ def undo(project: Project, entry: int | None = None, undone: bool = True) -> Act
                 if undone
                 else tr("There is no such entry to restore.")
             )
+        point_moves.switch(db, fitting[0].id, undone)
+        if undone:
+            blocks.hand_over(db, fitting[0].id)
         history.update(db, replace(fitting[0], undone=undone))
     return fitting[0]
 
 
 def describe(action: Action) -> str:
     kind = tr(KINDS[action.kind].label) if action.kind in KINDS else action.kind
-    text = _ACTIONS.get(action.verb, "{subject}")
-    return tr(text, kind=kind, subject=action.subject, count=action.count)
+    text = ACTIONS.get(action.verb, "{subject}")
+    text = tr(text, kind=kind, subject=action.subject, count=action.count)
+    signed = filter(None, (action.signed.by, action.signed.reason)) if action.signed else ()
+    return clauses([text, *signed])
 
 
 def _write_events(project: Project, events: Sequence[Event], removed: bool) -> None:
@@ -154,12 +182,14 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
 
 
-def _check(entry: Instrument) -> None:
-    lengths = (entry.chainage, entry.offset, entry.elevation, entry.fill_height)
+def check_entry(entry: Instrument) -> None:
+    lengths = (entry.chainage, entry.offset, entry.elevation, entry.fill_height, entry.design)
     if not all(math.isfinite(length or 0) for length in lengths) or entry.sign not in (1, -1):
         raise InputError(
             tr("The entry of {point} holds a value that is no number.", point=entry.name)
         )
+    if entry.gauge_house == entry.name:
+        raise InputError(tr("{point} cannot be its own gauge house.", point=entry.name))
     if entry.fill_height is not None and entry.fill_height <= 0:
         raise InputError(tr("The fill height of {point} must be above zero.", point=entry.name))
 
@@ -193,9 +223,11 @@ def _record(project: Project, channel: Channel, level: tuple[Ints, Floats]) -> R
             else KINDS[kind].roles[KINDS[kind].value_role or name].measure
         )
         events = register.events(db, name) if is_point else []
+        origin = fits.ORIGINS.get(db, name) if is_point else None
     values = sign * (values - zero)
     proposals = [replace(p, size=p.size * sign) if p.signed else p for p in decisions]
     proposals += _proposed(channel, stamps, values, level, decisions)
+    proposals += _left_out(origin.outliers if origin else (), stamps, values, proposals)
     proposals.sort(key=lambda proposal: proposal.first)
     return Record(
         channel, unit, raw_stamps, raw, sign * (raw - zero), stamps, values, proposals, events
@@ -210,10 +242,7 @@ def _proposed(
     decisions: list[Proposal],
 ) -> list[Proposal]:
     is_point = channel.kind == "readings"
-    loads = None
-    if is_point and len(level[0]) > 1 and len(stamps) and np.ptp(level[1]) > 0:
-        head = (np.interp(stamps, *level) - level[1].min()) / np.ptp(level[1])
-        loads = np.column_stack([head, head**2, head**3])
+    loads = head_of(stamps / DAY, Series(level[0] / DAY, level[1]).daily()) if is_point else None
     usual = (SPIKE, OFFSET, FLAT, GAP) if is_point else (SPIKE, FLAT, GAP)
     load = {"environment": channel.name, "fill": "fill"}.get(channel.kind)
     sought = LOADS[load].faults if load else usual
@@ -231,3 +260,15 @@ def _proposed(
         if (p.fault, p.first) not in decided
         and not (p.fault == GAP and np.diff(np.searchsorted(cleared, [p.first, p.last]))[0])
     ]
+
+
+def _left_out(
+    days: Sequence[float], stamps: Ints, values: Floats, shown: list[Proposal]
+) -> Iterator[Proposal]:
+    """What training took for a spike, as the record then stood, and is not otherwise shown."""
+    spikes = [proposal for proposal in shown if proposal.fault == SPIKE]
+    for day in days:
+        rows = np.flatnonzero(stamps // DAY == day)
+        if len(rows) and not any(p.first <= stamps[rows[0]] <= p.last for p in spikes):
+            size = values[rows[0]] - values[rows[0] - 1 if rows[0] else min(1, len(values) - 1)]
+            yield Proposal(SPIKE, int(stamps[rows[0]]), int(stamps[rows[-1]]), float(size))

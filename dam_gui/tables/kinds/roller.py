@@ -2,7 +2,7 @@
 
 from dam_gui.support.language import mark
 from dam_gui.tables.kinds.base import Kind, ReadAs
-from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, SPEED, WHEN, X, Y
+from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, POINT, SPEED, WHEN, X, Y, Z
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, needed, role
 
@@ -11,14 +11,16 @@ ROLES = {
     "x": needed(X),
     "y": needed(Y),
     **PLACE,
-    "z": role(mark("Elevation"), "m", "z|elevation|elev|高程|z坐标", "height|alt(itude)?|h"),
+    "z": Z,
     "vibration": role(
         mark("Vibration"),
         "flag",
         "(last)?(vibration|vibe|vib|vibrating|vibratory)(on|state|status)?|振动(状态|开关)?",
         words={
-            "on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|开启?|是|[强弱有]振|振[动碾]": 1.0,
-            "off|false|no|n|f|static|关闭?|否|无振|不振|静[碾压]": 0.0,
+            "on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|开启?|是|有|动[碾压]"
+            "|([高低][频幅]){0,2}[强弱高低大小有开起]?[振震](动|碾|压|动碾压)?"
+            "|([高低][频幅]){1,2}": 1.0,
+            "off|false|no|n|f|static|关闭?|否|[无不未停非关][振震]动?|静(碾|压|碾压)": 0.0,
         },
     ),
     "machine": role(
@@ -32,13 +34,40 @@ ROLES = {
     "pass_number": role(mark("Pass number"), "number", "pass(number|no)?|遍次"),
     "pass_count": role(mark("Pass count"), "number", "passcount|passes|(碾压)?遍数"),
     "accuracy": role(mark("Accuracy"), "m", "(gps|gnss)?(accuracy|acctol)|(定位)?精度"),
+    "cmv": role(
+        mark("Compaction meter value"),
+        "number",
+        "(last)?(cmv|ccv|icmv|hmv|vcv|cv|evib[12]?)值?|compaction(meter)?value|压实[计测]?值",
+        if_numeric=True,
+    ),
+    "frequency": role(
+        mark("Frequency"),
+        "Hz",
+        "(last|vib(e|ration)?)?freq(uency)?|(振动|激振)?频率",
+        if_numeric=True,
+    ),
+    "amplitude": role(
+        mark("Amplitude"), "mm", "(last|vib(e|ration)?)?amp(litude)?|(名义)?振幅", if_numeric=True
+    ),
 }
+
+
+def is_cell_export(layout: Layout) -> bool:
+    """As Trimble's software, and CAT's, writes them."""
+    return any(column.fits("cell[ne]|lastgpsmode|lastradioltncy") for column in layout.columns)
+
+
+def _find_roles(layout: Layout) -> None:
+    by_name(layout)
+    for column in layout.columns if is_cell_export(layout) else ():
+        column.unit = "usft" if column.unit == "ft" else column.unit
 
 
 def _likely(layout: Layout, read_as: ReadAs) -> bool:
     """A survey of points has times and coordinates too, but names its points."""
     readings = read_as("readings")
-    return not (readings and readings.having("point"))
+    named = readings and any(column.fits(*POINT.names) for column in readings.having("point"))
+    return is_cell_export(layout) or not named
 
 
 KIND = Kind(
@@ -51,7 +80,7 @@ KIND = Kind(
     by_lift=True,
     axes=("x", "y"),
     style="map",
-    find_roles=by_name,
+    find_roles=_find_roles,
     likely=_likely,
     precedence=20,
 )
