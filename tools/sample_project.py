@@ -30,13 +30,14 @@ from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.support.geometry import Axis, Dam, Outline
-from dam_gui.workflows import checking, data_review, lift_register, lifts
+from dam_gui.workflows import checking, data_review, lift_register, lifts, regrouping
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.dam import set_dam
 from dam_gui.workflows.fitting import choose_training, fit_points
 from dam_gui.workflows.forecasting import save_scenario
 from dam_gui.workflows.importing import import_file, import_frame
 from dam_gui.workflows.publishing import set_site
+from dam_gui.workflows.specifying import set_drum_widths
 from tests.project.formats.printing import FOLDER, printed
 from tools.simulated_sites import START, add_series, pit_frame, track_frame, wide_frame
 
@@ -82,6 +83,9 @@ def add_compaction(project: Project, scratch: Path) -> None:
     lifts.set_up_lift(project, "A", lifts.LiftSetup(stated={"thickness": 0.3}))
     for choice in (ForestSettings(most_trees=60), Specification(target=2.15), SieveConvention()):
         choose(project, "", choice)
+    set_drum_widths(project, {"R1": 2.2})
+    regrouping.merge_lifts(project, ["degrees"], "B")
+    regrouping.assign_pits(project, ["P15"], "A")
     lifts.assess_lift(project, "A", person=_SIGNER)
     lift_register.record(project, "A", "re-rolled", _SIGNER, "second lane")
 

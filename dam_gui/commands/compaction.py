@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from dam_gui.commands import lifts
 from dam_gui.commands.console import (
     Commands,
     add_command,
@@ -14,6 +15,7 @@ from dam_gui.commands.console import (
 )
 from dam_gui.commands.opening import open_project
 from dam_gui.support.language import captioned, for_scripts, tr
+from dam_gui.support.messages import words
 
 _MODELS = ["default", "ifa-rf", "rf", "bpnn", "mlr"]
 
@@ -42,11 +44,13 @@ def register(commands: Commands) -> None:
 
     parser = add_command(commands, "sign", _sign, "Adds to a lift's register.")
     parser.add_argument("lift", metavar="LIFT")
-    parser.add_argument("action", choices=["re-rolled", "retested", "released"])
+    parser.add_argument("action", choices=["re-rolled", "retested", "released", "withdrawn"])
+    parser.add_argument("--second", default="", metavar="NAME", help="to release against the map")
     parser.add_argument("--by", required=True, metavar="NAME")
     parser.add_argument("--comment", default="")
     parser.add_argument("--pit", default="", help="the pit that was retested")
     parser.add_argument("--retest", default="", help="the pit that retested it")
+    lifts.register(commands)
 
 
 def _calibrate(options: argparse.Namespace) -> None:
@@ -90,13 +94,23 @@ def _assess(options: argparse.Namespace) -> None:
 
     from dam_gui.presentation.labels import label_of
     from dam_gui.presentation.lift_tables import cell_columns, summary_lines
+    from dam_gui.workflows.lift_register import signed_lift
     from dam_gui.workflows.lifts import Overrides, assess_lift
 
     overrides = Overrides(
         options.min_density, options.min_passes, options.drum_width, options.cell, options.zone
     )
     project = open_project(options.project)
-    result = assess_lift(project, options.lift, overrides, options.by, console_progress())
+    if (signed := signed_lift(project, options.lift)) and signed.assessment:
+        result = signed.assessment
+        remark(words("release.frozen", lift=result.lift))
+        remark(tr("This is the signed assessment; no option has been applied."))
+        if signed.status.out_of_date:
+            remark(
+                tr("Its log or pits have changed since. Check whether the release should stand.")
+            )
+    else:
+        result = assess_lift(project, options.lift, overrides, options.by, console_progress())
     remark(tr("Lift {lift}: {verdict}", lift=result.lift, verdict=label_of(result.verdict)))
     for line in (*summary_lines(result), *result.acceptance.blockers, *result.remarks):
         remark(line)
@@ -117,9 +131,9 @@ def _lifts(options: argparse.Namespace) -> None:
         (
             lift.name,
             lift.zone,
-            lift.rolled.isoformat(),
+            lift.rolled.isoformat() if lift.logged else "",
             lift.summary and lift.summary.verdict.name.lower(),
-            lift.summary and round(lift.summary.passing, 2),
+            round(lift.summary.passing, 2) if lift.summary and lift.summary.logged else None,
             int(lift.out_of_date),
             lift.entries[-1].action if lift.entries else "",
         )
@@ -131,5 +145,5 @@ def _lifts(options: argparse.Namespace) -> None:
 def _sign(options: argparse.Namespace) -> None:
     from dam_gui.workflows.lift_register import record
 
-    details = options.by, options.comment, options.pit, options.retest
+    details = options.by, options.comment, options.pit, options.retest, options.second
     record(open_project(options.project), options.lift, options.action, *details)

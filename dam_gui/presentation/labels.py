@@ -1,6 +1,7 @@
 """What each of the numeric packages' names and states is called. `tr` translates the tables."""
 
 import re
+from dataclasses import replace
 
 from dam_gui.compaction.acceptance.pit_acceptance import PitState
 from dam_gui.compaction.acceptance.remedial_work import Patch, Remedy
@@ -11,7 +12,7 @@ from dam_gui.presentation.table import Status
 from dam_gui.project.reviewed import EXCLUSION
 from dam_gui.settlement.monitoring import monitor
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
-from dam_gui.support.language import mark, tr
+from dam_gui.support.language import clauses, mark, tr
 from dam_gui.support.messages import catalogue
 
 
@@ -124,6 +125,7 @@ ACTION_LABELS = {
     "re-rolled": mark("Re-rolled"),
     "retested": mark("Retested"),
     "released": mark("Released"),
+    "withdrawn": mark("Release withdrawn"),
 }
 _STATES: dict[object, str] = {
     monitor.Status.NORMAL: mark("Normal"),
@@ -138,6 +140,9 @@ _STATES: dict[object, str] = {
     PitState.MARGINAL: mark("Just under"),
     PitState.FAILED: mark("Failed"),
     PitState.RETESTED: mark("Replaced by a retest"),
+    PitState.UNCONFIRMED: mark("May be another lift's"),
+    PitState.REPEATED: mark("Entered twice"),
+    PitState.UNJUDGED: mark("Not judged"),
     PitState.ELSEWHERE: mark("Outside the lift"),
 }
 _CAUSES = {
@@ -146,6 +151,10 @@ _CAUSES = {
     Cause.FEW_STATIC: mark("Too few static passes"),
     Cause.VIBRATION_UNRECORDED: mark("Too few passes with a record of vibration"),
     Cause.TOO_FAST: mark("Rolled too fast"),
+    Cause.MISSED_STRIP: mark("A strip between lanes has too few passes"),
+    Cause.LAYERS: mark("The log holds more than one layer"),
+    Cause.GAP: mark("A gap in the log"),
+    Cause.BRIDGED: mark("A short gap in the log, driven through"),
     Cause.TOO_THICK: mark("Too thick"),
     Cause.MOISTURE: mark("Moisture outside its limits"),
     Cause.FAILED_PIT: mark("A pit here is below the limit"),
@@ -201,7 +210,7 @@ def flag_text(flag: Flag) -> str:
 def cause_text(code: int) -> str:
     if Cause.MISSING <= code < Cause.OUTSIDE:
         return tr("{name} is missing", name=input_label(MEASURED_BY_CELL[code - Cause.MISSING]))
-    if Cause.OUTSIDE <= code < Cause.UNCERTAIN:
+    if Cause.OUTSIDE <= code < Cause.BRIDGED:
         name = input_label(MEASURED_BY_CELL[code - Cause.OUTSIDE])
         return tr("{name} is outside what the pits cover", name=name)
     return tr(_CAUSES[Cause(code)])
@@ -209,6 +218,11 @@ def cause_text(code: int) -> str:
 
 def advice_text(patch: Patch) -> str:
     counts = {"count": patch.extra, "static": patch.extra_static}
+    if patch.remedy is Remedy.SPLIT:
+        return tr("Split the lift into its layers")
+    if patch.remedy is Remedy.ROLL and patch.beyond:
+        why = tr("{count} of them beyond the specification, for density", count=patch.beyond)
+        return clauses([advice_text(replace(patch, beyond=0)), why])
     if patch.remedy is Remedy.ROLL and patch.extra_static:
         return tr("Add passes: {static} static, {count} vibrating", **counts)
     if patch.remedy is Remedy.ROLL:

@@ -29,14 +29,19 @@ class _Block:
 
 
 def read(
-    db: Database, kind: str, lift: str | None = None, during: tuple[int, int] = _ALL_TIME
+    db: Database,
+    kind: str,
+    lift: str | None = None,
+    during: tuple[int, int] = _ALL_TIME,
+    actions: set[int] | None = None,
 ) -> pd.DataFrame:
     """The rows, with `KEY`, of the blocks that reach into the time `during`."""
     rows = db.execute(
-        f"SELECT name, first, last, id, columns FROM table_blocks WHERE {LIVE} AND kind = ?1 "
-        "AND (?2 IS NULL OR name = ?2) AND last >= ?3 AND first <= ?4 ORDER BY id",
+        f"SELECT name, first, last, id, columns, action FROM table_blocks WHERE {LIVE} "
+        "AND kind = ?1 AND (?2 IS NULL OR name = ?2) AND last >= ?3 AND first <= ?4 ORDER BY id",
         (kind, lift, *during),
     ).fetchall()
+    rows = [row[:-1] for row in rows if actions is None or row[-1] in actions]
     if KINDS[kind].replaced_whole:
         rows = list({row[0]: row for row in rows}.values())
     if not rows:

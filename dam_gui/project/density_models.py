@@ -1,6 +1,6 @@
 """Each zone's density model, and the settings for its next one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -43,6 +43,7 @@ class DensityModel:
 
 
 SETTINGS = Records("density settings", Settings)
+_SCREENED = "screened\n"
 ORIGINS = Records("density model", DensityOrigin)
 _CACHES = ModelCaches("density model", tuple[Calibration, Trained])
 
@@ -58,6 +59,19 @@ def load_model(db: Database, zone: str) -> DensityModel | None:
     if origin and origin.algorithm == ALGORITHM and (model := _CACHES.get(db, zone, _probe)):
         return DensityModel(*model, origin)
     return None
+
+
+def store_screened(db: Database, zone: str, model: DensityModel) -> None:
+    """The zone's model without its freak pits, which only maps use."""
+    _CACHES.put(db, _SCREENED + zone, (model.calibration, model.trained), _probe)
+
+
+def load_screened(db: Database, zone: str) -> DensityModel | None:
+    origin, model = ORIGINS.get(db, zone), _CACHES.get(db, _SCREENED + zone, _probe)
+    if not (origin and origin.algorithm == ALGORITHM and model):
+        return None
+    made = DensityModel.of(*model)
+    return replace(made, origin=replace(made.origin, time=origin.time, version=origin.version))
 
 
 def _probe(model: tuple[Calibration, Trained]) -> Floats:

@@ -1,24 +1,34 @@
 """The stored pits, sieve curves, weather and choices, as the compaction code takes them."""
 
 import json
+import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from dam_gui.compaction.acceptance.release import Entry
-from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
+from dam_gui.compaction.acceptance.specification import LiftSetup, Revision, Specification, in_force
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.pits.gradation import Grading, SieveConvention, grade
-from dam_gui.compaction.pits.table import MATERIAL, MEASURED_BY_CELL, WEATHER, Pits
+from dam_gui.compaction.pits.table import MATERIAL, RESPONSE, ROLLING, WEATHER, Pits
 from dam_gui.compaction.roller.rolling import Weather
-from dam_gui.project import density_models, lifts, records, series
-from dam_gui.project.codec import damaged_content
-from dam_gui.project.rows import LIVE, Database
+from dam_gui.project import density_models, lifts, records
+from dam_gui.project.lift_logs import LiftLogs
+from dam_gui.project.rows import Database
 from dam_gui.support.arrays import Floats
-from dam_gui.support.clock import DAY_SECONDS
 from dam_gui.support.hashing import fingerprint
 
-_NOT_INPUTS = {"x", "y", "z", "latitude", "longitude", "dry_density"}
+_NOT_INPUTS = {"x", "y", "latitude", "longitude", "dry_density"}
+_POSITION = "z|el|rl|elev(ation)?|chainage|station|offset|.*(高程|标高|桩号|轴距|坐标)"
+"""Earlier releases stored these among a pit's own columns."""
+_KNOWN_COLUMNS = {
+    "cmv": "cmv|ccv|evib|压实[计测]?值",
+    "frequency": "freq(uency)?|(振动)?频率",
+    "amplitude": "amp(litude)?|振幅",
+    "optimum_moisture": "omc|w_?op|optimum.?(moisture|water).*|最[优佳]含水[率量]",
+    "settlement": "(surface.?)?settlement|(累计)?沉降量?",
+}
 
 
 class FillTables:
@@ -26,22 +36,33 @@ class FillTables:
 
     def __init__(self, db: Database) -> None:
         frame, sieves, weather = (records.load(db, kind) for kind in ("pits", "sieves", "weather"))
-        self.lifts, self.summaries = records.lifts(db), lifts.SUMMARIES.all(db)
-        self.spans, self.versions = _logs(db)
+        self.logs, self.summaries = LiftLogs(db), lifts.SUMMARIES.all(db)
+        self.spans, self.versions = self.logs.spans, self.logs.versions
+        self.lifts = list(self.spans)
         self.register: dict[str, list[Entry]] = {}
         for _, entry in lifts.REGISTER.read(db):
-            self.register.setdefault(entry.lift, []).append(entry)
+            # A release stays with the lift that was signed, even if a regrouping is redone.
+            signed = entry.action in ("released", "withdrawn")
+            for lift in {entry.lift} if signed else self.logs.heirs(entry.lift, entry.time):
+                self.register.setdefault(lift, []).append(entry)
         self.convention = lifts.SIEVE_CONVENTION.get(db) or SieveConvention()
-        self._setups, self._specifications = lifts.SETUPS.all(db), lifts.SPECIFICATIONS.all(db)
-        self._settings = density_models.SETTINGS.all(db)
+        self._setups, self.revisions = lifts.SETUPS.all(db), lifts.revisions(db)
+        self._settings, self.drums = density_models.SETTINGS.all(db), lifts.DRUMS.get(db) or {}
         self.gradings = gradings_of(sieves, self.convention)
         self.sample_key = sample_key(frame, self.gradings, self.convention)
         self.weather = Weather(numbers(weather, "time"), {n: numbers(weather, n) for n in WEATHER})
         self.all_pits = pits_of(frame, self.gradings, self.sample_key)
-        self.named_zones = texts(frame, "zone")
-        self.pit_rows: dict[str, list[int]] = {}
+        """As stored; `table` is without the columns that only say where a pit lies."""
+        self.table = replace(self.all_pits, inputs=_true_inputs(self.all_pits))
+        self.named_zones, self._given = texts(frame, "zone"), texts(frame, "pit")
+        curves = {grading.sample: grading for grading in self.gradings if grading.sample}
+        samples = zip(self.all_pits.names, texts(frame, self.sample_key), strict=True)
+        self.curves = {pit: curves[sample] for pit, sample in samples if sample in curves}
+        moved = dict(pair for _, pair in lifts.ASSIGNMENTS.read(db))
+        self.assigned = {row: moved[n] for row, n in enumerate(self.all_pits.names) if n in moved}
+        self._typed: dict[str, list[int]] = {}
         for row, lift in enumerate(self.all_pits.lifts):
-            self.pit_rows.setdefault(lift, []).append(row)
+            self._typed.setdefault(lift, []).append(row)
 
     def setup(self, lift: str) -> LiftSetup:
         return self._setups.get(lift, LiftSetup())
@@ -49,48 +70,77 @@ class FillTables:
     def settings(self, zone: str) -> Settings:
         return self._settings.get(zone, Settings())
 
-    def specification(self, zone: str) -> Specification:
-        return self._specifications.get(zone, Specification())
+    def revision(self, zone: str, lift: str | None = None) -> Revision:
+        """The one for that lift, or else the latest. What was specified before the site named its
+        zones holds until a zone has its own; and a site's only zone is that of pits with none."""
+        days = [
+            *self.spans.get(lift or "", ()),
+            *self.all_pits.days[self._typed.get(lift or "", [])],
+        ]
+        day = next((day for day in days if lift and np.isfinite(day)), np.inf)
+        sole = [*self.revisions] if not zone and len(self.revisions) == 1 else [""]
+        dated = [revision for revision in self.revisions.get(sole[0], ()) if revision.made]
+        return in_force([*dated, *self.revisions.get(zone, ())], day) or Revision(Specification())
+
+    def specification(self, zone: str, lift: str | None = None) -> Specification:
+        return self.revision(zone, lift).specification
 
     def retests(self, lift: str) -> dict[str, str]:
         return {entry.pit: entry.retest for entry in self.register.get(lift, ()) if entry.pit}
 
+    def repeated(self, rows: list[int]) -> frozenset[str]:
+        """The pits that a later row gives again: one density, at one place or under one name."""
+        pits, latest = self.all_pits, {}
+        for row in rows:
+            place = pits.x[row].round(1), pits.y[row].round(1)
+            latest[
+                pits.density[row], place if np.isfinite(place).all() else self._given[row] or row
+            ] = row
+        return frozenset(pits.names[row] for row in set(rows) - set(latest.values()))
+
     def evidence(self, lift: str) -> tuple[list[str], Pits, dict[str, Floats]]:
-        """The lifts whose logs bear on this one, its pits, and the weather as it was rolled."""
-        place = self.lifts.index(lift)
-        own = self.all_pits.take(np.array(self.pit_rows.get(lift, []), dtype=np.int64))
-        logs = self.lifts[max(place - 1, 0) : place + 1]
-        return logs, own.measured(), self.weather.at(np.array(self.spans[lift]))
+        """The lifts whose logs bear on this one, the pits typed under its very name, and the
+        weather as it was rolled."""
+        place = self.lifts.index(lift) if lift in self.spans else -1
+        own = self.all_pits.take(np.array(self._typed.get(lift, []), dtype=np.int64))
+        logs = self.lifts[max(place - 1, 0) : place + 1] or [lift]
+        return logs, own.measured(), self.weather.at(np.array(self.spans.get(lift, ())))
 
     def grounds(self, lift: str, zone: str) -> lifts.Grounds:
         """Other lifts' new pits do not change them."""
         logs, own, weather = self.evidence(lift)
-        names = json.dumps(
-            [[self.versions[n] for n in logs], own.names, own.retest_of, *sorted(own.inputs)]
-        )
-        # Rounded, because the last digits of a logarithm depend on the processor.
-        known = np.r_[own.numbers().ravel(), weather["temperature"], weather["humidity"]].round(6)
-        made_from = fingerprint(names, np.nan_to_num(known, nan=-1e30) + 0.0)
-        return lifts.Grounds(
-            made_from, self.setup(lift), self.specification(zone), self.retests(lift)
-        )
+        versions = [self.versions.get(name, "") for name in logs]
+        made_from = _digest(own, versions, np.r_[weather["temperature"], weather["humidity"]])
+        rule = self.specification(zone, lift)
+        return lifts.Grounds(made_from, self.setup(lift), rule, self.retests(lift))
+
+    def digest(self, rows: list[int], about: object) -> str:
+        """Of these pits, their zones and their sieve curves."""
+        pits = self.all_pits.take(np.array(rows, dtype=np.int64)).measured()
+        curves = [self.curves[name].passing for name in pits.names if name in self.curves]
+        zones = [self.named_zones[row] for row in rows]
+        return _digest(pits, [about, zones], np.concatenate([[], *curves]))
 
 
-def _logs(db: Database) -> tuple[dict[str, tuple[float, float]], dict[str, str]]:
-    """By lift: the first and last day of its log, and a text that changes with log or boundary."""
-    spans: dict[str, tuple[float, float]] = {}
-    versions: dict[str, str] = {}
-    for crc, kind, lift, *stamps in db.execute(
-        "SELECT checksum, kind, name, first, last FROM table_blocks "
-        f"WHERE kind IN ('roller', 'boundary') AND {LIVE} ORDER BY id"
-    ):
-        versions[lift] = f"{versions.get(lift, '')}{crc},"
-        if kind == "roller":
-            if not series.are_possible(np.array(stamps)):
-                raise damaged_content()
-            days = [*spans.get(lift, ()), *(stamp / (DAY_SECONDS * 10**6) for stamp in stamps)]
-            spans[lift] = min(days), max(days)
-    return spans, versions
+def _digest(pits: Pits, about: object, more: Floats) -> str:
+    names = json.dumps([about, pits.names, pits.retest_of, *sorted(pits.inputs)])
+    # Rounded, because the last digits of a logarithm depend on the processor.
+    known = np.r_[pits.numbers().ravel(), more].round(6)
+    return fingerprint(names, np.nan_to_num(known, nan=-1e30) + 0.0)
+
+
+def known_name(column: str) -> str:
+    """The program's name for one of the site's own columns, where it has one."""
+    return next((name for name, spelt in _KNOWN_COLUMNS.items() if _is(column, spelt)), column)
+
+
+def _is(column: str, spelt: str) -> bool:
+    return bool(re.fullmatch(rf"(?:{spelt})[ _]*([(（].*|mm?|hz)?", column.strip(), re.IGNORECASE))
+
+
+def _true_inputs(pits: Pits) -> dict[str, Floats]:
+    inputs = {known_name(n): column for n, column in pits.inputs.items() if not _is(n, _POSITION)}
+    return inputs | {name: np.full(len(pits), np.nan) for name in RESPONSE if name not in inputs}
 
 
 def numbers(frame: pd.DataFrame, name: str) -> Floats:
@@ -132,7 +182,7 @@ def sample_key(
 def pits_of(frame: pd.DataFrame, gradings: tuple[Grading, ...], key: str) -> Pits:
     """What the table gives comes first; sieve curves fill in the rest."""
     own = [n for n in frame.columns if frame[n].dtype.kind == "f" and n not in _NOT_INPUTS]
-    inputs = {name: numbers(frame, name) for name in (*MATERIAL, *MEASURED_BY_CELL, *own)}
+    inputs = {name: numbers(frame, name) for name in (*MATERIAL, *ROLLING, *WEATHER, *own)}
     curves = {grading.sample: grading for grading in gradings if grading.sample}
     for row, sample in enumerate(texts(frame, key)):
         for name in ("p5", "cu", "cc") if sample in curves else ():

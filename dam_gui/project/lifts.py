@@ -1,14 +1,14 @@
 """What is stated, found and signed about lifts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from dam_gui import __version__
-from dam_gui.compaction.acceptance.assessment import ALGORITHM, Assessment
+from dam_gui.compaction.acceptance.assessment import Assessment
 from dam_gui.compaction.acceptance.release import Entry
-from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
+from dam_gui.compaction.acceptance.specification import LiftSetup, Revision, Specification
 from dam_gui.compaction.acceptance.verdicts import CAUSE_CODES, Verdict
 from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.project.codec import vetting
@@ -28,7 +28,11 @@ class Grounds:
     setup: LiftSetup
     specification: Specification
     retests: dict[str, str]
-    algorithm: int = ALGORITHM
+    algorithm: int = 1
+    pits: str = ""
+    """A fingerprint of all the pits that bear on it, by name or by place."""
+    drums: dict[str, float | None] = field(default_factory=dict)
+    """The widths on record for its rollers."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,7 @@ class LiftSummary:
     result: Literal["fail", "unknown", "doubtful", "pass"]
     passing: float
     """% of the area."""
+    logged: bool = True
 
     @property
     def verdict(self) -> Verdict:
@@ -51,7 +56,12 @@ class LiftSummary:
 
 
 SPECIFICATIONS = Records("specification", Specification)
-"""By zone."""
+"""By zone: the latest."""
+REVISIONS = Entries("specification revision", tuple[str, Revision])
+"""With its zone."""
+DRUMS = Records("drum widths", dict[str, float])
+ASSIGNMENTS = Entries("pit assignment", tuple[str, str])
+"""A pit, and the lift that the engineer says it belongs to."""
 SETUPS = Records("lift setup", LiftSetup)
 SIEVE_CONVENTION = Records("sieve convention", SieveConvention)
 SUMMARIES = Records("lift summary", LiftSummary)
@@ -61,11 +71,36 @@ ASSESSMENTS = Records("assessment", tuple[Assessment, dict[str, int]])
 """With the number that stood for each cause."""
 
 
+def revise_specification(db: Database, zone: str, rule: Specification, since: float | None) -> None:
+    if (undated := SPECIFICATIONS.get(db, zone)) and not REVISIONS.read(db, zone):
+        REVISIONS.add(db, 0, zone, (zone, Revision(undated)))
+    REVISIONS.add(db, 0, zone, (zone, Revision(rule, now(), since)))
+    SPECIFICATIONS.put(db, zone, rule)
+
+
+def revisions(db: Database) -> dict[str, list[Revision]]:
+    found: dict[str, list[Revision]] = {}
+    for _, (zone, revision) in REVISIONS.read(db):
+        found.setdefault(zone, []).append(revision)
+    return {zone: [Revision(rule)] for zone, rule in SPECIFICATIONS.all(db).items()} | found
+
+
 def store_assessment(db: Database, result: Assessment, grounds: Grounds) -> None:
     verdict: Any = result.verdict.name.lower()
-    made = now(), __version__, grounds.fingerprint[:16], grounds
+    made = (
+        now(),
+        __version__,
+        grounds.fingerprint[:16],
+        replace(grounds, algorithm=result.algorithm),
+    )
     passing = float(result.shares[Verdict.PASS])
-    SUMMARIES.put(db, result.lift, LiftSummary(result.zone, *made, verdict, passing))
+    SUMMARIES.put(
+        db, result.lift, LiftSummary(result.zone, *made, verdict, passing, len(result.cells) > 0)
+    )
+    store_map(db, result)
+
+
+def store_map(db: Database, result: Assessment) -> None:
     ASSESSMENTS.put(db, result.lift, (result, CAUSE_CODES))
 
 
@@ -78,6 +113,6 @@ def load_assessment(db: Database, lift: str) -> Assessment | None:
         codes, cells = np.unique(result.causes, return_inverse=True)
         return replace(
             result,
-            causes=np.array([today[code] for code in codes])[cells],
+            causes=np.array([today[code] for code in codes], np.int64)[cells],
             patches=tuple(replace(patch, cause=today[patch.cause]) for patch in result.patches),
         )

@@ -1,23 +1,26 @@
 """The content of a lift's PDF."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from dam_gui.compaction.acceptance.assessment import Assessment
 from dam_gui.compaction.acceptance.release import Entry
-from dam_gui.compaction.acceptance.remedial_work import MOST_PATCHES, SMALLEST_PATCH
+from dam_gui.compaction.acceptance.remedial_work import MOST_PATCHES, SMALLEST_PATCH, known_median
 from dam_gui.presentation import lift_tables as tables
 from dam_gui.presentation.labels import input_label, label_of, provenance, zone_label
 from dam_gui.presentation.plots.lift_map import LAYERS, draw_lift, layer_values
+from dam_gui.presentation.table import Table
 from dam_gui.project.lifts import LiftSummary
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
 from dam_gui.support.clock import time_text
 from dam_gui.support.language import clauses, listed, prose, tr
+from dam_gui.support.messages import words
 from dam_gui.support.severity import Severity
 
-_COVER_BLOCKERS, _COVER_MAP_MM = 3, 88
+_COVER_BLOCKERS, _COVER_MAP_MM = 3, 76
 
 
 def lift_document(
@@ -28,18 +31,40 @@ def lift_document(
     stale: bool,
 ) -> Document:
     """`blockers` are why the lift cannot be released."""
-    times = result.cells.values["day"]
+    times, level = result.cells.column("day"), known_median(result.cells.column("elevation"))
     criterion, target = next(iter(tables.specification_facts(result.specification).items()))
-    facts = {
-        tr("Zone"): zone_label(result.zone),
-        criterion: target,
-        tr("Rolled"): f"{time_text(np.nanmin(times))[:16]} – {time_text(np.nanmax(times))[:16]}",
-        tr("Assessed at"): summary.time.isoformat(" ", "minutes"),
-        tr("Release"): _release(result, entries, blockers),
-    }
-    cover: list[Block] = [_verdict(result, stale), facts, _map(result, "verdict", _COVER_MAP_MM)]
-    body = [*_findings(result, blockers), *_maps(result), *_basis(result, summary, entries)]
+    facts = {tr("Zone"): zone_label(result.zone), criterion: target}
+    if mapped := len(times) > 0:
+        facts[tr("Rolled")] = (
+            f"{time_text(np.nanmin(times))[:16]} – {time_text(np.nanmax(times))[:16]}"
+        )
+    if np.isfinite(level):
+        facts[tr("Elevation (m)")] = f"{level:.2f}"
+    facts[tr("Assessed at")] = summary.time.isoformat(" ", "minutes")
+    facts[tr("Release")] = _release(result, entries, blockers)
+    cover: list[Block] = [_verdict(result, stale), facts]
+    cover += [_map(result, "verdict", _COVER_MAP_MM)] if mapped else []
+    body = [
+        *_findings(result, blockers),
+        *(_maps(result) if mapped else ()),
+        *_basis(result, summary, entries),
+    ]
     return Document(tr("Compaction of lift {lift}", lift=result.lift), cover, body)
+
+
+def slip_document(result: Assessment) -> Document:
+    """For the roller's driver: where to go, and how many passes."""
+    table = tables.patch_table(result, extents=True)
+    rows = [k for k, p in enumerate(result.patches) if p.extra or p.extra_static]
+    columns = [replace(c, values=[c.values[k] for k in rows]) for c in table.columns]
+    work = Listing(tr("Where to act"), Table([columns[0], *columns[4:]]))
+    cover: list[Block] = [
+        _map(result, "verdict", _COVER_MAP_MM),
+        work if rows else tr("Nothing needs rolling again."),
+    ]
+    if speed := result.specification.max_speed:
+        cover.insert(0, {words("rule.max_speed"): f"{speed:g}"})
+    return Document(tr("Re-roll slip for lift {lift}", lift=result.lift), cover, [])
 
 
 def _verdict(result: Assessment, stale: bool) -> Callout:
@@ -54,15 +79,19 @@ def _release(result: Assessment, entries: Sequence[Entry], blockers: Sequence[st
     if blockers:
         return tr("Blocked. {reasons}", reasons=prose(blockers[:_COVER_BLOCKERS]))
     if entries and (last := entries[-1]).action == "released":
-        return tr("Released by {person} on {date}.", person=last.person, date=last.time.date())
+        people = listed(filter(None, (last.person, last.second)))
+        signed = tr("Released by {person} on {date}.", person=people, date=last.time.date())
+        against = tr("Against the map, because: {reason}", reason=last.comment)
+        return signed if result.map_passes else prose([signed, against])
     if result.map_passes:
         return tr("May be released.")
     return tr("Not advised: the pits accept it, but the map does not.")
 
 
 def _map(result: Assessment, layer: str, most_mm: int) -> Picture:
-    grid = result.cells.grid
-    height = int(np.clip(145 * grid.rows / grid.columns + 28, 55, most_mm))
+    grid, places = result.cells.grid, tables.place_columns(result, result.cells.centres())
+    across, up = (np.ptp(np.asarray(column.values)) + grid.size for column in places)
+    height = int(np.clip(145 * up / across + 28, 55, most_mm))
     caption = tr("{layer}, in cells of {size:g} m.", layer=tr(LAYERS[layer]), size=grid.size)
     return Picture(caption, partial(draw_lift, result, layer, None), height)
 
@@ -71,7 +100,10 @@ def _findings(result: Assessment, blockers: Sequence[str]) -> Iterator[Block]:
     yield Heading(tr("Assessment"))
     if notes := [*blockers, *map(str, result.remarks)]:
         yield Bullets(notes)
-    yield Listing(tr("The area by verdict and cause."), tables.cause_table(result))
+    if len(result.cells):
+        yield Listing(tr("The area by verdict and cause."), tables.cause_table(result))
+    if result.rollers:
+        yield Listing(tr("Rollers"), tables.roller_table(result))
     if result.patches:
         caption = tr(
             "Weak patches of {area:g} m² or more; the {count} worst at most.",
@@ -92,19 +124,20 @@ def _findings(result: Assessment, blockers: Sequence[str]) -> Iterator[Block]:
 
 def _maps(result: Assessment) -> Iterator[Block]:
     yield Heading(tr("Maps"))
-    for layer in ("probability", "density", "passes", "static_passes", "speed", "thickness"):
+    for layer in ("probability", "density", "passes", "static_passes", "speed", "thickness", "cmv"):
         if np.isfinite(layer_values(result, layer)).any():
             yield _map(result, layer, 105)
-        else:
+        elif layer != "cmv":
             yield tr("{layer}: not known for this lift.", layer=tr(LAYERS[layer]))
 
 
 def _basis(result: Assessment, summary: LiftSummary, entries: Sequence[Entry]) -> Iterator[Block]:
     model, setup = result.model, result.setup
-    stated = [f"{input_label(name)} = {value:g}" for name, value in setup.stated.items()]
-    stated += [tr("Passes with no record of vibration were vibrating")] * setup.unrecorded_vibrate
     yield Heading(tr("Specification"))
-    yield tables.specification_facts(result.specification)
+    facts = tables.specification_facts(result.specification)
+    if result.algorithm == 1:
+        del facts[words("rule.largest_patch")]
+    yield facts | ({tr("Date"): result.specified} if result.specified else {})
     yield Heading(tr("Method"))
     yield tr(
         "A cell fails if its rolling breaks the specification, or its density is more likely below "
@@ -112,16 +145,25 @@ def _basis(result: Assessment, summary: LiftSummary, entries: Sequence[Entry]) -
         "meets the limit with a probability of 0.95, allowing for the simulated material and the "
         "model's own error. The rest is doubtful. The map guides; only pits accept a lift."
     )
+    if model:
+        yield {
+            tr("Model inputs"): listed(map(input_label, model.inputs)),
+            tr("Pits in the model"): str(model.pits),
+            tr("Held-out RMSE (g/cm³)"): f"{model.rmse:.4f}",
+            tr("Simulations"): str(setup.simulations),
+            **({tr("Model"): model.version} if model.version else {}),
+        }
+    origin = provenance(model.seed if model else 0, summary.version, summary.data_hash)
     yield {
-        tr("Model inputs"): listed(map(input_label, model.inputs)),
-        tr("Pits in the model"): str(model.pits),
-        tr("Held-out RMSE (g/cm³)"): f"{model.rmse:.4f}",
-        tr("Simulations"): str(setup.simulations),
-        tr("Drum width (m)"): f"{setup.drum_width:g}",
-        tr("Stated, not logged"): clauses(stated) or tr("Nothing"),
-        **provenance(model.seed, summary.version, summary.data_hash),
+        **(
+            {}
+            if result.rollers or not len(result.cells)
+            else {tr("Drum width (m)"): f"{setup.drum_width:g}"}
+        ),
+        tr("Stated, not logged"): clauses(tables.stated_facts(result)) or tr("Nothing"),
+        **{name: value for name, value in origin.items() if model or name != tr("Seed")},
     }
-    if model.distributions:
+    if model and model.distributions:
         yield Listing(tr("The simulated material."), tables.material_table(result))
     if entries:
         yield Heading(tr("Register"))

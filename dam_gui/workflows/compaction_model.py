@@ -18,7 +18,7 @@ from dam_gui.compaction.pits.statistics import flag_pits, summarise
 from dam_gui.presentation.labels import input_label
 from dam_gui.project import Project, density_models, lifts
 from dam_gui.project.density_models import DensityModel
-from dam_gui.project.fill_tables import numbers, texts
+from dam_gui.project.fill_tables import known_name, numbers, texts
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import clauses, for_scripts, listed, tr
 from dam_gui.support.messages import words
@@ -96,7 +96,7 @@ def choose(project: Project, zone: str, choice: Settings | Specification | Sieve
     with project.write() as db:
         if isinstance(choice, Specification):
             choice.check()
-            lifts.SPECIFICATIONS.put(db, zone, choice)
+            lifts.revise_specification(db, zone, choice, None)
         elif isinstance(choice, Settings):
             density_models.SETTINGS.put(db, zone, choice)
         else:
@@ -155,7 +155,7 @@ def predict_file(
 
     The notes name columns, in English; `for_people`, they use the window's labels and language.
     """
-    frame, fill = read_inputs(path), Fill(project)
+    frame, fill = read_inputs(path).rename(columns=known_name), Fill(project)
     if frame.empty:
         raise InputError(tr("{file} has no rows to predict for.", file=path.name))
     # A project whose pits name no zone has one model, which is for whatever the file holds.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from dam_gui.project import Project
 from dam_gui.report.document import Document
-from dam_gui.report.lift_report import lift_document
+from dam_gui.report.lift_report import lift_document, slip_document
 from dam_gui.report.model_report import ZoneModel, model_document
 from dam_gui.report.monthly_report import monthly_document
 from dam_gui.report.settlement_report import Chapter, settlement_document
@@ -13,7 +13,8 @@ from dam_gui.support.language import tr
 from dam_gui.workflows import forecasting
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.compaction_model import modelled_zones, view_zone
-from dam_gui.workflows.lift_register import named_lift
+from dam_gui.workflows.lift_register import assessed_lift
+from dam_gui.workflows.patches import current_map
 
 
 def monthly(project: Project) -> Document:
@@ -31,13 +32,13 @@ def settlement(project: Project, names: Sequence[str] | None) -> Document:
 
 
 def lift(project: Project, lift: str) -> Document:
-    view = named_lift(project, lift)
-    status = view.status
-    if view.assessment is None or status.summary is None:
-        raise InputError(tr("Lift {lift} has not been assessed. Assess it first.", lift=lift))
-    return lift_document(
-        view.assessment, status.summary, status.entries, view.blockers(), status.out_of_date
-    )
+    view, result, summary = assessed_lift(project, lift)
+    stale = view.status.out_of_date and not view.status.released
+    return lift_document(result, summary, view.status.entries, view.blockers(), stale)
+
+
+def slip(project: Project, lift: str) -> Document:
+    return slip_document(current_map(project, lift))
 
 
 def density_models(project: Project) -> Document:

@@ -23,6 +23,9 @@ from dam_gui.tables.parsing.dates import DAY
 _ACTIONS = {
     "import": mark("Import of {kind} from {subject} ({count:,})"),
     "follow": mark("Followed the log {subject} ({count:,})"),
+    "regroup": mark("Lifts regrouped: {subject}"),
+    "remove": mark("Lift {subject} removed"),
+    "assign": mark("Pit assigned: {subject}"),
     "register": mark("Register entry of {subject} ({count:,})"),
     "event": mark("Event on {subject} added ({count:,})"),
     "remove_event": mark("Event on {subject} removed ({count:,})"),

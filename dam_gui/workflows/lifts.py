@@ -1,26 +1,31 @@
 """Assessing a lift, once or as its log grows, and what the engineer states about it."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import pandas as pd
 
 from dam_gui.compaction.acceptance.assessment import Assessment, Lift, assess
-from dam_gui.compaction.acceptance.release import Entry
+from dam_gui.compaction.acceptance.release import Entry, is_released
 from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
-from dam_gui.compaction.density.calibration import calibrate, check_densities
+from dam_gui.compaction.acceptance.verdicts import Verdict
+from dam_gui.compaction.density.calibration import check_densities
+from dam_gui.compaction.roller.grid import Edge
+from dam_gui.compaction.roller.rollers import rollers_of
 from dam_gui.compaction.roller.rolling import Cells
-from dam_gui.project import Project, density_models, lifts
-from dam_gui.project.density_models import DensityModel
+from dam_gui.project import Project, lifts
+from dam_gui.project.lifts import Grounds
 from dam_gui.support.arrays import Floats
-from dam_gui.support.clock import now
+from dam_gui.support.clock import day_text, now
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.support.messages import message
+from dam_gui.support.messages import Message, message, words
 from dam_gui.support.progress import Progress, Step, silent, span
+from dam_gui.workflows.dam import dam_of
 from dam_gui.workflows.fill import Fill
-from dam_gui.workflows.importing import follow, import_frame
-from dam_gui.workflows.lift_register import login_name, require_lift
+from dam_gui.workflows.importing import import_frame
+from dam_gui.workflows.lift_pits import grounds_now, pits_of_lift
+from dam_gui.workflows.lift_register import login_name, require_lift, require_unreleased
+from dam_gui.workflows.zone_models import MapModel, map_model
 
 
 @dataclass(frozen=True)
@@ -43,16 +48,6 @@ class Overrides:
         return rule if self.min_passes is None else replace(rule, min_vibrating=self.min_passes)
 
 
-@dataclass(frozen=True)
-class Following:
-    """How far a growing log has been read."""
-
-    path: Path
-    lift: str
-    position: int = 0
-    remarks: tuple[str, ...] = ()
-
-
 _AS_STORED = Overrides()
 
 
@@ -64,74 +59,91 @@ def assess_lift(
     progress: Progress = silent,
     live: bool = False,
 ) -> Assessment:
-    """Calibrates first if the zone's model is missing or out of date, and signs the register.
+    """Stores the assessment and signs the register. A released lift is refused.
 
-    A `live` assessment, one of many while the roller works, keeps the model, and signs the
-    register only to reopen a released lift.
+    A `live` assessment, one of many while the roller works, keeps the model and signs nothing.
     """
     project.require_writable()
     fill = Fill(project, span(progress, 0, 0))
-    require_lift(fill, lift)
-    zone = fill.require_zone(fill.zone_of(lift) if overrides.zone is None else overrides.zone)
-    setup, rule = (
-        overrides.of_setup(fill.setup(lift)),
-        overrides.of_specification(fill.specification(zone)),
+    require_unreleased(fill, lift := require_lift(fill, lift))
+    zone = fill.lift_zone(lift, overrides.zone)
+    subject, model = _subject(fill, lift, zone, overrides), MapModel(zone)
+    rule, setup, logged = subject.specification, subject.setup, len(subject.cells) > 0
+    if logged and rule.target is not None:
+        model = map_model(fill, zone, subject.pits, live, span(progress, 0, 0.8))
+    used = model.model
+    subject = replace(subject, remarks=(*model.remarks, *subject.remarks))
+    rest = span(progress, 0.8 if model.whole or model.screened else 0.2, 1)
+    result = assess(subject, (used.calibration, used.trained) if used else None, rest)
+    if used and result.model:
+        version = f"{used.origin.time:%Y-%m-%d %H:%M}, {used.origin.data_hash}"
+        result = replace(result, model=replace(result.model, version=version))
+    rollers = (
+        rollers_of(fill.rolling(lift, setup), fill.machines[lift], rule.counting())
+        if logged
+        else ()
     )
-    setup.check()
-    rule.check()
-    remarks = list(fill.rolling(lift, setup.drum_width).remarks)
-    progress(Step(0, tr("Counting passes")))
-    pits, cells, settings = fill.pits(zone), fill.cells(lift, setup), fill.settings(zone)
-    check_densities(pits.of_lift(lift))
-    with project.read() as db:
-        model = density_models.load_model(db, zone)
-    current = model is not None and model.calibration.is_of(pits, settings)
-    calibrating = model is None or not (current or live)
-    if model is None or calibrating:
-        model = DensityModel.of(*calibrate(pits, settings, span(progress, 0, 0.8)))
-    elif not current:
-        remarks.append(message("density.out_of_date"))
-    subject = Lift(
-        lift, zone, setup, rule, cells, pits.of_lift(lift), fill.retests(lift), tuple(remarks)
-    )
-    result = assess(
-        subject, model.calibration, model.trained, span(progress, 0.8 if calibrating else 0.2, 1)
+    revision = fill.revision(zone, lift)
+    grounds = grounds_now(fill, lift, zone, fill.machines.get(lift, []), revision.specification)
+    dated = f"{revision.made:%Y-%m-%d}" if revision.made and rule == revision.specification else ""
+    result = replace(
+        result,
+        remarks=(*(() if live else _why_changed(fill, result, grounds)), *result.remarks),
+        rollers=rollers,
+        axis=dam_of(project).axis,
+        specified=day_text(revision.since) if dated and revision.since is not None else dated,
     )
     progress(Step(1))
     with project.write() as db:
+        if is_released([entry for _, entry in lifts.REGISTER.read(db, lift)]):
+            raise InputError(words("release.frozen", lift=lift))
         fill.keep(db)
-        if calibrating:
-            density_models.store_model(db, zone, model)
-        lifts.store_assessment(db, result, fill.grounds(lift, zone))
-        if not live or any(
-            entry.action == "released" for entry in fill.register.get(lift, [])[-1:]
-        ):
+        model.store(db)
+        lifts.store_assessment(db, result, grounds)
+        if not live:
             lifts.REGISTER.add(db, 0, lift, Entry(lift, "assessed", person or login_name(), now()))
     return result
 
 
-def follow_lift(project: Project, following: Following, progress: Progress = silent) -> Following:
-    """Takes in what the log has gained and, if that is anything, assesses the lift again."""
-    followed = follow(project, following.path, following.lift, following.position)
-    remarks, new = (
-        list(followed.imported.remarks),
-        followed.imported.new + followed.imported.changed,
+def _subject(fill: Fill, lift: str, zone: str, overrides: Overrides) -> Lift:
+    setup = overrides.of_setup(fill.setup(lift))
+    rule = overrides.of_specification(fill.specification(zone, lift))
+    setup.check()
+    rule.check()
+    logged = lift in fill.spans
+    if rule.target is None and not (rule.min_vibrating and logged):
+        raise InputError(words("specification.no_limit"))
+    cells = fill.cells(lift, setup, rule) if logged else Cells.none()
+    remarks = fill.rolling(lift, setup).remarks if logged else ()
+    pits, records, more = pits_of_lift(fill, lift, zone, rule, setup)
+    check_densities(pits)
+    return Lift(
+        lift, zone, setup, rule, cells, pits, records, fill.edge(lift).area, (*remarks, *more)
     )
-    if new or (followed.position and not following.position):
-        try:
-            assess_lift(project, following.lift, progress=progress, live=True)
-        except InputError as error:
-            # The next lines may put it right, as when the roller has not yet moved.
-            remarks.append(str(error))
-    return replace(following, position=followed.position, remarks=tuple(remarks))
+
+
+def _why_changed(fill: Fill, result: Assessment, grounds: Grounds) -> list[Message]:
+    """Where nothing of the lift's own has changed but its map has, the cause is the model."""
+    summary, passing = fill.summaries.get(result.lift), result.shares[Verdict.PASS]
+    if not (summary and result.model and replace(summary.grounds, algorithm=1) == grounds):
+        return []
+    if summary.verdict is result.verdict and abs(summary.passing - passing) < 1:
+        return []
+    with fill.project.read() as db:
+        before = lifts.load_assessment(db, result.lift)
+    if not before or (before.specification, before.setup) != (result.specification, result.setup):
+        return []
+    known = before.model.pits if before.model else 0
+    now_known = {"count": result.model.pits, "error": result.model.rmse}
+    return [message("lift.model_changed", passing=summary.passing, before=known, **now_known)]
 
 
 def rolled_area(project: Project, lift: str) -> Cells:
     """The passes over all that was rolled, whatever the boundary; it needs no model."""
     fill = Fill(project)
-    require_lift(fill, lift)
-    setup = fill.setup(lift)
-    return fill.rolling(lift, setup.drum_width).cells(None, setup.cell)
+    if (lift := require_lift(fill, lift)) not in fill.spans:
+        raise InputError(tr("Lift {lift} has no roller log.", lift=lift))
+    return fill.rolling(lift, fill.setup(lift)).cells(Edge(), fill.setup(lift).cell)
 
 
 def set_up_lift(project: Project, lift: str, setup: LiftSetup) -> None:
@@ -140,9 +152,9 @@ def set_up_lift(project: Project, lift: str, setup: LiftSetup) -> None:
         lifts.SETUPS.put(db, lift, setup)
 
 
-def set_boundary(project: Project, lift: str, corners: Floats) -> None:
+def set_boundary(project: Project, lift: str, corners: Floats, source: str = "") -> None:
     """Stored as an import, so that the history can undo it."""
     if len(corners) < 3:
         raise InputError(tr("A boundary needs at least three corners."))
     frame = pd.DataFrame(corners.round(3), columns=["x", "y"])
-    import_frame(project, "boundary", frame, tr("Drawn on the map"), lift)
+    import_frame(project, "boundary", frame, source or tr("Drawn on the map"), lift)

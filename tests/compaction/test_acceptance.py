@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from dam_gui.compaction.acceptance.pit_acceptance import accept
+from dam_gui.compaction.acceptance.pit_acceptance import PitRecords, accept
 from dam_gui.compaction.acceptance.specification import Reference, Specification
 from dam_gui.support.errors import InputError
 from tools.simulated_sites import as_pits
@@ -13,7 +13,17 @@ def blockers(densities, columns=None, retests=None, thickness=0.3, **rule):
     pits = as_pits(pd.DataFrame({"pit": names, "dry_density": densities, **(columns or {})}))
     inside, specification = np.ones(len(pits), bool), Specification(target=2.0, **rule)
     return " ".join(
-        map(str, accept(pits, inside, specification, 1000, thickness, retests or {}).blockers)
+        map(
+            str,
+            accept(
+                pits,
+                inside,
+                specification,
+                1000,
+                thickness,
+                PitRecords(retests or {}, dict.fromkeys(names, 0)),
+            ).blockers,
+        )
     )
 
 
@@ -41,7 +51,9 @@ def test_a_retest_replaces_a_failed_pit_by_name_register_or_place():
 
 
 def test_a_pit_outside_the_moisture_limits_fails():
-    assert "P1 failed" in blockers([2.1] * 3, {"moisture": [8, 11, 8]}, max_moisture=10)
+    assert "P1 is outside the moisture" in blockers(
+        [2.1] * 3, {"moisture": [8, 11, 8]}, max_moisture=10
+    )
 
 
 def test_limits_by_each_criterion():
@@ -59,7 +71,6 @@ def test_limits_by_each_criterion():
 @pytest.mark.parametrize(
     "rule",
     [
-        Specification(),
         Specification(target=2180),
         Specification(target=np.nan),
         Specification("compaction", 0.98, (Reference(0, 2.2),)),

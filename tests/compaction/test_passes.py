@@ -6,13 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dam_gui.compaction.roller.grid import Grid
+from dam_gui.compaction.roller.grid import Edge, Grid
 from dam_gui.compaction.roller.log import Log
-from dam_gui.compaction.roller.rolling import Rolling, Weather, thickness
+from dam_gui.compaction.roller.rolling import Rolling, Weather
+from dam_gui.compaction.roller.thickness import thickness
 from dam_gui.compaction.synthetic import rolled_lanes
 from dam_gui.support.errors import InputError
 
-OPTIONAL = ("z", "vibration", "speed", "force", "count")
+OPTIONAL = ("z", "vibration", "speed", "force", "count", "cmv", "frequency", "amplitude")
 
 
 def log(**columns):
@@ -25,7 +26,7 @@ def log(**columns):
 
 
 def cells_of(track, boundary=None, drum=2.0, size=None):
-    return Rolling.of(log(**track), drum).cells(boundary, size)
+    return Rolling.of(log(**track), drum).cells(Edge(() if boundary is None else (boundary,)), size)
 
 
 def at(cells, x, y, name="passes"):
@@ -194,7 +195,7 @@ def test_a_stray_fix_is_named_and_does_not_stretch_the_grid():
     assert "Stray fixes left out: 2" in str(rolling.remarks[0]) and "4.0 km" in str(
         rolling.remarks[0]
     )
-    assert rolling.cells(None, None).area == 40
+    assert rolling.cells(Edge(), None).area == 40
 
 
 def test_faults_of_position_are_named():
@@ -219,7 +220,7 @@ def test_thickness_is_from_the_lift_just_below_or_missing():
 
     deep, below = lift([(y, 1) for y in (1, 3, 5, 7)], 10.0), lift([(1, 1), (5, 1)], 10.3)
     points = np.array([(10, 1), (10, 3), (10, 7), (10, 9)], dtype=float)
-    found = thickness(points, np.full(4, 10.55), [below, deep])
+    found = thickness(points, np.full(4, 10.55), [below, deep])[0]
     np.testing.assert_allclose(found, [0.25, np.nan, 0.55, np.nan])
 
 

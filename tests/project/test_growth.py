@@ -104,9 +104,13 @@ def test_a_new_forecaster_is_one_file_and_one_entry(later_program, sample):
 
 
 def test_a_changed_limit_still_puts_a_lift_out_of_date(sample):
+    """But not a released one, which keeps the limits that it was signed to."""
     project = Project.open(sample())
     rule = view_lift(project, "A").specification
-    for limits, stale in ((replace(rule, max_speed=3), [True] * 4), (rule, [True, *[False] * 3])):
+    for limits, stale in (
+        (replace(rule, max_speed=3), [True, True, False, False]),
+        (rule, [True, *[False] * 3]),
+    ):
         choose(project, "core", limits)
         assert [lift.out_of_date for lift in latest_lifts(project)] == stale
     with project.read() as db:

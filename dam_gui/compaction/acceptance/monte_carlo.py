@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from dam_gui.compaction.acceptance.material import Simulation, allowance
+from dam_gui.compaction.acceptance.rolling_rules import Tests, effective
 from dam_gui.compaction.acceptance.specification import CONFIDENCE, Specification
 from dam_gui.compaction.acceptance.verdicts import Cause
 from dam_gui.compaction.density.calibration import Calibration
@@ -21,6 +22,7 @@ _BLOCK_PAIRS, _BLOCK_PITS = 800_000, 400
 """Between two chances to cancel; fewer pairs where more pits make larger trees."""
 _TABLE_REACH, _TABLE_STEPS = 10, 500
 """The error's distribution is tabulated to so many deviations, in so many steps each."""
+_MORE_IS_NO_WORSE = ("passes", "static_passes", "cmv")
 _MARGIN = 0.05
 """Of the pits' range: so little beyond it is the noise of the measurement."""
 
@@ -43,7 +45,7 @@ class Judge:
 
         The model's own held-out error is added to every simulation, by its distribution.
         """
-        inputs, draws = self.trained.inputs, self.simulation.draws
+        inputs, draws, values = self.trained.inputs, self.simulation.draws, self._seen(values)
         drawn = np.array([name not in MEASURED_BY_CELL for name in inputs])
         absent, undrawn = np.full(len(classes), np.nan), np.full(self.simulation.count, np.nan)
         rows = filled(
@@ -63,18 +65,23 @@ class Judge:
             probability[cells] = table[pairs.clip(0, len(table) - 1).astype(np.intp)].mean(axis=1)
         return density, probability
 
-    def causes(self, values: dict[str, Floats], classes: Ints, probability: Floats) -> Ints:
-        """Each cell's first `Cause`."""
-        found = np.full(len(classes), int(Cause.NONE))
-        tests = [
-            *self._broken(values, classes),
-            (Cause.LOW_DENSITY, probability < 0.5),
-            *self._unknown(values),
-            (Cause.UNCERTAIN, ~(probability >= CONFIDENCE)),
-        ]
-        for cause, holds in sorted(tests, key=lambda test: -test[0]):
-            found[holds] = cause
-        return found
+    def tests(self, values: dict[str, Floats], classes: Ints, probability: Floats) -> Tests:
+        """What the model and the pits have against each cell."""
+        draws, rule = self.simulation.draws, self.specification
+        if "moisture" in draws:
+            breaks = rule.moisture_breaks(draws["moisture"], draws.get("optimum_moisture", np.nan))
+            yield Cause.MOISTURE, (breaks.mean(axis=1) > 0.5)[classes]
+        yield Cause.LOW_DENSITY, probability < 0.5
+        yield from self._unknown(values)
+        yield Cause.UNCERTAIN, ~(probability >= CONFIDENCE)
+
+    def _seen(self, values: dict[str, Floats]) -> dict[str, Floats]:
+        """More rolling than any pit had, as where lanes overlap, counts as that much."""
+        values = effective(values, self.specification)
+        for name in _MORE_IS_NO_WORSE:
+            if name in self.trained.inputs:
+                values[name] = values[name].clip(max=np.nanmax(self.calibration.pits.column(name)))
+        return values
 
     @property
     def knows_enough_rolling(self) -> bool:
@@ -111,42 +118,25 @@ class Judge:
         steps = np.arange(-_TABLE_REACH * _TABLE_STEPS, _TABLE_REACH * _TABLE_STEPS + 1)
         return float(scale), stdtr(freedom, steps / _TABLE_STEPS)
 
-    def _broken(self, values: dict[str, Floats], classes: Ints) -> Iterator[tuple[int, Mask]]:
-        limits, passes = self.specification, values["passes"]
-        unrecorded = passes - values["vibrating"] - values["static_passes"]
-        yield Cause.NOT_ROLLED, passes == 0
-        for cause, count, least in (
-            (Cause.FEW_VIBRATING, values["vibrating"], limits.min_vibrating or 0),
-            (Cause.FEW_STATIC, values["static_passes"], limits.min_static or 0),
-        ):
-            yield cause, count + unrecorded < least
-            yield Cause.VIBRATION_UNRECORDED, count < least
-        # To the digits that a site records, so that rounding breaks no limit.
-        yield Cause.TOO_FAST, values["speed"].round(1) > (limits.max_speed or np.inf)
-        yield Cause.TOO_THICK, values["thickness"].round(3) > (limits.max_thickness or np.inf)
-        if "moisture" in self.simulation.draws:
-            likely = limits.moisture_breaks(self.simulation.draws["moisture"]).mean(axis=1) > 0.5
-            yield Cause.MOISTURE, likely[classes]
-
-    def _unknown(self, values: dict[str, Floats]) -> Iterator[tuple[int, Mask]]:
+    def _unknown(self, logged: dict[str, Floats]) -> Tests:
+        values = self._seen(logged)
         limits, pits, inputs = self.specification, self.calibration.pits, self.trained.inputs
         everywhere = np.ones(len(values["passes"]), dtype=bool)
         if np.isfinite(pits.column("passes")).any():
-            yield Cause.LESS_THAN_PITS, self._less_than_pits(values)
+            yield Cause.LESS_THAN_PITS, self._less_than_pits(effective(logged, limits))
         if not self.knows_enough_rolling:
             yield Cause.NO_ROLLING_RULE, everywhere
-        if (limits.min_moisture or limits.max_moisture) and "moisture" not in self.simulation.draws:
+        if limits.limits_moisture and "moisture" not in self.simulation.draws:
             yield Cause.MATERIAL_MISSING, everywhere
         for name in set(inputs) - set(MEASURED_BY_CELL):
             measured = self.own.column(name)[np.isfinite(self.own.column(name))]
             if len(measured) and self._outside(name, np.median(measured, keepdims=True))[0]:
                 yield Cause.MATERIAL_OUTSIDE, everywhere
-        limited = {"speed": limits.max_speed, "thickness": limits.max_thickness}
         for place, name in enumerate(MEASURED_BY_CELL):
-            if name in inputs or limited.get(name):
+            if name in inputs:
                 yield Cause.MISSING + place, np.isnan(values[name])
             if name in inputs and name == "static_passes":
-                yield Cause.MISSING + place, values["vibrating"] + values[name] < values["passes"]
+                yield Cause.MISSING + place, logged["vibrating"] + logged[name] < logged["passes"]
             if np.isfinite(pits.column(name)).any():
                 yield Cause.OUTSIDE + place, self._outside(name, values[name])
 

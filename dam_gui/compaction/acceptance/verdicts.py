@@ -29,16 +29,21 @@ class Cause(IntEnum):
     FEW_STATIC = 2
     VIBRATION_UNRECORDED = 3
     TOO_FAST = 4
-    TOO_THICK = 5
-    MOISTURE = 6
-    FAILED_PIT = 7
-    LOW_DENSITY = 8
-    LESS_THAN_PITS = 9
-    NO_ROLLING_RULE = 10
-    MATERIAL_MISSING = 11
-    MATERIAL_OUTSIDE = 12
+    MISSED_STRIP = 5
+    TOO_THICK = 6
+    MOISTURE = 7
+    FAILED_PIT = 8
+    LOW_DENSITY = 9
+    LAYERS = 10
+    GAP = 11
+    LESS_THAN_PITS = 12
+    NO_ROLLING_RULE = 13
+    MATERIAL_MISSING = 14
+    MATERIAL_OUTSIDE = 15
     MISSING = 20
     OUTSIDE = 40
+    BRIDGED = 59
+    """It would pass with the passes inferred for a short gap in the log."""
     UNCERTAIN = 60
     NONE = 61
 
@@ -52,4 +57,4 @@ CAUSE_CODES = {cause.name.lower(): int(cause) for cause in Cause} | {
 
 
 def verdicts_of(causes: Ints) -> Ints:
-    return np.searchsorted([Cause.LESS_THAN_PITS, Cause.UNCERTAIN, Cause.NONE], causes, "right")
+    return np.searchsorted([Cause.LAYERS, Cause.UNCERTAIN, Cause.NONE], causes, "right")

@@ -26,6 +26,7 @@ ALGORITHM = 1
 """Raise it when stored models would give other numbers. They are then calibrated again."""
 LEAST_PITS, MOST_PITS, MOST_INPUTS = 12, 20_000, 60
 _POSSIBLE_DENSITY = (0.5, 3.5)
+_GROSS_DEVIATIONS, _GROSS_SHARE = 4.0, 0.04
 
 
 @dataclass(frozen=True)
@@ -212,3 +213,15 @@ def _remarks(calibration: Calibration) -> tuple[Message, ...]:
         ):
             remarks.append(message("density.input_leaks", name=term.name))
     return tuple(remarks)
+
+
+def unexplained(calibration: Calibration) -> tuple[str, ...]:
+    """The few pits that lie far from what the others predict for them: local faults, or slips.
+
+    Where there are more than a few, they are part of the zone's own scatter.
+    """
+    errors = calibration.pits.density - calibration.scores["default"].held_out
+    away = np.abs(errors - np.median(errors))
+    far = away > _GROSS_DEVIATIONS * 1.4826 * np.median(away)
+    few = far.sum() <= max(2, _GROSS_SHARE * len(errors)) and (~far).sum() >= LEAST_PITS
+    return calibration.pits.take(far & few).names

@@ -31,6 +31,11 @@ class Grading:
     falls: bool
     """Less passes a larger sieve than a smaller one, so the curve is wrong and gives nothing."""
 
+    def passing_at(self, size: float) -> float:
+        if len(self.sizes) < 2 or self.falls:
+            return np.nan
+        return _passing(size, np.log(self.sizes), np.maximum.accumulate(self.passing))
+
     @property
     def cu(self) -> float:
         return self.d60 / self.d10
@@ -50,12 +55,16 @@ def grade(sample: str, sizes: Floats, passing: Floats, p5_coarser: bool = True) 
     if len(sizes) < 2 or falls:
         return Grading(sample, sizes, passing, np.nan, np.nan, np.nan, np.nan, falls)
     logs = np.log(sizes)
-    beyond = 0.0 if rising[0] == 0 else np.nan, 100.0 if rising[-1] >= 100 else np.nan
-    finer = float(np.interp(np.log(5), logs, rising, *beyond))
+    finer = _passing(5, logs, rising)
     d10, d30, d60 = (_size_passing(share, logs, rising) for share in (10, 30, 60))
     return Grading(
         sample, sizes, passing, 100 - finer if p5_coarser else finer, d10, d30, d60, False
     )
+
+
+def _passing(size: float, logs: Floats, rising: Floats) -> float:
+    beyond = 0.0 if rising[0] == 0 else np.nan, 100.0 if rising[-1] >= 100 else np.nan
+    return float(np.interp(np.log(size), logs, rising, *beyond))
 
 
 def _size_passing(share: float, logs: Floats, passing: Floats) -> float:

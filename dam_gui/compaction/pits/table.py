@@ -12,7 +12,9 @@ from dam_gui.support.messages import Message, message
 MATERIAL = ("moisture", "p5", "cu", "cc")
 ROLLING = ("thickness", "static_passes", "passes", "speed", "force")
 WEATHER = ("temperature", "humidity")
-MEASURED_BY_CELL = ROLLING + WEATHER
+RESPONSE = ("cmv", "frequency", "amplitude")
+"""What the roller measures of itself."""
+MEASURED_BY_CELL = ROLLING + WEATHER + RESPONSE
 """Every other input, a site's own included, is known only at pits and is simulated elsewhere."""
 GROUPS = ("material", "rolling", "weather", "other")
 
@@ -25,7 +27,7 @@ def input_message(name: str) -> Message | str:
 
 
 def group_of(name: str) -> str:
-    known = {"material": MATERIAL, "rolling": ROLLING, "weather": WEATHER}
+    known = {"material": MATERIAL, "rolling": ROLLING + RESPONSE, "weather": WEATHER}
     return next((group for group, names in known.items() if name in names), "other")
 
 
@@ -51,6 +53,11 @@ class Pits:
 
     def __len__(self) -> int:
         return len(self.names)
+
+    @property
+    def dug_by(self) -> Floats:
+        """The end of the day for a pit dated by day alone, and infinity for one with no date."""
+        return np.where(np.isnan(self.days), np.inf, self.days + (self.days % 1 == 0))
 
     def column(self, name: str) -> Floats:
         return self.inputs.get(name, np.full(len(self), np.nan))

@@ -1,16 +1,16 @@
 """Passes from a Veta-style export: a row for each pass over a cell, or the last with a count."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.spatial import KDTree
 
 from dam_gui.compaction.roller.grid import Grid
 from dam_gui.compaction.roller.log import Log
-from dam_gui.compaction.roller.pass_counts import PASSES, add_pass
+from dam_gui.compaction.roller.pass_counts import Basis
+from dam_gui.compaction.roller.track import Tally
 from dam_gui.support.arrays import Floats, Ints
-from dam_gui.support.compiling import compiled
 
 _USUAL_SIZE = 0.34
 
@@ -25,6 +25,7 @@ class CellExport:
     size: float
     aligned: bool
     """The centres lie on a north-south lattice, as those from latitude and longitude do not."""
+    basis: ClassVar[Basis] = Basis.EXPORTED
 
     @classmethod
     def of(cls, log: Log) -> "CellExport | None":
@@ -45,7 +46,7 @@ class CellExport:
         aligned = _on_lattice(centres, size)
         if usual and not aligned:
             size, aligned = _USUAL_SIZE, _on_lattice(centres, _USUAL_SIZE)
-        return cls(log.take(order), np.r_[starts, len(log)], tree, size, aligned)
+        return cls(*_with_unlisted(log.take(order), starts), tree, size, aligned)
 
     @property
     def corner(self) -> tuple[float, float]:
@@ -54,14 +55,25 @@ class CellExport:
     def extent(self) -> Floats:
         return np.array([self.tree.mins - self.size / 2, self.tree.maxes + self.size / 2])
 
-    def add_to(self, counts: Floats, grid: Grid, until: float) -> None:
+    def over(self, grid: Grid) -> tuple[Ints, Ints]:
+        """The cell and the row of each pass."""
+        source = self._under(grid)
+        cells = np.flatnonzero(source < len(self.starts) - 1)
+        first, counts = self.starts[source[cells]], np.diff(self.starts)[source[cells]]
+        rows = np.arange(counts.sum()) + np.repeat(first - (counts.cumsum() - counts), counts)
+        made = self.log.count[rows] > 0
+        return cells.repeat(counts)[made], rows[made]
+
+    def add_to(self, tally: Tally, grid: Grid, worth: Tally) -> None:
+        tally += np.r_[np.add.reduceat(worth, self.starts[:-1]), 0][self._under(grid)]
+
+    def _under(self, grid: Grid) -> Ints:
         """Each cell of the grid takes the exported cell that lies under its centre."""
         norm, reach = (np.inf, 0.505) if self.aligned else (2, 0.71)
         centres = grid.centres(np.arange(len(grid)))
-        source = self.tree.query(centres, p=norm, distance_upper_bound=reach * self.size)[1]
-        log = self.log
-        recorded = log.time, log.z, log.vibration, log.speed, log.force
-        _add(counts, source, self.starts, recorded, log.count, until)
+        return np.asarray(
+            self.tree.query(centres, p=norm, distance_upper_bound=reach * self.size)[1]
+        )
 
 
 def _on_lattice(centres: Floats, size: float) -> bool:
@@ -69,23 +81,19 @@ def _on_lattice(centres: Floats, size: float) -> bool:
     return bool(np.abs(steps - np.rint(steps)).max() < 0.1)
 
 
-@compiled
-def _add(
-    counts: Floats,
-    source: Ints,
-    starts: Ints,
-    recorded: tuple[Floats, Floats, Floats, Floats, Floats],
-    count: Floats,
-    until: float,
-) -> None:
-    time, z, vibration, speed, force = recorded
-    for cell in range(len(source)):
-        if source[cell] == len(starts) - 1:
-            continue
-        listed, counted = 0, 0.0
-        for row in range(starts[source[cell]], starts[source[cell] + 1]):
-            if time[row] <= until and count[row] > 0:
-                add_pass(counts, cell, time[row], z[row], vibration[row], speed[row], force[row])
-                listed, counted = listed + 1, max(counted, count[row])
-        # Of passes that are counted but not listed nothing is known.
-        counts[cell, PASSES] += max(counted - listed, 0)
+def _with_unlisted(log: Log, starts: Ints) -> tuple[Log, Ints]:
+    """A further row for the passes that a cell counts but does not list. Of those, nothing is known
+    but that they came by the time of its highest count."""
+    cell = np.repeat(np.arange(len(starts)), np.diff(starts, append=len(log)))
+    highest = np.lexsort((log.count, cell))[np.r_[starts[1:], len(log)] - 1]
+    listed = (log.count > 0).astype(float)
+    unlisted = log.count[highest] - np.bincount(cell, listed)
+    rows, unknown = highest[unlisted > 0], np.full((unlisted > 0).sum(), np.nan)
+    measures = dict.fromkeys(
+        ("vibration", "speed", "force", "cmv", "frequency", "amplitude"), unknown
+    )
+    more = replace(log.take(rows), count=unlisted[unlisted > 0], **measures)
+    cell = np.r_[cell, cell[rows]]
+    order = np.argsort(cell, kind="stable")
+    whole = Log.joined([replace(log, count=listed, speed=np.abs(log.speed)), more])
+    return whole.take(order), np.r_[0, np.bincount(cell).cumsum()]

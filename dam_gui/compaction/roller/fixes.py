@@ -4,17 +4,19 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from scipy import ndimage
 
 from dam_gui.compaction.roller.log import Log
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.compiling import compiled
 
-_GAP_SECONDS, _GAP_METRES = 5.0, 10.0
+GAP_SECONDS, _GAP_METRES = 5.0, 10.0
 _JUMP_METRES, _JUMP_SPEED, _JUMP_RATIO = 1.0, 5.0, 3.0
 """A step so long, so fast in m/s, and so many times as fast as one beside it, is no movement of
 the drum. Real logs have such jumps where the machine reverses."""
 _STANDING_FIXES, _STANDING_WANDER, _STANDING_METRES, _STANDING_SPEED = 10, 3.0, 2.5, 0.1
 _MOST_ROLLERS, _LEAST_HOPS = 16, 50
+_MEDIAN_FIXES = 9
 
 
 def by_machine(log: Log) -> list[Log]:
@@ -27,14 +29,16 @@ def by_machine(log: Log) -> list[Log]:
 
 
 def steadied(log: Log) -> Log:
-    """With a standing roller's jitter averaged, and times that lost their fractions spread out."""
+    """With a standing roller's jitter averaged, spikes taken out of what was measured, and times
+    that lost their fractions spread out."""
     x, y = _average_standing(log.x, log.y)
     time = log.time
     if (time[1:] == time[:-1]).any():
         stamps, first, counts = np.unique(time, return_index=True, return_counts=True)
         step = np.diff(stamps, append=np.inf).clip(max=1) / counts
         time = time + (np.arange(len(time)) - first.repeat(counts)) * step.repeat(counts)
-    return replace(log, time=time, x=x, y=y)
+    z, speed, cmv = map(_running_median, (log.z, np.abs(log.speed), log.cmv))
+    return replace(log, time=time, x=x, y=y, z=z, speed=speed, cmv=cmv)
 
 
 @compiled
@@ -47,9 +51,16 @@ def gaps_and_clock(time: Floats, x: Floats, y: Floats) -> tuple[Mask, Floats]:
         metres, seconds = _apart(x, y, i - 1, i), time[i] - time[i - 1]
         usual = min(speed[i - 1], speed[i + 1])
         jump = metres > _JUMP_METRES and speed[i] > max(_JUMP_SPEED, _JUMP_RATIO * usual)
-        gaps[i - 1] = jump or seconds > _GAP_SECONDS or metres > _GAP_METRES
+        gaps[i - 1] = jump or seconds > GAP_SECONDS or metres > _GAP_METRES
         clock[i] = clock[i - 1] + seconds * (speed[i] > _STANDING_SPEED)
     return gaps, clock
+
+
+def _running_median(values: Floats) -> Floats:
+    known, found = np.isfinite(values), values.copy()
+    if known.sum() >= _MEDIAN_FIXES:
+        found[known] = ndimage.median_filter(values[known], _MEDIAN_FIXES, mode="nearest")
+    return found
 
 
 def _split(log: Log, owners: Floats | Ints) -> list[Log]:
@@ -83,7 +94,7 @@ def _untangle(time: Floats, x: Floats, y: Floats) -> Ints:
         owner, nearest = last.argmin(), np.inf
         for roller in range(_MOST_ROLLERS):
             j = last[roller]
-            if j >= 0 and time[i] - time[j] <= _GAP_SECONDS:
+            if j >= 0 and time[i] - time[j] <= GAP_SECONDS:
                 away = _apart(x, y, i, j)
                 if away < min(nearest, max(_JUMP_METRES, _JUMP_SPEED * (time[i] - time[j]))):
                     owner, nearest = np.intp(roller), away

@@ -74,15 +74,22 @@ class Grid:
         image[cells] = values
         return image.reshape(self.rows, self.columns)
 
+    def near(self, polygon: Floats, metres: float) -> Mask:
+        """The cells in the polygon or so close to it."""
+        outside = ~self.within(polygon).reshape(self.rows, self.columns)
+        if outside.all():
+            return ~outside.ravel()
+        return np.asarray(ndimage.distance_transform_edt(outside) * self.size <= metres).ravel()
+
     def within(self, polygon: Floats) -> Mask:
         """The cells whose centre the polygon encloses, by the even-odd rule along each row."""
         corners = (polygon - (self.west, self.south)) / self.size - 0.5
-        crossings = np.zeros((self.rows, self.columns + 1), np.int32)
+        crossings = np.zeros((self.rows, self.columns + 1), bool)
         for (x0, y0), (x1, y1) in zip(corners, np.roll(corners, -1, axis=0), strict=True):
             rows = np.arange(max(math.ceil(min(y0, y1)), 0), min(math.ceil(max(y0, y1)), self.rows))
             at = np.ceil(x0 + (rows - y0) * (x1 - x0) / (y1 - y0 or 1))
-            crossings[rows, at.clip(0, self.columns).astype(int)] += 1
-        return np.asarray(crossings.cumsum(axis=1)[:, :-1].ravel() % 2 == 1)
+            crossings[rows, at.clip(0, self.columns).astype(int)] ^= True
+        return np.asarray(np.logical_xor.accumulate(crossings, axis=1)[:, :-1].ravel())
 
     def outline(self, rolled: Mask) -> Mask:
         """The rolled cells, with the holes and skipped lanes between them."""
@@ -93,3 +100,43 @@ class Grid:
         closed = ndimage.distance_transform_edt(grown) > reach
         whole = ndimage.binary_fill_holes((closed | image)[margin:-margin, margin:-margin])
         return np.asarray(whole).ravel()
+
+
+@dataclass(frozen=True)
+class Edge:
+    """What bounds a lift, as polygons."""
+
+    boundaries: tuple[Floats, ...] = ()
+    """It takes in each of these; with none, it reaches as far as was rolled."""
+    zones: tuple[Floats, ...] = ()
+    """It lies within all of these."""
+
+    def encloses(self, grid: Grid) -> Mask:
+        inside = np.full(len(grid), not self.boundaries)
+        for polygon in self.boundaries:
+            inside |= grid.within(polygon)
+        for polygon in self.zones:
+            inside &= grid.within(polygon)
+        return inside
+
+    @property
+    def area(self) -> float:
+        """Of the boundaries; NaN with none."""
+        sides = [(p - p[0], np.roll(p, 1, axis=0) - p[0]) for p in self.boundaries]
+        return float(
+            sum(abs(a[:, 0] @ b[:, 1] - a[:, 1] @ b[:, 0]) / 2 for a, b in sides) or np.nan
+        )
+
+
+def opened(image: Mask, width: int) -> Mask:
+    """Without what no square of so many cells fits into. By shifts, which is far quicker than
+    `ndimage.binary_opening`."""
+    if width > min(image.shape):
+        return image
+    core, (rows, columns) = image, image.shape
+    for _ in range(width - 1):
+        core = core[1:, 1:] & core[1:, :-1] & core[:-1, 1:] & core[:-1, :-1]
+    found = np.zeros_like(image)
+    for row, column in np.ndindex(width, width):
+        found[row : rows - width + 1 + row, column : columns - width + 1 + column] |= core
+    return found

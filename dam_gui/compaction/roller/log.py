@@ -1,5 +1,6 @@
 """A lift's roller log, and the positions in it that cannot be right."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -28,8 +29,18 @@ class Log:
     speed: Floats
     force: Floats
     machine: Floats
+    """A number for each roller's name, and -1 for none."""
     count: Floats
-    """A cell export's pass number or pass count."""
+    """A cell export's pass number or pass count. Once swept: the passes that a row stands for."""
+    cmv: Floats
+    """The roller's own measure of the ground's stiffness, on its maker's scale."""
+    frequency: Floats
+    amplitude: Floats
+
+    @classmethod
+    def joined(cls, logs: Sequence["Log"]) -> "Log":
+        """One after the other, so not in order of time."""
+        return cls(*(np.concatenate([getattr(log, f.name) for log in logs]) for f in fields(cls)))
 
     def __len__(self) -> int:
         return len(self.time)

@@ -1,25 +1,29 @@
-"""From a lift's log to its cells: passes, speed, thickness and weather."""
+"""From a lift's log to its cells: passes, speed, elevation and weather."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from dam_gui.compaction.roller.cell_export import CellExport
+from dam_gui.compaction.roller.coverage import shortfall
+from dam_gui.compaction.roller.duplicates import without_echoes, without_repeats, without_shadows
 from dam_gui.compaction.roller.fixes import by_machine
-from dam_gui.compaction.roller.grid import MOST_CELLS, Grid
+from dam_gui.compaction.roller.gaps import Gap, find_gaps
+from dam_gui.compaction.roller.grid import MOST_CELLS, Edge, Grid
 from dam_gui.compaction.roller.log import Log, without_strays
-from dam_gui.compaction.roller.pass_counts import PASSES, cell_values, empty_counts
+from dam_gui.compaction.roller.pass_counts import Basis, Counting, Passes, cell_values
 from dam_gui.compaction.roller.track import Track
 from dam_gui.support.arrays import Floats, Ints
-from dam_gui.support.clock import DAY_SECONDS, seconds_of
+from dam_gui.support.bounds import require_alike
+from dam_gui.support.clock import DAY_SECONDS, seconds_of, time_text
 from dam_gui.support.errors import InputError
-from dam_gui.support.messages import Message, words
+from dam_gui.support.messages import Message, message, words
 
 USUAL_CELL = 0.5
-COARSEST_ACCURACY = 0.05
-"""Metres. An elevation less accurate than this says nothing of a lift's thickness."""
 _WEATHER_REACH = 3 * 3600.0
+_SAME_PASS_SECONDS = 3.0
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,19 @@ class Cells:
     numbers: Ints
     """Ascending."""
     values: dict[str, Floats]
+    noise: float = 0
+    """The standard deviation of one pass's elevation, m."""
+    exported: bool = False
+    """The counts are a cell export's own, and not samples of a track."""
+
+    @classmethod
+    def none(cls) -> "Cells":
+        """Of a lift that has no log."""
+        return cls(Grid.at(0, 0), np.empty(0, np.int64), {})
 
     def __post_init__(self) -> None:
-        inside = len(self) and 0 <= self.numbers.min() <= self.numbers.max() < len(self.grid)
+        require_alike(self.numbers, *self.values.values())
+        inside = not len(self) or 0 <= self.numbers.min() <= self.numbers.max() < len(self.grid)
         if not inside or len(self.grid) > MOST_CELLS:
             raise ValueError("the cells must lie on a grid that can be drawn")
 
@@ -42,6 +56,9 @@ class Cells:
     @property
     def area(self) -> float:
         return len(self) * self.grid.size**2
+
+    def column(self, name: str) -> Floats:
+        return self.values.get(name, np.full(len(self), np.nan))
 
     def centres(self) -> Floats:
         return self.grid.centres(self.numbers)
@@ -81,62 +98,104 @@ class Rolling:
     remarks: tuple[Message, ...]
 
     @classmethod
-    def of(cls, log: Log, drum_width: float) -> "Rolling":
+    def of(cls, log: Log, drum_width: float, own_widths: Mapping[int, float] = {}) -> "Rolling":
+        """`own_widths` are by the number of the machine."""
         log, remarks = without_strays(log)
+        whole, log, gaps = len(log), without_repeats(log), list[Gap]()
         sources: list[Track | CellExport] = []
-        counted = np.isfinite(log.count)
+        counted, used = np.isfinite(log.count), 0
         if counted.any() and (export := CellExport.of(log.take(counted))):
             sources.append(export)
-            log = log.take(~counted)
-        sources += [Track.of(own, drum_width) for own in by_machine(log)]
-        return cls(tuple(sources), remarks)
+            log, used = log.take(~counted), int(counted.sum())
+        for own in without_shadows(by_machine(without_echoes(log))):
+            track = Track.of(own, own_widths.get(int(own.machine[0]), drum_width))
+            found, ways = find_gaps(track)
+            sources, gaps, used = [*sources, track, *ways], gaps + found, used + len(own)
+        if whole - used > whole / 100:
+            remarks += (message("log.duplicates", count=whole - used),)
+        return cls(tuple(sources), (*remarks, *_gap_remarks(gaps)))
+
+    @property
+    def recorded(self) -> list[Track | CellExport]:
+        return [source for source in self.sources if source.basis <= Basis.EXPORTED]
 
     def extent(self) -> Floats:
-        return np.concatenate([source.extent() for source in self.sources])
+        return np.concatenate([source.extent() for source in self.recorded])
 
-    def counts(self, grid: Grid, until: float = np.inf) -> Floats:
-        counts = empty_counts(len(grid))
-        for source in self.sources:
-            source.add_to(counts, grid, float(seconds_of(until)))
-        return counts
+    def passes(self, *grids: Grid) -> Passes:
+        """The cells of several grids are numbered on from each other."""
+        fixes, bases, ranks = self._by_time
+        keys, size = [], 0
+        for grid in grids:
+            for source, rank in zip(self.sources, ranks, strict=True):
+                cells, rows = source.over(grid)
+                keys.append((cells + size) * len(fixes) + rank[rows])
+            size += len(grid)
+        cells, rows = np.divmod(np.sort(np.concatenate(keys)), len(fixes))
+        passes = Passes(size, cells, rows, fixes, bases)
+        return _once_each(passes) if len({s.basis for s in self.recorded}) > 1 else passes
 
-    def at(self, points: Floats, until: Floats) -> dict[str, Floats]:
+    def passes_at(self, points: Floats) -> Passes:
+        return self.passes(*(Grid.at(x, y) for x, y in points))
+
+    def at(self, points: Floats, until: Floats, counting: Counting) -> dict[str, Floats]:
         """What each point had had by its own day; NaN throughout where that is nothing."""
-        rows = [self.counts(Grid.at(x, y), end) for (x, y), end in zip(points, until, strict=True)]
-        counts = np.concatenate(rows)
-        counts[counts[:, PASSES] == 0] = np.nan
-        return cell_values(counts)
+        passes = self.passes_at(points)
+        passes = passes.take(passes.fixes.time[passes.rows] <= seconds_of(until)[passes.cells])
+        values = cell_values(passes, counting)[0]
+        return {name: np.where(values["passes"] > 0, v, np.nan) for name, v in values.items()}
 
-    def cells(self, boundary: Floats | None, size: float | None) -> Cells:
-        """Within the boundary, or else the outline of what was rolled."""
+    def cells(self, edge: Edge, size: float | None, counting: Counting | None = None) -> Cells:
+        """Within the edge, or else the outline of what was rolled. With a way of `counting`, they
+        have their `coverage.shortfall` too."""
         if not len(extent := self.extent()):
             raise InputError(words("log.never_moves"))
         export = next((s for s in self.sources if isinstance(s, CellExport)), None)
         size = size or (export.size if export else USUAL_CELL)
         corner = export.corner if export and size == export.size else (0.0, 0.0)
+        boundary = np.concatenate(edge.boundaries) if edge.boundaries else None
         grid = Grid.covering(extent if boundary is None else boundary, size, corner)
-        counts = self.counts(grid)
-        rolled = counts[:, PASSES] > 0
-        inside = grid.outline(rolled) if boundary is None else grid.within(boundary)
+        values, noise = cell_values(self.passes(grid), counting or Counting())
+        rolled = values["passes"] > 0
+        inside = edge.encloses(grid) & (grid.outline(rolled) if boundary is None else True)
         if not (inside & rolled).any():
             raise InputError(_no_overlap(extent, boundary, size))
-        return Cells(grid, np.flatnonzero(inside), cell_values(counts[inside]))
+        if counting:
+            values |= shortfall(self.sources, grid, edge, counting)
+        values = {name: column[inside] for name, column in values.items()}
+        return Cells(grid, np.flatnonzero(inside), values, noise, export is not None)
+
+    @cached_property
+    def _by_time(self) -> tuple[Log, Ints, list[Ints]]:
+        """Every source's fixes, the basis of each, and where each source's rows are among them."""
+        logs = [source.log for source in self.sources]
+        fixes, lengths = Log.joined(logs), list(map(len, logs))
+        order, rank = np.argsort(fixes.time, kind="stable"), np.empty(len(fixes), np.int64)
+        rank[order] = np.arange(len(fixes))
+        bases = np.repeat([int(source.basis) for source in self.sources], lengths)
+        return fixes.take(order), bases[order], np.split(rank, np.cumsum(lengths)[:-1])
 
 
-def thickness(points: Floats, elevation: Floats, below: Iterable[Cells]) -> Floats:
-    """Above the latest of the earlier lifts, given latest first, that takes in each point.
+def _once_each(passes: Passes) -> Passes:
+    """An export of the work that a track also holds adds nothing to it."""
+    time, bases = passes.fixes.time[passes.rows], passes.bases[passes.rows]
+    together = (np.diff(passes.cells) == 0) & (np.diff(time) <= _SAME_PASS_SECONDS)
+    tracked = np.isin(bases, (Basis.TRACKED, Basis.INFERRED))
+    beside = np.zeros(len(time), dtype=bool)
+    beside[1:] = together & tracked[:-1]
+    beside[:-1] |= together & tracked[1:]
+    repeated = np.zeros(passes.size, dtype=bool)
+    repeated[passes.cells[beside & (bases == Basis.EXPORTED)]] = True
+    unlisted = (passes.fixes.count[passes.rows] > 1) & repeated[passes.cells]
+    return passes.take(~((bases == Basis.EXPORTED) & (beside | unlisted)))
 
-    Where that lift was not rolled the thickness is missing, and not measured from further down.
-    """
-    found, waiting = np.full(len(points), np.nan), np.flatnonzero(np.isfinite(elevation))
-    for lift in below if len(waiting) else ():
-        place = lift.find(points[waiting])
-        done = waiting[place >= 0]
-        found[done] = elevation[done] - lift.values["elevation"][place[place >= 0]]
-        waiting = waiting[place < 0]
-        if len(waiting) <= len(points) // 200:
-            break
-    return np.where(found > 0, found, np.nan)
+
+def _gap_remarks(gaps: list[Gap]) -> list[Message]:
+    if not gaps:
+        return []
+    longest = max(gaps, key=lambda gap: gap.seconds)
+    total, time = sum(gap.seconds for gap in gaps), time_text(longest.time / DAY_SECONDS)
+    return [message("log.gaps", count=len(gaps), total=total, longest=longest.seconds, time=time)]
 
 
 def overlap(a: Floats, b: Floats) -> bool:

@@ -9,9 +9,11 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
+from scipy import ndimage
 
 from dam_gui.compaction.acceptance.assessment import Assessment
 from dam_gui.compaction.acceptance.pit_acceptance import PitState
+from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.compaction.acceptance.verdicts import Verdict
 from dam_gui.compaction.roller.rolling import Cells
 from dam_gui.presentation.labels import cause_text, label_of
@@ -19,6 +21,7 @@ from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import SYMBOLS, Plot
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.clock import time_text
+from dam_gui.support.geometry import Axis
 from dam_gui.support.language import captioned, mark, tr
 
 LAYERS = {
@@ -30,6 +33,11 @@ LAYERS = {
     "static_passes": mark("Static passes"),
     "speed": mark("Speed (km/h)"),
     "thickness": mark("Thickness (m)"),
+    "too_fast": mark("Passes over the speed limit"),
+    "elevation": mark("Elevation (m)"),
+    "cmv": mark("Roller's measure (CMV)"),
+    "frequency": mark("Frequency (Hz)"),
+    "amplitude": mark("Amplitude (mm)"),
 }
 _VERDICTS = {
     Verdict.FAIL: ("#d63b3b", mark("Fail (cross-hatched)")),
@@ -38,6 +46,8 @@ _VERDICTS = {
     Verdict.PASS: ("#9fd8b0", mark("Pass")),
 }
 _RAMP = ("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde725")
+_BREAKS, _MEETS = ("#a50026", "#e8603c", "#fdc173"), ("#b8e3c2", "#5fb8a8", "#2b83ba", "#2a4d8f")
+_COUNTS = ("passes", "vibrating", "static_passes", "too_fast")
 _NOTHING, _IMAGE_PIXELS, _HATCH, _LABELS = "#d5d9dd", 1000, 10, 15
 _Shades: TypeAlias = list[tuple[str, str]]
 """The colour and name of each class."""
@@ -45,56 +55,75 @@ _Shades: TypeAlias = list[tuple[str, str]]
 
 def layer_values(result: Assessment, layer: str) -> Floats:
     computed = {"density": result.density, "probability": result.probability}
-    return (result.cells.values | computed)[layer]
+    return computed.get(layer, result.cells.column(layer))
 
 
-def draw_lift(result: Assessment, layer: str, chosen: int | None, canvas: Canvas) -> None:
-    """`chosen` is a patch to frame."""
-    plot = _map(canvas, tr(LAYERS[layer]))
+def draw_lift(
+    result: Assessment, layer: str, chosen: int | None, canvas: Canvas, rollers: bool = False
+) -> None:
+    """`chosen` is a patch to frame. With an axis, the map is turned to it."""
+    if not len(result.cells):
+        canvas.message(tr("Lift {lift} has no roller log.", lift=result.lift))
+        return
+    plot, shown = _map(canvas, tr(LAYERS[layer]), result.axis), partial(_turned, result.axis)
     if layer == "verdict":
         shades = [(colour, tr(name)) for colour, name in _VERDICTS.values()]
-        _paint(plot, result.cells, result.verdicts, shades, hatched=True)
+        _paint(plot, result.cells, result.axis, result.verdicts, shades, hatched=True)
         for number, patch in enumerate(result.patches[:_LABELS], 1):
             small = patch.area < result.cells.area / 100  # and would be hidden by its number
-            plot.text(patch.x, patch.y, str(number), (-0.5 if small else 0.5, 0.5))
-        _mark(plot, result.next_pits, "#1f6fb5", tr("Next pit"), "star", 15)
-        for k, (x, y) in enumerate(result.next_pits):
+            x, y = shown(np.array([(patch.x, patch.y)]))[0]
+            plot.text(x, y, str(number), (-0.5 if small else 0.5, 0.5))
+        _mark(plot, shown(result.next_pits), "#1f6fb5", tr("Next pit"), "star", 15)
+        for k, (x, y) in enumerate(shown(result.next_pits)):
             plot.text(x, y, chr(ord("A") + k))
     else:
-        _paint(plot, result.cells, *_classes(layer_values(result, layer), layer))
+        classes = _classes(layer_values(result, layer), layer, result.specification)
+        _paint(plot, result.cells, result.axis, *classes)
     if chosen is not None:
-        west, east, south, north = result.patches[chosen].box
-        plot.line(
-            [west, east, east, west, west], [south, south, north, north, south], "#1f6fb5", width=3
+        own, size = (
+            shown(result.cells.centres()[result.patch_numbers == chosen + 1]),
+            result.cells.grid.size,
         )
+        (left, low), (right, high) = own.min(axis=0) - size / 2, own.max(axis=0) + size / 2
+        plot.line([left, right, right, left, left], [low, low, high, high, low], "#1f6fb5", width=3)
     acceptance, pits = result.acceptance, result.acceptance.pits
-    places = np.column_stack([pits.x, pits.y])
-    shown = np.isfinite(pits.x + pits.y) & ~acceptance.where(PitState.ELSEWHERE)
+    places = shown(np.column_stack([pits.x, pits.y]))
+    placed = np.isfinite(pits.x + pits.y) & ~acceptance.where(PitState.ELSEWHERE)
     for state in PitState:
-        name, own = tr("Pit: {state}", state=label_of(state)), shown & acceptance.where(state)
-        _mark(plot, places[own], state.severity.colour, name, SYMBOLS[state.severity], 10)
-    for i in np.flatnonzero(shown) if shown.sum() <= _LABELS else ():
-        plot.text(pits.x[i], pits.y[i], pits.names[i][:24])
+        name, those = tr("Pit: {state}", state=label_of(state)), placed & acceptance.where(state)
+        _mark(plot, places[those], state.severity.colour, name, SYMBOLS[state.severity], 10)
+    for i in np.flatnonzero(placed) if placed.sum() <= _LABELS else ():
+        plot.text(places[i, 0], places[i, 1], pits.names[i][:24])
+    if rollers and result.rollers:
+        at = shown(np.array([(roller.x, roller.y) for roller in result.rollers]))
+        _mark(plot, at, "#ffd400", tr("Roller"), "h", 16)
+        for (x, y), roller in zip(at, result.rollers, strict=True):
+            fast = result.specification.counting().too_fast(np.array(roller.speed))
+            words = roller.name[:24], time_text(roller.day)[11:], tr("Rolled too fast") * bool(fast)
+            plot.text(x, y, " ".join(words).strip())
     plot.readout = partial(cell_readout, result)
 
 
-def draw_boundary(cells: Cells, corners: Floats, canvas: Canvas) -> None:
-    plot = _map(canvas, tr("Passes"))
-    _paint(plot, cells, *_classes(cells.values["passes"], "passes"))
-    if len(corners):
+def draw_boundary(cells: Cells, axis: Axis | None, corners: Floats, canvas: Canvas) -> None:
+    plot = _map(canvas, tr("Passes"), axis)
+    _paint(plot, cells, axis, *_classes(cells.values["passes"], "passes", Specification()))
+    if len(corners := _turned(axis, corners)):
         x, y = np.vstack([corners, corners[:1]]).T
         plot.line(x, y, "#d63b3b", tr("Boundary"), width=2.5)
         _mark(plot, corners, "#d63b3b", "", "o", 8)
-    plot.readout = _position
+    plot.readout = partial(_position, axis)
 
 
 def cell_readout(result: Assessment, x: float, y: float) -> str:
-    if (cell := int(result.cells.find(np.array([[x, y]]))[0])) < 0:
-        return _position(x, y)
+    place = result.axis.to_site([(x, y)]) if result.axis else np.array([[x, y]])
+    if (cell := int(result.cells.find(place)[0])) < 0:
+        return _position(result.axis, x, y)
     values = {name: column[cell] for name, column in result.cells.values.items()}
     figures = {
         tr("{value:.3f} g/cm³", value=result.density[cell]): result.density[cell],
-        tr("P {value:.3f}", value=math.floor(result.probability[cell] * 1000) / 1000): 0,
+        tr(
+            "P {value:.3f}", value=np.floor(result.probability[cell] * 1000) / 1000
+        ): result.probability[cell],
         tr("{passes:.0f} passes ({static_passes:.0f} static)", **values): 0,
         tr("{speed:.1f} km/h", **values): values["speed"],
         tr("{thickness:.2f} m thick", **values): values["thickness"],
@@ -102,25 +131,60 @@ def cell_readout(result: Assessment, x: float, y: float) -> str:
     }
     verdict = captioned(label_of(Verdict(result.verdicts[cell])), cause_text(result.causes[cell]))
     known = [text for text, value in figures.items() if np.isfinite(value)]
-    return "  ·  ".join([_position(x, y), verdict, *known])
+    return "  ·  ".join([_position(result.axis, x, y), verdict, *known])
 
 
-def _position(x: float, y: float) -> str:
+def _turned(axis: Axis | None, places: Floats) -> Floats:
+    return axis.to_dam(places) if axis else places
+
+
+def _position(axis: Axis | None, x: float, y: float) -> str:
+    if axis:
+        return tr("Chainage {x:.1f}, offset {y:.1f}", x=x, y=y)
     return tr("E {x:.1f}, N {y:.1f}", x=x, y=y)
 
 
-def _map(canvas: Canvas, title: str) -> Plot:
-    plot = canvas.plot(title=title, x=tr("Easting (m)"), y=tr("Northing (m)"))
+def _map(canvas: Canvas, title: str, axis: Axis | None) -> Plot:
+    x, y = (
+        (tr("Chainage (m)"), tr("Offset (m)")) if axis else (tr("Easting (m)"), tr("Northing (m)"))
+    )
+    plot = canvas.plot(title=title, x=x, y=y)
     plot.setAspectLocked(True)
+    plot.invertY(bool(axis and axis.downstream_right))  # or it would be a mirror image
     return plot
 
 
-def _classes(values: Floats, layer: str) -> tuple[Ints, _Shades]:
-    """Each cell's class between round numbers, and the classes' colours and names."""
-    known, whole = np.isfinite(values), layer in ("passes", "vibrating", "static_passes")
-    edges = np.array([0.5, 0.8, 0.9, 0.95, 0.99])
-    if layer != "probability":
-        edges = _round_edges(values[known], whole) if known.any() else np.empty(0)
+def class_edges(values: Floats, layer: str, rule: Specification) -> tuple[Floats, float]:
+    """Where the colours break, and the limit among those. They go by the specification alone, and
+    so are the same on every lift; only a layer that has no limit goes by its values."""
+    least, static = rule.min_vibrating or 0, rule.min_static or 0
+    count = {"passes": least and least + static, "vibrating": least, "static_passes": static}.get(
+        layer
+    )
+    if count:
+        return np.unique(np.ceil([1, count / 2, count, count + 2, 2 * count])), np.ceil(count)
+    if layer in _COUNTS:
+        return (
+            (np.array([1.0, 2, 4]), 1)
+            if layer == "too_fast"
+            else (np.array([1.0, 4, 6, 8, 12, 16]), np.nan)
+        )
+    if layer == "probability":
+        return np.array([0.5, 0.8, 0.95, 0.99]), 0.95
+    density = float(rule.limit(np.array([np.nan]))[0].round(3))
+    limit = {"density": density, "speed": rule.max_speed, "thickness": rule.max_thickness}.get(
+        layer
+    )
+    if limit and np.isfinite(limit):
+        steps = (0.96, 0.98, 1, 1.01, 1.02) if layer == "density" else (0.6, 0.8, 1, 1.1, 1.3)
+        return (limit * np.array(steps)).round(3), round(limit, 3)
+    return _round_edges(values) if len(values) else np.empty(0), np.nan
+
+
+def _classes(values: Floats, layer: str, rule: Specification) -> tuple[Ints, _Shades]:
+    """Each cell's class, and the classes' colours and names: warm where a limit is broken."""
+    known, whole = np.isfinite(values), layer in _COUNTS
+    edges, limit = class_edges(values[known], layer, rule)
     if not len(edges):
         names = [f"{values[known][0]:.4g}" if known.any() else ""]
     elif whole:
@@ -129,18 +193,19 @@ def _classes(values: Floats, layer: str) -> tuple[Ints, _Shades]:
         names = [f"< {edges[0]:g}", *(f"{a:g} – {b:g}" for a, b in pairwise(edges))]
     names += [f"≥ {edge:g}" for edge in edges[-1:]]
     picks = np.linspace(0, len(_RAMP) - 1, len(names)).round().astype(int)
-    shades = [(_RAMP[pick], name) for pick, name in zip(picks, names, strict=True)]
-    shades.append((_NOTHING, "" if known.all() else tr("No value")))
+    colours, below = [_RAMP[pick] for pick in picks], int((edges <= limit).sum())
+    if below and layer in ("speed", "thickness", "too_fast"):
+        colours = [*_MEETS[:below][::-1], *_BREAKS[::-1]]
+    elif below:
+        colours = [*_BREAKS[:below], *_MEETS]
+    shades = [*zip(colours, names, strict=False), (_NOTHING, "" if known.all() else tr("No value"))]
+    # A speed or a thickness that is just at its limit meets it.
+    values = values.round(2) - 1e-9 if below and layer in ("speed", "thickness") else values
     return np.where(known, np.searchsorted(edges, values, "right"), len(names)), shades
 
 
-def _round_edges(values: Floats, whole: bool) -> Floats:
+def _round_edges(values: Floats) -> Floats:
     low, high = np.quantile(values, [0.01, 0.99])
-    if whole:
-        # Cells that were never rolled get a class of their own.
-        low = np.quantile(values[values > 0], 0.01) if values.any() else 1
-        step = max(math.ceil((high - low) / (len(_RAMP) - 2)), 1)
-        return np.append(1.0, np.arange(round(low) + step, high + 0.5, step))[: len(_RAMP) - 1]
     if high - low < 1e-3:
         return np.empty(0)
     rough = (high - low) / (len(_RAMP) - 1)
@@ -150,12 +215,38 @@ def _round_edges(values: Floats, whole: bool) -> Floats:
     return edges.round(6)[: len(_RAMP) - 1]
 
 
-def _paint(plot: Plot, cells: Cells, classes: Ints, shades: _Shades, hatched: bool = False) -> None:
-    """Enlarged by whole pixels first, because a PDF reader would blur the cells' edges."""
-    grid, count = cells.grid, len(shades)
-    zoom = max(_IMAGE_PIXELS // max(grid.rows, grid.columns), 1)
-    image = grid.image(cells.numbers, classes, 2 * count).astype(np.uint8)
-    image = image.repeat(zoom, 0).repeat(zoom, 1)
+def _raster(cells: Cells, axis: Axis | None, classes: Ints, blank: int) -> tuple[Ints, QRectF]:
+    """Enlarged first, because a PDF reader would blur the cells' edges."""
+    grid = cells.grid
+    image = grid.image(cells.numbers, classes, blank).astype(np.uint8)
+    if not axis:
+        zoom = max(_IMAGE_PIXELS // max(grid.rows, grid.columns), 1)
+        area = QRectF(grid.west, grid.south, grid.columns * grid.size, grid.rows * grid.size)
+        return np.asarray(image.repeat(zoom, 0).repeat(zoom, 1)), area
+    turned = axis.to_dam(cells.centres())
+    low, sides = turned.min(axis=0) - grid.size, np.ptp(turned, axis=0) + 2 * grid.size
+    pixel = min(sides.max() / _IMAGE_PIXELS, grid.size)
+    width, height = np.ceil(sides / pixel).astype(int)
+    # The first pixel and its neighbours by row and by column, as rows and columns of the grid.
+    marks = axis.to_site(low + pixel * np.array([(0.5, 0.5), (0.5, 1.5), (1.5, 0.5)]))
+    first, *steps = ((marks - (grid.west, grid.south)) / grid.size - 0.5)[:, ::-1]
+    turn, shape = np.transpose(steps - first), (height, width)
+    image = ndimage.affine_transform(
+        image, turn, first, shape, order=0, mode="grid-constant", cval=blank
+    )
+    return np.asarray(image), QRectF(low[0], low[1], width * pixel, height * pixel)
+
+
+def _paint(
+    plot: Plot,
+    cells: Cells,
+    axis: Axis | None,
+    classes: Ints,
+    shades: _Shades,
+    hatched: bool = False,
+) -> None:
+    count = len(shades)
+    image, area = _raster(cells, axis, classes, 2 * count)
     if hatched:
         row, column = np.indices((_HATCH, _HATCH))
         stripes = (row + column) % _HATCH < 2
@@ -171,7 +262,6 @@ def _paint(plot: Plot, cells: Cells, classes: Ints, shades: _Shades, hatched: bo
     colours = [QColor(colour) for colour, _ in shades]
     palette = [*colours, *(colour.darker(150) for colour in colours), QColor(0, 0, 0, 0)]
     table = np.array([colour.getRgb() for colour in palette], np.uint8).view(np.uint32)
-    area = QRectF(grid.west, grid.south, grid.columns * grid.size, grid.rows * grid.size)
     plot.image(table[image].view(np.uint8), area)
     for colour, name in shades:
         plot.key.add(name, pg.mkPen(colour), "s")

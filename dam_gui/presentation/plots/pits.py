@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dam_gui.compaction.acceptance.trial import Trial
 from dam_gui.compaction.density.pit_survey import PitSurvey
 from dam_gui.compaction.pits.gradation import Grading
 from dam_gui.compaction.pits.statistics import Summary, zero_air_voids
@@ -60,3 +61,20 @@ def draw_gradings(gradings: Sequence[Grading], chosen: int | None, canvas: Canva
         plot.line(np.log10(grading.sizes), grading.passing, colour, grading.sample, 2.5, dots=6)
     plot.getAxis("bottom").setTicks([[(power, f"{10.0**power:g}") for power in range(-4, 4)]])
     plot.readout = lambda x, y: tr("{size:.3g} mm, {share:.0f} %", size=10 ** min(x, 9), share=y)
+
+
+def draw_trial(trial: Trial, canvas: Canvas) -> None:
+    density = canvas.plot(x=input_label("passes"), y=input_label("dry_density"))
+    surface = canvas.plot(0, 1, x=input_label("passes"), y=tr("Surface settlement (mm)"))
+    surface.invertY(True)
+    density.rule(trial.limit, canvas.theme.ink, tr("Limit"))
+    for k, strip in enumerate(trial.strips):
+        colour, name = (
+            canvas.theme.colour(k),
+            tr("{thickness:.2f} m thick", thickness=strip.thickness),
+        )
+        density.line(strip.passes, strip.density, colour, name, dots=7)
+        if np.isfinite(strip.lower).all():
+            density.line(strip.passes, strip.lower, colour, dashed=True)
+        if (known := np.isfinite(strip.settlement)).any():
+            surface.line(strip.passes[known], strip.settlement[known], colour, name, dots=7)

@@ -8,7 +8,7 @@ from dam_gui.support.language import prose
 from dam_gui.support.severity import Severity
 from dam_gui.ui.jobs import Job
 from dam_gui.ui.session import Session
-from dam_gui.workflows.lifts import Following, follow_lift
+from dam_gui.workflows.following import Following, follow_logs
 
 PAUSE_MILLISECONDS = 2000
 
@@ -44,13 +44,16 @@ class LogFollower(QObject):
 
     def _look(self) -> None:
         if self.following:
-            work = partial(follow_lift, self._session.project, self.following)
+            work = partial(follow_logs, self._session.project, self.following)
             self._job = self._session.launch(work, self._looked, self._refused)
             self._job.crashed.connect(lambda _: self.stop())
 
     def _looked(self, following: Following) -> None:
-        moved = self.following is not None and following.position != self.following.position
+        moved = self.following is not None and following.positions != self.following.positions
+        waited = self.following is not None and self.following.remarks and not following.remarks
         self.following, self._job = following, None
+        if waited:
+            self._session.say("")
         if following.remarks:
             self._session.say(prose(following.remarks), Severity.WATCH)
         if moved:

@@ -10,31 +10,38 @@ from dam_gui.compaction.acceptance.specification import (
     STATED,
     LiftSetup,
     Reference,
+    SieveLimit,
     Specification,
 )
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.presentation.labels import ACTION_LABELS, input_label, zone_label
+from dam_gui.presentation.lift_tables import summary_lines
+from dam_gui.support.clock import days_of
 from dam_gui.support.language import prose, tr
 from dam_gui.support.messages import words
 from dam_gui.ui.form import Change, Form, NumberTable, SettingsForm
 from dam_gui.ui.page import Page
 from dam_gui.ui.signer import sign_as, signer
-from dam_gui.ui.widgets import ChoiceBox, label
+from dam_gui.ui.widgets import ChoiceBox, date_box, date_of, label
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.lift_register import LiftView, record
 from dam_gui.workflows.lifts import set_up_lift
+from dam_gui.workflows.specifying import revise
 
 _REFERENCE_ROWS = 12
 
 
 class SpecificationForm(Form):
     def __init__(self, page: Page, zone: str, rule: Specification) -> None:
-        advice = tr("This holds for every lift of the zone. An empty field sets no limit.")
+        advice = tr(
+            "This holds for every lift of the zone that is not yet released. An empty field sets "
+            "no limit."
+        )
         super().__init__(page, tr("Specification of {zone}", zone=zone_label(zone)), advice)
         self._zone = zone
         criteria = {key: words(f"criterion.{key}") for key in CRITERIA}
         self.criterion = self.fields.choice(tr("Criterion"), criteria, rule.criterion)
-        self.add_number("target", tr("Limit"), rule.target)
+        self.add_number("target", tr("Limit"), rule.target, tr("No limit"))
         self.add_number("specific_gravity", tr("Specific gravity"), rule.specific_gravity)
         heads = [tr("P5 (%)"), tr("Maximum (g/cm³)"), tr("Minimum (g/cm³)")]
         self.references = NumberTable(heads, map(astuple, rule.references), _REFERENCE_ROWS)
@@ -42,6 +49,22 @@ class SpecificationForm(Form):
         self.references.setMinimumWidth(380)
         self.fields.addRow(label(tr("Reference densities: one row, or one for each P5")))
         self.fields.addRow(self.references)
+        heads = [
+            words(f"quantity.{name}") for name in ("sieve_size", "least_passing", "most_passing")
+        ]
+        self.envelope = NumberTable(
+            heads, map(astuple, rule.envelope), len(rule.envelope) + _REFERENCE_ROWS
+        )
+        self.envelope.verticalHeader().hide()
+        self.envelope.setMinimumWidth(460)
+        self.fields.addRow(label(tr("Grading envelope")))
+        self.fields.addRow(self.envelope)
+        self.dated, self.since = (
+            self.fields.tick(tr("Only for the lifts begun from a date")),
+            date_box(),
+        )
+        self.fields.add(tr("Date"), self.since).setEnabled(False)
+        self.dated.toggled.connect(self.since.setEnabled)
         self.new_column()
         for key in RULES:
             blank = tr("No limit") if getattr(Specification(), key) is None else ""
@@ -50,10 +73,18 @@ class SpecificationForm(Form):
         self._follow_criterion()
 
     def change(self) -> Change:
-        rule = Specification(
-            self.criterion.key, references=self._references(), **self.read_numbers()
+        rows = [row for row in self.envelope.read() if row != [None] * 3]
+        envelope = tuple(
+            SieveLimit(d or 0, low or 0, 100 if high is None else high) for d, low, high in rows
         )
-        return partial(choose, zone=self._zone, choice=rule)
+        rule = Specification(
+            self.criterion.key,
+            references=self._references(),
+            envelope=envelope,
+            **self.read_numbers(),
+        )
+        since = float(days_of(date_of(self.since))) if self.dated.isChecked() else None
+        return partial(revise, zone=self._zone, rule=rule, since=since)
 
     def _follow_criterion(self) -> None:
         self.references.setEnabled(self.criterion.key in ("compaction", "relative"))
@@ -126,10 +157,16 @@ class SignForm(Form):
                 self.fields.choice(tr("Retest pit"), {n: n for n in acceptance.pits.names[::-1]}),
             ]
         self.comment = self.fields.text(tr("Comment"))
+        self.second = None
         if action == "released" and view.blockers():
             self.banner.say(prose(view.blockers()))
+        elif action == "released" and view.assessment:
+            self.banner.say(prose(summary_lines(view.assessment)), view.assessment.verdict.severity)
+            if not view.assessment.map_passes:
+                self.second = self.fields.text(tr("Second name"))
 
     def change(self) -> Change:
         entry = self._lift, self._action, sign_as(self.person.text()), self.comment.text()
-        pits = [box.currentText() for box in self.pits]
-        return lambda project: record(project, *entry, *pits)
+        pit, retest = [box.currentText() for box in self.pits] or ("", "")
+        second = self.second.text() if self.second else ""
+        return lambda project: record(project, *entry, pit, retest, second)

@@ -27,6 +27,7 @@ class LiftDetail(QWidget):
         super().__init__()
         self._view: LiftView | None = None
         self._patch: int | None = None
+        self.live = False
         self.map = PlotView()
         self.layer_box = ChoiceBox(tr("Map"), translated(LAYERS))
         self.layer_box.currentIndexChanged.connect(lambda _: self._draw(self.map.zoomed))
@@ -38,6 +39,7 @@ class LiftDetail(QWidget):
                 ("re-rolled", tr("Re-rolled…"), "restore"),
                 ("retested", tr("Retested…"), "shovel"),
                 ("released", tr("Release…"), "check-decagram-outline"),
+                ("withdrawn", tr("Withdraw the release…"), "undo"),
             )
         }
         self._makers: dict[TableView, tuple[str, Callable[[Assessment], Table]]] = {
@@ -45,6 +47,7 @@ class LiftDetail(QWidget):
             TableView(session): (tr("By cause"), tables.cause_table),
             TableView(session): (tr("Pits"), tables.lift_pit_table),
             TableView(session): (tr("Next pit"), tables.next_pit_table),
+            TableView(session): (tr("Rollers"), tables.roller_table),
             self.notes: (tr("Notes"), self._notes),
             TableView(session): (tr("Cells"), tables.cell_table),
         }
@@ -57,6 +60,8 @@ class LiftDetail(QWidget):
     def show_lift(self, view: LiftView) -> None:
         same = self._view is not None and self._view.status.name == view.status.name
         self._view, self._patch, self.map.name = view, None, view.status.name
+        for action, sign in self.sign_buttons.items():
+            sign.setVisible(view.status.released == (action == "withdrawn"))
         self.register.show_table(tables.register_table(view.status.entries[::-1]))
         count = len(self._notes(view.assessment)) if view.assessment else 0
         title = tr("Notes ({count})", count=count) if count else tr("Notes")
@@ -79,6 +84,9 @@ class LiftDetail(QWidget):
 
     def _draw(self, keep_view: bool) -> None:
         if self._view and (result := self._view.assessment):
-            self.map.redraw(partial(draw_lift, result, self.layer_box.key, self._patch), keep_view)
+            self.map.redraw(
+                partial(draw_lift, result, self.layer_box.key, self._patch, rollers=self.live),
+                keep_view,
+            )
         else:
             self.map.show_message(tr("Press Assess to map it."))

@@ -1,27 +1,40 @@
 """The list of lifts, and the verdict on the chosen one."""
 
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtWidgets import QInputDialog, QLayout
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QLayout
 
 from dam_gui.compaction.roller.rolling import Cells
 from dam_gui.presentation.lift_tables import summary_lines
+from dam_gui.support.arrays import Floats
+from dam_gui.support.geometry import Axis
 from dam_gui.support.language import prose, tr
+from dam_gui.support.messages import words
 from dam_gui.support.severity import Severity
+from dam_gui.ui.compaction import regrouping
 from dam_gui.ui.compaction.boundary import BoundaryForm
 from dam_gui.ui.compaction.follower import LogFollower
 from dam_gui.ui.compaction.forms import SetupForm, SignForm, SpecificationForm
 from dam_gui.ui.compaction.lift_map import LiftDetail
 from dam_gui.ui.compaction.tab import CompactionTab
+from dam_gui.ui.dam_form import DamForm
 from dam_gui.ui.data.wizard import open_wizard
+from dam_gui.ui.exporting import export, report_language, start_report
 from dam_gui.ui.form import Form
 from dam_gui.ui.layouts import STRETCH, column, panel, row, split
 from dam_gui.ui.session import Session
 from dam_gui.ui.signer import signer
 from dam_gui.ui.table_view import TableView
-from dam_gui.ui.widgets import Banner, JobBar, ask_file, button, enable, menu_button
+from dam_gui.ui.widgets import Banner, JobBar, ask_file, ask_target, button, enable, menu_button
+from dam_gui.workflows.dam import dam_of
+from dam_gui.workflows.following import Following
 from dam_gui.workflows.lift_register import LiftView, view_lift
-from dam_gui.workflows.lifts import Following, assess_lift, rolled_area
+from dam_gui.workflows.lifts import assess_lift, rolled_area, set_boundary
+from dam_gui.workflows.patches import write_drawing, write_slip
+from dam_gui.workflows.regrouping import outlines_in
+from dam_gui.workflows.specifying import drum_widths
 
 
 class LiftsTab(CompactionTab[LiftView]):
@@ -37,7 +50,9 @@ class LiftsTab(CompactionTab[LiftView]):
         self._lift: str | None = None
 
     def refresh(self) -> None:
-        self.session.load(partial(view_lift, lift=self._lift), self.present)
+        following = self.follower.following
+        lift = self._lift or (following.latest if following else None)
+        self.session.load(partial(view_lift, lift=lift), self.present)
 
     def reveal(self, name: str) -> None:
         self._lift = name
@@ -50,16 +65,40 @@ class LiftsTab(CompactionTab[LiftView]):
         self.detail.signing.connect(lambda action: SignForm(self, self.view, action).open())
         self.assess_button = button(tr("Assess"), self._assess, "play", primary=True)
         self.specification_button = button(tr("Specification…"), self._specify, "ruler")
-        self.setup_button = button(tr("Setup…"), lambda: SetupForm(self, self.view).open(), "tune")
+        self.setup_button = menu_button(tr("Lift"), "tune")
+        menu = self.setup_button.menu()
+        menu.addAction(tr("Setup…"), lambda: SetupForm(self, self.view).open())
+        menu.addAction(tr("Drum widths…"), lambda: self.session.load(drum_widths, self._edit_drums))
+        menu.addAction(
+            tr("The dam's axis and outline"),
+            lambda: self.session.load(dam_of, lambda dam: DamForm(self, dam).open()),
+        )
+        menu.addSeparator()
+        for title, opened in (
+            (tr("Split…"), regrouping.SplitForm),
+            (tr("Rename or merge…"), regrouping.MergeForm),
+            (tr("Assign a pit…"), regrouping.AssignForm),
+            (tr("Remove…"), regrouping.RemoveForm),
+        ):
+            menu.addAction(title, partial(self._open, opened))
         self.boundary_button = menu_button(tr("Boundary"), "vector-polygon")
         menu = self.boundary_button.menu()
         self.draw_action = menu.addAction(tr("Draw…"), self._draw_boundary)
         menu.addAction(
             tr("Import…"), lambda: open_wizard(self, self.session, "boundary", lift=self._name)
         )
-        self.follow_button = button("", self._follow, "access-point")
+        menu.addAction(tr("From DXF…"), self._open_drawing)
+        self.follow_button = menu_button("", "access-point")
+        menu = self.follow_button.menu()
+        self.follow_action = menu.addAction(tr("Follow a log…"), self._follow)
+        menu.addAction(tr("Follow a folder…"), partial(self._follow, True))
+        self.stop_action = menu.addAction(tr("Stop following"), self.follower.stop)
         self.follower.changed.connect(self.enable_actions)
-        self.pdf_button = button(tr("Lift PDF…"), self._save_pdf, "file-pdf-box")
+        self.pdf_button = menu_button(tr("Print"), "file-pdf-box")
+        menu = self.pdf_button.menu()
+        self.pdf_action = menu.addAction(tr("Lift PDF…"), self._save_pdf)
+        self.slip_action = menu.addAction(tr("Re-roll slip…"), self._save_slip)
+        menu.addAction(tr("Patches as DXF…"), self._save_drawing)
         stating = self.specification_button, self.setup_button, self.boundary_button
         self._editing = (self.assess_button, *stating)
         actions = row(
@@ -71,7 +110,9 @@ class LiftsTab(CompactionTab[LiftView]):
     def enable_actions(self) -> None:
         enable(self.can_change, *self._editing, *self.detail.sign_buttons.values())
         following = self.follower.following
-        self.follow_button.setText(tr("Stop following") if following else tr("Follow a log…"))
+        self.assess_button.setEnabled(self.can_change and not self.view.status.released)
+        self.stop_action.setEnabled(bool(following))
+        self.follow_button.setText(tr("Following") if following else tr("Follow"))
         self.follow_button.setEnabled(bool(following) or self.can_change)
         self.pdf_button.setEnabled(self.idle and self.view.assessment is not None)
 
@@ -89,6 +130,7 @@ class LiftsTab(CompactionTab[LiftView]):
         self.list.select([lift.name for lift in view.lifts], self._name)
         self.list.blockSignals(False)
         self.banner.say(*self._verdict())
+        self.detail.live = self.follower.following is not None
         self.detail.show_lift(view)
         self.enable_actions()
 
@@ -97,6 +139,13 @@ class LiftsTab(CompactionTab[LiftView]):
         lines = [tr("Lift {lift}: {verdict}.", lift=self._name, verdict=verdict.text)]
         if result is None:
             lines.append(tr("Press Assess to map it."))
+        elif self.view.status.released:
+            lines += [words("release.frozen", lift=self._name), *summary_lines(result)]
+            if self.view.status.out_of_date:
+                changed = tr(
+                    "Its log or pits have changed since. Check whether the release should stand."
+                )
+                return prose([changed, *lines]), Severity.WATCH
         elif self.view.status.out_of_date:
             lines.append(
                 tr("Its data or specification have changed since this map. Assess it again.")
@@ -113,8 +162,8 @@ class LiftsTab(CompactionTab[LiftView]):
         self.reveal(self.view.lifts[place].name)
 
     def _assess(self) -> None:
-        unstated = self.view.status.zone is None or self.view.specification.target is None
-        if not (self.view.zones and unstated):
+        rule = self.view.specification
+        if self.view.status.zone is not None and (rule.target or rule.min_vibrating):
             self._run()
         elif isinstance(form := self._specify(), SpecificationForm):
             form.accepted.connect(self._run)
@@ -137,22 +186,72 @@ class LiftsTab(CompactionTab[LiftView]):
     def _draw_boundary(self) -> None:
         lift, corners = self._name, self.view.boundary
 
-        def draw(cells: Cells) -> None:
-            BoundaryForm(self, lift, cells, corners).open()
+        def draw(found: tuple[Cells, Axis | None]) -> None:
+            BoundaryForm(self, lift, found[0], corners, found[1]).open()
 
-        job = self.session.run(lambda project, _: rolled_area(project, lift), draw, changes=False)
+        job = self.session.run(
+            lambda project, _: (rolled_area(project, lift), dam_of(project).axis),
+            draw,
+            changes=False,
+        )
         self.job_bar.watch(job)
 
-    def _follow(self) -> None:
-        if self.follower.following:
+    def _open(self, form: Callable[["LiftsTab", LiftView], Form]) -> None:
+        form(self, self.view).open()
+
+    def _edit_drums(self, widths: dict[str, float]) -> None:
+        regrouping.DrumsForm(self, self.view, widths).open()
+
+    def _open_drawing(self) -> None:
+        lift = self._name
+
+        def choose(source: str, outlines: list[tuple[str, Floats]]) -> None:
+            names, given = [f"{k}: {layer}" for k, (layer, _) in enumerate(outlines[:200], 1)], True
+            name = names[0]
+            if len(names) > 1:
+                name, given = QInputDialog.getItem(
+                    self, tr("Boundary"), tr("Line"), names, 0, False
+                )
+            if given:
+                corners = outlines[names.index(name)][1]
+                self.session.edit(lambda project: set_boundary(project, lift, corners, source))
+
+        if path := ask_file(self, tr("Open a drawing"), "DXF (*.dxf)"):
+            self.session.launch(lambda _: outlines_in(path), partial(choose, path.name))
+
+    def _follow(self, folder: bool = False) -> None:
+        """While it follows, a further file or folder joins the others."""
+        title, logs = tr("Follow a log"), tr("Logs (*.csv *.txt *.tsv *.dat *.log);;All files (*)")
+        chosen = (
+            QFileDialog.getExistingDirectory(self, title) if folder else ask_file(self, title, logs)
+        )
+        if not chosen:
+            return
+        path, before = Path(chosen), self.follower.following
+        lift, given = (
+            (before.lift or "", True)
+            if before
+            else QInputDialog.getText(
+                self,
+                title,
+                tr("Lift (empty for each file's own)"),
+                text="" if folder else path.stem,
+            )
+        )
+        if given:
             self.follower.stop()
-        elif path := ask_file(
-            self, tr("Follow a log"), tr("Logs (*.csv *.txt *.tsv *.dat *.log);;All files (*)")
-        ):
-            lift, given = QInputDialog.getText(self, tr("Follow a log"), tr("Lift"), text=path.stem)
-            if given and lift.strip():
-                self._lift = lift.strip()
-                self.follower.start(Following(path, self._lift))
+            self._lift, paths = lift.strip() or None, (*(before.paths if before else ()), path)
+            self.follower.start(Following(paths, self._lift, before.positions if before else {}))
+
+    def _save_slip(self) -> None:
+        name = tr("Re-roll slip for lift {lift}", lift=self._name)
+        if job := start_report(self, name, partial(write_slip, lift=self._name), report_language()):
+            self.job_bar.watch(job)
+
+    def _save_drawing(self) -> None:
+        project, write = self.session.project, partial(write_drawing, lift=self._name)
+        target = ask_target(self, tr("Weak patches"), f"{self._name}.dxf", "DXF (*.dxf)")
+        export(self, target, partial(write, project), self.session)
 
     def _save_pdf(self) -> None:
         self.save_pdf(tr("Lift {lift}", lift=self._name), self._name)

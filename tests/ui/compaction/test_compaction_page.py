@@ -87,7 +87,8 @@ def test_from_real_files_to_both_reports(user, project, shared, tmp_path):
         lifts.detail.layer_box.setCurrentIndex(place)
     visit_all(user, lifts.detail.tabs)
     user.will_choose(tmp_path / "lift.pdf")
-    user.click(lifts.pdf_button)
+    lifts.pdf_action.trigger()
+    user.settle()
     assert "Verdict: Fail" in PdfReader(tmp_path / "lift.pdf").pages[0].extract_text()
 
 
@@ -127,7 +128,9 @@ def test_a_shift_from_specification_to_release(user, simulated):
     user.click(lifts.assess_button)
     user.click(lifts.detail.sign_buttons["released"])
     fill_in(user, user.dialog, person="Engineer")
-    assert cells(lifts.list, 2) == ["Released"] and cells(lifts.detail.register, 2)[0] == "Engineer"
+    assert (
+        cells(lifts.list, 2)[0] == "Released" and cells(lifts.detail.register, 2)[0] == "Engineer"
+    )
 
 
 def test_the_engineer_overrides_inputs_and_leaves_pits_out(user, simulated):
@@ -180,7 +183,7 @@ def test_the_map_grows_with_a_followed_log(user, simulated, tmp_path, monkeypatc
     text = track_frame([14, 14], hours=5).to_csv(index=False)
     path.write_text(text[: len(text) // 3])
     user.will_choose(path)
-    user.click(lifts.follow_button, wait=False)
+    lifts.follow_action.trigger()
 
     def shows(area):
         return lambda: bool(lifts.view.assessment and lifts.view.assessment.cells.area == area)
@@ -189,7 +192,7 @@ def test_the_map_grows_with_a_followed_log(user, simulated, tmp_path, monkeypatc
     with path.open("a") as log:
         log.write(text[len(text) // 3 :])
     user.qtbot.waitUntil(shows(120), timeout=30_000)
-    user.click(lifts.follow_button)
+    lifts.stop_action.trigger()
     assert lifts.follower.following is None and lifts.view.status.name == "live"
 
 

@@ -1,0 +1,75 @@
+"""A zone's dated specification, the rollers' drums, and the trial that proposes limits."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from dam_gui.compaction.acceptance.specification import Specification, check_drum_width
+from dam_gui.compaction.acceptance.trial import Trial, judge_trial, surface_settlement
+from dam_gui.compaction.roller.grid import Edge
+from dam_gui.project import Project, lifts
+from dam_gui.support.errors import InputError
+from dam_gui.support.language import tr
+from dam_gui.workflows.fill import Fill
+from dam_gui.workflows.lift_register import require_lift
+
+
+def specify(
+    project: Project, zone: str | None, changes: Mapping[str, Any], since: float | None = None
+) -> tuple[str, Specification]:
+    """Sets the named fields and keeps the rest. Returns the zone and what now holds for it."""
+    fill = Fill(project)
+    zone = fill.only_zone() if zone is None else zone
+    rule = replace(fill.specification(zone), **changes)
+    if changes:
+        revise(project, zone, rule, since)
+    return zone, rule
+
+
+def revise(project: Project, zone: str, rule: Specification, since: float | None = None) -> None:
+    rule.check()
+    with project.write() as db:
+        lifts.revise_specification(db, zone, rule, since)
+
+
+def drum_widths(project: Project) -> dict[str, float]:
+    with project.read() as db:
+        return lifts.DRUMS.get(db) or {}
+
+
+def set_drum_widths(project: Project, widths: Mapping[str, float | None]) -> None:
+    """By the roller's name in the logs. None returns it to the lift's own width."""
+    for width in widths.values():
+        check_drum_width(1 if width is None else width)
+    with project.write() as db:
+        merged = (lifts.DRUMS.get(db) or {}) | dict(widths)
+        lifts.DRUMS.put(db, "", {name: w for name, w in merged.items() if w is not None})
+
+
+def rolling_trial(
+    project: Project, names: Sequence[str], min_density: float | None = None
+) -> tuple[str, Trial]:
+    """From the pits of these lifts, with their zone."""
+    fill = Fill(project)
+    names = [require_lift(fill, name) for name in names]
+    zones = {fill.zone_of(name) for name in names}
+    if len(zones) != 1 or (zone := zones.pop()) is None:
+        raise InputError(tr("Choose lifts of one zone for the trial."))
+    rule = fill.specification(zone)
+    rule = rule if min_density is None else replace(rule, criterion="density", target=min_density)
+    rule.check()
+    if rule.target is None:
+        raise InputError(tr("A trial needs a density limit to aim at."))
+    logged = {}
+    for name in set(names) & set(fill.spans):
+        rolling = fill.rolling(name, fill.setup(name))
+        passes = rolling.passes(rolling.cells(Edge(), None).grid).on_record()
+        logged[name] = surface_settlement(passes)
+    rows = np.flatnonzero(np.isin(fill.homes, names)).tolist()
+    return zone, judge_trial(fill.joined(rows, outcomes=True), logged, rule)
+
+
+def lifts_with_pits(project: Project) -> list[str]:
+    return [*filter(None, Fill(project).home_rows)]

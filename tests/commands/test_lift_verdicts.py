@@ -1,0 +1,247 @@
+"""Bad lifts do not pass and good ones do, through the commands, on a dam at 35°."""
+
+import io
+
+import ezdxf
+import numpy as np
+import pandas as pd
+import pytest
+
+from dam_gui.compaction.density.settings import Settings
+from dam_gui.workflows import composing
+from dam_gui.workflows.compaction_model import choose
+from dam_gui.workflows.following import Following, follow_logs
+from dam_gui.workflows.importing import import_frame
+from tools.simulated_rolling import AXIS, boundary, driven, on_site
+from tools.simulated_sites import START, pit_frame
+
+GOOD, DAY = [8] * 4, pd.Timedelta(days=1)
+
+
+@pytest.fixture
+def site(project, cli):
+    class Site:
+        def run(self, command, *rest, code=0):
+            found, out, self.said = cli(command, project.path, *rest)
+            assert found == code, self.said
+            return pd.read_csv(io.StringIO(out)) if out else None
+
+        def log(self, frame, lift="C-24", edge=True):
+            import_frame(project, "roller", frame, "log", lift)
+            if edge:
+                import_frame(project, "boundary", boundary(30, 4), "edge", lift)
+
+        def pits(self, *rows, **columns):
+            frame = pd.DataFrame(rows, columns=["pit", "along", "dry_density"])
+            place = on_site(frame.pop("along"), np.full(len(rows), 2.0))
+            usual = {"lift": "C-24", "date": START + DAY / 4}
+            import_frame(project, "pits", frame.assign(**place | usual | columns), "pits")
+
+        def accepted(self, frame=None):
+            self.log(driven(GOOD) if frame is None else frame)
+            self.pits(("1", 3, 2.22), ("2", 10, 2.23), ("3", 27, 2.22))
+            self.run("specify", "--min-density", 2.18)
+
+        def verdict(self, lift="C-24"):
+            self.cells, self.told = self.run("assess", lift), self.said
+            return self.run("lifts").set_index("lift")["verdict"][lift]
+
+    made = Site()
+    made.run("specify", "--min-passes", 8)
+    return made
+
+
+def test_rolling_alone_gives_a_verdict_that_says_what_it_left_out(site):
+    site.log(driven(GOOD, hours=-24), "below")
+    site.log(driven(GOOD, seed=1, z=101.4, speeds=(6,)), edge=False)
+    site.verdict()
+    assert all(w in site.told for w in ("no boundary", "no limit; up to 6.", "no limit; up to 1.4"))
+    assert site.verdict("below") == "pass" and "thickness (unknown" in site.told
+    assert site.cells[["density", "probability"]].isna().all(axis=None)
+    site.run("sign", "below", "released", "--by", "Li", code=2)
+    site.run("specify", "--max-thickness", 0.4)
+    assert (site.verdict("below"), site.verdict()) == ("unknown", "fail")
+
+
+def test_a_skipped_lane_under_5_per_cent_fails_at_its_true_size(site, project, tmp_path):
+    site.log(driven([8] * 10 + [0] + [8] * 13, 62, step=1), edge=False)
+    import_frame(project, "boundary", boundary(62, 24), "edge", "C-24")
+    assert site.verdict() == "fail" and (site.cells["verdict"] == "pass").mean() > 0.95
+    patch = site.run("patches", "C-24", "--to", tmp_path / "p.dxf").iloc[0]
+    assert (patch["length"], patch["width"]) == pytest.approx((62, 1.75), abs=0.4)
+    ring = ezdxf.readfile(tmp_path / "p.dxf").modelspace().query("LWPOLYLINE")[0].get_points("xy")
+    assert AXIS.to_dam(ring)[:, 1].mean() == pytest.approx(19, abs=0.3)
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        lambda log: log.drop(columns="machine"),
+        lambda log: log[::3].round({"x": 1, "y": 1}).assign(machine=lambda f: f["machine"] + "'"),
+        lambda log: log.assign(time=log["time"] + pd.Timedelta(hours=8)),
+        lambda _: driven([5] * 4, seed=1, z=100.4, hours=5),
+        lambda _: driven([5] * 4, seed=1, hours=720).drop(columns="z"),
+    ],
+    ids=["unnamed", "thinned", "in UTC", "next layer", "a month on"],
+)
+def test_five_passes_never_become_ten(site, second):
+    site.log(log := driven([5] * 4))
+    site.log(second(log))
+    assert site.verdict() == "fail" and site.cells["passes"].median() == 5
+
+
+def test_speed_is_judged_pass_by_pass(site):
+    site.run("specify", "--max-speed", 3)
+    site.log(driven(GOOD, speeds=(1.8, 3.8)))
+    assert site.verdict() == "fail" and site.cells["speed"].median() < 3
+    site.log(driven([4] * 4, seed=1, hours=3, speeds=(3,)))
+    assert site.verdict() == "pass"
+
+
+def test_height_noise_is_not_thickness(site):
+    site.run("specify", "--max-thickness", 0.4)
+    for k, z in enumerate((100, 100.39, 100.87)):
+        site.log(driven(GOOD, seed=k, z=z, height_noise=0.04, hours=24 * k), f"L{k}")
+    assert (site.verdict("L1"), site.verdict("L2")) == ("pass", "fail")
+
+
+def test_a_gap_is_a_gap(site):
+    site.log(log := driven(GOOD, lost=0.015, seed=2))
+    assert site.verdict() == "pass" and "Gaps in the log" in site.told
+    along = AXIS.to_dam(log[["x", "y"]].to_numpy())[:, 0]
+    site.log(log[(along < 10) | (along > 18)], "shadow")
+    assert site.verdict("shadow") == "unknown" and "A gap in the log" in set(site.cells["cause"])
+
+
+@pytest.mark.parametrize("typed", ["c-24", "C24", "Ｃ－０２４", None, "C-42"])
+def test_a_failed_pit_finds_its_lift(site, typed):
+    site.accepted()
+    assert site.verdict() == "pass"
+    site.pits(("F", 18, 2.0), lift=typed)
+    site.run("sign", "C-24", "released", "--by", "Li", code=2)
+    assert site.verdict() == ("unknown" if typed == "C-42" else "fail") and "Pit F" in site.told
+
+
+def test_a_pit_entered_twice_counts_once(site):
+    site.log(driven(GOOD))
+    site.pits(("1", 3, 2.22), ("2", 10, 2.23))
+    site.pits(("2", 10, 2.23), date=START + DAY)
+    site.run("specify", "--min-density", 2.18)
+    assert site.verdict() == "unknown" and "2 of the 3" in site.told
+
+
+@pytest.mark.parametrize(
+    ("along", "rolled", "verdict"), [(29, True, "fail"), (19, False, "fail"), (19, True, "pass")]
+)
+def test_a_retest_is_beside_the_pit_and_after_rolling(site, along, rolled, verdict):
+    site.accepted()
+    site.pits(("F", 18, 2.0))
+    if rolled:
+        site.log(driven([2] * 4, seed=1, hours=24))
+    site.pits(("R", along, 2.24), retest_of="F", date=START + 2 * DAY)
+    assert site.verdict() == verdict
+
+
+def test_a_release_against_the_map_needs_words_and_two_names_and_is_frozen(site, project):
+    site.accepted(driven([4] * 4))
+    assert site.verdict() == "fail"
+    release, why = ("sign", "C-24", "released", "--by", "Li Wei"), "监理同意按试坑验收"
+    for comment, second in ((".", "Wang"), (why, ""), (why, "wei li")):
+        site.run(*release, "--comment", comment, "--second", second, code=2)
+    site.run(*release, "--comment", why, "--second", "Wang")
+    signed, cover = site.cells, composing.lift(project, "C-24").cover[:2]
+    site.log(driven(GOOD, seed=1, hours=3))
+    site.run("specify", "--min-density", 2.1)
+    assert site.verdict() == "fail" and site.cells.equals(signed) and "changed since" in site.told
+    assert composing.lift(project, "C-24").cover[:2] == cover
+    site.run("regroup", "remove", "C-24", code=2)
+    site.run("sign", "C-24", "withdrawn", "--by", "Li", code=2)
+    site.run("sign", "C-24", "withdrawn", "--by", "Li", "--comment", "It was rolled again")
+    assert site.verdict() == "pass"
+
+
+def test_the_model_speaks_only_where_it_can_and_freak_pits_elsewhere_do_not_sway_it(site, project):
+    choose(project, "", Settings(most_trees=60, iterations=10))
+    import_frame(project, "pits", pit_frame(80, (8, 12)), "old")
+    site.accepted(driven([12] * 4))
+    site.run("specify", "--min-density", 2.16)
+    assert site.verdict() == "pass" and site.cells["passes"].max() >= 24
+    freaks = pit_frame(2, (11, 12), 9).assign(pit=["X", "Y"], lift=["old 1", "old 7"])
+    import_frame(project, "pits", freaks.assign(dry_density=1.95), "more")
+    assert site.verdict() == "pass" and "X, Y" in site.told
+    site.log(driven([1] * 4, hours=200), "once")
+    assert site.verdict("once") == "fail" and site.cells["density"].isna().all()
+    assert not (site.cells["probability"] >= 0.5).any()
+    site.run("specify", "--min-density", 2.215)
+    site.verdict()
+    at_pit = np.hypot(*(AXIS.to_dam(site.cells[["x", "y"]].to_numpy()) - (10, 2)).T).argmin()
+    assert list(site.cells.loc[at_pit, ["verdict", "density"]]) == ["pass", 2.23]
+
+
+def test_pits_alone_accept_a_lift_by_density_moisture_and_grading(site, project):
+    site.pits(("1", 3, 2.22), ("2", 10, 2.23), ("3", 27, 2.22), moisture=[8, 9, 10])
+    site.run("specify", "--min-density", 2.18)
+    assert site.verdict() == "pass" and "no log" in site.told
+    for wet, verdict in ((1, "fail"), (2, "pass")):
+        site.run("specify", "--optimum-moisture", 8.5, "--wet-of-optimum", wet)
+        assert site.verdict() == verdict
+    site.run("specify", "--sieve", 5, 30, 50)
+    assert site.verdict() == "unknown"
+    for passing, verdict in ((60, "fail"), (45, "pass")):
+        curve = {"sample": "2", "size_mm": [1, 5, 60], "passing_pct": [10, passing, 100]}
+        import_frame(project, "sieves", pd.DataFrame(curve), "sieves")
+        assert site.verdict() == verdict
+    site.run("sign", "C-24", "released", "--by", "Li")
+    assert "Released by Li" in composing.lift(project, "C-24").cover[1]["Release"]
+
+
+def test_a_dated_limit_spares_earlier_lifts_and_a_roller_has_its_own_drum(site):
+    site.log(driven(GOOD))
+    site.run("specify", "--min-passes", 10, "--from", "2024-07-01")
+    assert site.verdict() == "pass"
+    site.run("rollers", "--set", "R1", 1.5)
+    assert site.run("lifts")["out_of_date"][0] == 1 and site.verdict() == "fail"
+
+
+def test_a_days_log_splits_by_layer_and_zone_and_can_be_regrouped(site, tmp_path):
+    site.log(pd.concat([driven([4] * 4), driven(GOOD, seed=1, z=100.4, hours=1)]), "day")
+    assert site.verdict("day") == "unknown"
+    assert list(site.run("regroup", "split", "day", "--to", "A", "B")["elevation"]) == [100, 100.4]
+    assert (site.verdict("A"), site.verdict("B")) == ("fail", "pass")
+    assert site.cells["thickness"].median() == pytest.approx(0.4, abs=0.01)
+    drawing = ezdxf.new()
+    for zone, (a, b) in {"core": (-5, 2), "shell": (2, 12)}.items():
+        corners = AXIS.to_site([(-9, a), (40, a), (40, b), (-9, b)]).tolist()
+        drawing.modelspace().add_lwpolyline(corners, close=True, dxfattribs={"layer": zone})
+    drawing.saveas(zones := tmp_path / "zones.dxf")
+    parts = site.run("regroup", "split", "B", "--zones", zones)
+    site.run("regroup", "split", "B", "--zones", zones, "--to", *parts["zone"])
+    assert site.verdict("core") == "pass" and len(site.cells) / 4 == pytest.approx(87, rel=0.03)
+    site.run("regroup", "merge", "core", "shell", "--to", "B2")
+    site.run("regroup", "remove", "A")
+    assert site.verdict("B2") == "pass" and site.cells["passes"].median() == 8
+    site.run("undo")
+    assert list(site.run("lifts")["lift"]) == ["B2", "A"]
+
+
+def test_the_trial_proposes_the_most_fill_for_each_pass(site, project):
+    passes, thickness = np.tile(np.repeat([4, 6, 8, 10], 3), 2), np.repeat([0.3, 0.6], 12)
+    density = 2.3 - 0.3 * np.exp(-passes / 4) - 0.1 * thickness
+    density += np.random.default_rng(0).normal(0, 0.002, 24)
+    pits = {"lift": "T", "passes": passes, "thickness": thickness, "dry_density": density}
+    import_frame(project, "pits", pd.DataFrame(pits).assign(settlement=2 * passes), "trial")
+    table = site.run("trial", "T", "--min-density", 2.19, "--apply")
+    limits = site.run("specify").set_index("limit")["value"]
+    assert (limits["min-passes"], limits["max-thickness"]) == (8, 0.6)
+    assert (table["settlement"] == 2 * table["passes"]).all()
+
+
+def test_following_waits_for_a_file_and_reads_a_folder(site, project, tmp_path):
+    (folder := tmp_path / "logs").mkdir()
+    (_, first), (_, second) = driven(GOOD).groupby("machine")
+    first.to_csv(folder / "a.csv", index=False)
+    following = follow_logs(project, Following((folder, tmp_path / "b.csv"), "A"))
+    assert "Waiting for b.csv" in " ".join(following.remarks)
+    second.to_csv(tmp_path / "b.csv", index=False)
+    assert "Waiting" not in " ".join(follow_logs(project, following).remarks)
+    assert len(site.run("export", "roller")) == len(first) + len(second)
