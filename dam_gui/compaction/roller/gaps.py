@@ -5,8 +5,10 @@ Points and headings are complex numbers. A gap never adds to the passes on recor
 
 import math
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from dam_gui.compaction.roller.fixes import GAP_SECONDS
 from dam_gui.compaction.roller.pass_counts import Basis
@@ -15,7 +17,8 @@ from dam_gui.compaction.roller.track import Track
 _LONGEST_INFERRED, _LONGEST = 60.0, 900.0
 """Seconds. Anything longer than the second is a break in the work."""
 _BASELINE, _NEAR_RUNS, _NEAR_LANES = 8, 3, 6.0
-_SWERVE = 0.2
+_SWERVE = 0.25
+Points: TypeAlias = NDArray[np.complex128]
 _CUT, _NEXT_LANE, _HABIT = 1.5, 4.0, 3
 
 
@@ -120,15 +123,11 @@ def _breaks(track: Track) -> list[_Break]:
     places, found = log.x[vertices] + 1j * log.y[vertices], []
 
     def side(run: int, vertex: int, inner: int) -> _End:
-        # Without the steps that leave the lane, as in a turn.
-        steps = np.diff(places[min(vertex, inner) : max(vertex, inner) + 1]) * np.sign(
-            vertex - inner
-        )
-        usual = complex(np.median(steps.real), np.median(steps.imag))
-        heading = steps[np.abs(np.angle(steps * usual.conjugate())) < _SWERVE].sum() or usual
-        heading /= abs(heading) or 1
+        own = np.diff(places[min(vertex, inner) : max(vertex, inner) + 1]) * np.sign(vertex - inner)
         around = runs[max(run - _NEAR_RUNS, 0) : run + _NEAR_RUNS + 2]
-        local = (places[around[0, 0] : around[-1, 1] + 1] - places[vertex]) * heading.conjugate()
+        near = places[around[0, 0] : around[-1, 1] + 1] - places[vertex]
+        heading = _heading(own if vertex < inner else own[::-1], near)
+        local = near * heading.conjugate()
         along = local.real[np.abs(local.imag) <= _NEAR_LANES]
         return _End(vertices[vertex], places[vertex], heading, along.max(), -along.min())
 
@@ -142,6 +141,21 @@ def _breaks(track: Track) -> list[_Break]:
         if speed > 0:
             found.append(_Break(before, after, float(seconds[k]), float(speed * seconds[k])))
     return found
+
+
+def _heading(own: Points, near: Points) -> complex:
+    """Along the lane and into the gap. `own` are the steps beside the gap, the nearest first, and
+    `near` the neighbouring runs. Amid a turn it points out of the lane's end."""
+    steps = np.diff(near)
+    lane = np.exp(0.5j * np.angle(np.exp(2j * np.angle(steps)).sum()))
+    in_lane = own[np.abs((own / lane).imag) < _SWERVE * np.abs(own)]
+    if len(in_lane):
+        heading = in_lane[(in_lane / in_lane[0]).real > 0].sum()
+    elif len(own) == _BASELINE:  # it is working across the others
+        heading = own.sum()
+    else:
+        heading = -lane * np.sign((near.mean() / lane).real)
+    return complex(heading / abs(heading)) if heading else 1
 
 
 def _as_track(track: Track, legs: list[tuple[_Break, _Leg]]) -> Track:

@@ -65,8 +65,9 @@ def draw_gradings(gradings: Sequence[Grading], chosen: int | None, canvas: Canva
 
 def draw_trial(trial: Trial, canvas: Canvas) -> None:
     density = canvas.plot(x=input_label("passes"), y=input_label("dry_density"))
-    surface = canvas.plot(0, 1, x=input_label("passes"), y=tr("Surface settlement (mm)"))
-    surface.invertY(True)
+    if any(np.isfinite(strip.settlement).any() for strip in trial.strips):
+        surface = canvas.plot(0, 1, x=input_label("passes"), y=tr("Surface settlement (mm)"))
+        surface.invertY(True)
     density.rule(trial.limit, canvas.theme.ink, tr("Limit"))
     for k, strip in enumerate(trial.strips):
         colour, name = (
