@@ -9,7 +9,7 @@ import pytest
 
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.workflows import composing
-from dam_gui.workflows.compaction_model import choose
+from dam_gui.workflows.compaction_model import choose, view_zone
 from dam_gui.workflows.following import Following, follow_logs
 from dam_gui.workflows.importing import import_frame
 from tools.simulated_rolling import AXIS, boundary, driven, on_site
@@ -88,6 +88,29 @@ def test_five_passes_never_become_ten(site, second):
     site.log(log := driven([5] * 4))
     site.log(second(log))
     assert site.verdict() == "fail" and site.cells["passes"].median() == 5
+
+
+def test_a_strip_between_cell_centres_is_found_but_a_seam_of_noise_is_not(site):
+    for lift, spacing, verdict in (("seam", 2.13, "pass"), ("strip", 2.5, "fail")):
+        log = driven([8] * 2, 40, spacing=spacing, hours=24 * spacing)
+        # Square to the grid, with the lanes' meeting between two rows of centres or on one.
+        shift = (0, 0.25 * (lift == "seam") - spacing / 2)
+        log[["x", "y"]] = AXIS.to_dam(log[["x", "y"]].to_numpy()) + shift
+        site.log(log[log["x"].between(0, 40)], lift, edge=False)
+        assert site.verdict(lift) == verdict, site.told
+
+
+def test_position_is_no_input_and_advice_says_when_it_exceeds_the_specification(site, project):
+    choose(project, "", Settings(most_trees=60, iterations=10))
+    pits = pit_frame(80)
+    import_frame(project, "pits", pits.assign(桩号=1000 * pits["dry_density"]), "old")
+    site.log(driven([4] * 4))
+    for limit, beyond in ((2.1, False), (2.19, True)):
+        site.run("specify", "--min-density", limit)
+        site.verdict()
+        advice = site.run("patches", "C-24")["advice"][0]
+        assert advice.startswith("Add vib") and ("beyond the specification" in advice) == beyond
+    assert "桩号" not in view_zone(project).review.pits.inputs
 
 
 def test_speed_is_judged_pass_by_pass(site):

@@ -104,7 +104,8 @@ class _Break:
 def find_gaps(track: Track) -> tuple[list[Gap], list[Track]]:
     """The gaps, and the drum's ways through them: a track for each basis."""
     breaks = _breaks(track)
-    cutting = [each for each in breaks if each.cuts]
+    # Real positions jump about where the roller reverses, and that is no gap.
+    cutting = [b for b in breaks if b.cuts and (b.seconds > GAP_SECONDS or not b.turns)]
     pauses = sum(GAP_SECONDS < b.seconds <= _LONGEST_INFERRED and not b.cuts for b in breaks)
     if pauses >= min(_HABIT, len(cutting)):
         # This logger rests at every turn, so an early turn is no gap.
