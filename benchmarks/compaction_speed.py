@@ -20,11 +20,11 @@ from dam_gui.compaction.density.folds import Fold, make_folds
 from dam_gui.compaction.density.forest import grow_forest
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.density.tuning import tune
-from dam_gui.project import Project
+from dam_gui.project import Project, density_models
 from dam_gui.support.arrays import Floats
 from dam_gui.support.progress import Step
 from dam_gui.workflows.compaction_model import calibrate_zones, view_zone
-from dam_gui.workflows.importing import import_frame, store
+from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lift_register import latest_lifts
 from dam_gui.workflows.lifts import Overrides, assess_lift
 from tools.simulated_sites import START, as_pits, pit_frame, site, track_frame
@@ -117,12 +117,13 @@ def rolled_site(path: Path, pits: int, lifts: int, lanes: int, length: float) ->
 def use_every_member(project: Project) -> None:
     """Makes the stored model the slowest that tuning could choose: 500 trees, and equal shares."""
     with project.write() as db:
-        model, trained = store.load_model(db, ""), store.load_trained(db, "")
+        model = density_models.load_model(db, "")
         assert model is not None
-        pits = model.calibration.pits
+        pits, trained = model.calibration.pits, model.trained
         forest = grow_forest(trained.matrix(pits), pits.density, 500, 2, 0)
         mix = replace(trained.models.mix, forest=forest, shares=np.full(3, 1 / 3))
-        store.store_model(db, "", model, replace(trained, models=replace(trained.models, mix=mix)))
+        trained = replace(trained, models=replace(trained.models, mix=mix))
+        density_models.store_model(db, "", replace(model, trained=trained))
 
 
 def whole_lift(folder: Path, lanes: int) -> None:

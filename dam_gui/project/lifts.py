@@ -100,8 +100,10 @@ def store_assessment(db: Database, result: Assessment, grounds: Grounds) -> None
     store_map(db, result)
 
 
-def store_map(db: Database, result: Assessment) -> None:
-    ASSESSMENTS.put(db, result.lift, (result, CAUSE_CODES))
+def store_map(db: Database, result: Assessment, withdrawal: int | None = None) -> None:
+    """A withdrawn release is kept apart, by its place in the register: it was signed once."""
+    name = result.lift if withdrawal is None else f"{result.lift}\nwithdrawn {withdrawal}"
+    ASSESSMENTS.put(db, name, (result, CAUSE_CODES))
 
 
 def load_assessment(db: Database, lift: str) -> Assessment | None:

@@ -74,8 +74,9 @@ def pits_of_lift(
             reworked[name] = -np.inf
             remarks.append(message("lift.rework_signed", pit=name))
     if lift not in fill.spans:
-        logged = {name for options in fill.under(rows) for name in options[:1]} - set(fill.homes)
-        remarks += [message("lift.lies_on", lift=name) for name in sorted(logged)]
+        under = fill.under([row for row in rows if row not in fill.assigned])
+        logged = {name for options in under for name in options[:1]} - set(fill.homes)
+        records = replace(records, lie_on=tuple(sorted(logged)))
     records = replace(records, retests=fill.retests(lift), reworked=reworked, gradings=fill.curves)
     return pits, records, remarks
 

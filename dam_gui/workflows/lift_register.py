@@ -176,6 +176,8 @@ def record(
             if integrity.state(db).stamp != stamp:
                 raise InputError(tr("The project changed while you signed. Sign again."))
             store.store_map(db, view.assessment)
+        if action == "withdrawn" and view.assessment:
+            store.store_map(db, view.assessment, len(view.status.entries))
         store.REGISTER.add(db, 0, lift, entry)
 
 

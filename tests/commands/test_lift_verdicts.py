@@ -145,6 +145,15 @@ def test_a_failed_pit_finds_its_lift(site, typed):
     assert site.verdict() == ("unknown" if typed == "C-42" else "fail") and "Pit F" in site.told
 
 
+def test_pits_alone_do_not_accept_a_lift_whose_log_has_another_name(site):
+    site.log(driven([2] * 4), "track")
+    site.pits(("1", 3, 2.22), ("2", 10, 2.23), ("3", 27, 2.22))
+    site.run("specify", "--min-density", 2.18)
+    assert site.verdict() == "unknown" and "logged lift track" in site.told
+    site.run("regroup", "rename", "track", "--to", "C-24")
+    assert site.verdict() == "fail"
+
+
 def test_a_pit_entered_twice_counts_once(site):
     site.log(driven(GOOD))
     site.pits(("1", 3, 2.22), ("2", 10, 2.23))

@@ -56,6 +56,8 @@ class PitRecords:
     disputed: frozenset[str] = frozenset()
     """More likely another lift's: if it is under the limit, the verdict waits for an answer."""
     repeated: frozenset[str] = frozenset()
+    lie_on: tuple[str, ...] = ()
+    """Logged lifts with no pits of their own, which may be this one under another name."""
 
 
 @dataclass(frozen=True)
@@ -145,6 +147,7 @@ def accept(
     for name, limited in (("moisture", rule.limits_moisture), ("grading", bool(rule.envelope))):
         if limited and rule.target and count and np.isnan(breaks[name][counted]).all():
             blockers.append(message(f"lift.no_{name}"))
+    blockers += [message("lift.lies_on", lift=name) for name in on.lie_on]
     required, wanting = _required(rule, area, thickness)
     if rule.target is not None:
         blockers += wanting
