@@ -20,9 +20,9 @@ from dam_gui.support.clock import dates_of, days_of
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.example import BUILT
-from dam_gui.workflows.example_compaction import add_compaction_example
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import save_scenario
+from tools.example_compaction import add_compaction_example
 from tools.simulated_construction import simulate_dam
 from tools.simulated_sites import add_simulated_dam
 

@@ -38,6 +38,7 @@ def read(
     lift: str | None = None,
     during: tuple[int, int] = _ALL_TIME,
     versions: bool = False,
+    actions: set[int] | None = None,
 ) -> pd.DataFrame:
     """The rows, with `KEY`, of the blocks that reach into the time `during`.
 
@@ -50,6 +51,7 @@ def read(
         f"AND last >= ?3 AND first <= ?4 ORDER BY {order}",
         (kind, lift, *during),
     ).fetchall()
+    rows = [row for row in rows if actions is None or row[-1] in actions]
     if KINDS[kind].replaced_whole:
         rows = list({row[0]: row for row in rows}.values())
     if not rows:

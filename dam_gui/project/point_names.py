@@ -8,18 +8,16 @@ from dataclasses import dataclass, field
 
 from dam_gui.project.rows import Database
 from dam_gui.project.stores import Entries
-from dam_gui.settlement.monitoring.limits import Limits
 
 
 @dataclass(frozen=True)
 class Move:
-    """`new` is empty for a removal. The rest is what undoing a merge must put back."""
+    """`new` is empty for a removal. `alarms` are those that undoing a merge must put back."""
 
     old: str
     new: str
     merged: bool = False
     alarms: tuple[int, ...] = ()
-    limits: tuple[Limits | None, Limits | None] = (None, None)
 
 
 MOVES = Entries("point move", Move)

@@ -46,7 +46,8 @@ class DamForm(Form):
         self.corners = NumberTable(heads, corners, len(corners) + _ROWS)
         self.fields.addRow(label(tr("Corners of the greatest section, in order")))
         self.fields.addRow(self.corners)
-        self.fields.addRow(button(tr("Outline from DXF…"), partial(self._open_drawing, False)))
+        self.outline_button = button(tr("Outline from DXF…"), partial(self._open_drawing, False))
+        self.fields.addRow(self.outline_button)
 
     def change(self) -> Change:
         numbers, rows = self.read_numbers(), [r for r in self.corners.read() if r != [None, None]]

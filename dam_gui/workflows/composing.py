@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dam_gui.project import Project
 from dam_gui.report.construction_report import construction_document
 from dam_gui.report.document import Document
-from dam_gui.report.lift_report import lift_document
+from dam_gui.report.lift_report import lift_document, slip_document
 from dam_gui.report.model_report import ZoneModel, model_document
 from dam_gui.report.monthly_report import monthly_document
 from dam_gui.report.settlement_report import Chapter, settlement_document
@@ -16,7 +16,8 @@ from dam_gui.workflows import forecasting
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.compaction_model import modelled_zones, view_zone
 from dam_gui.workflows.construction import construction_of
-from dam_gui.workflows.lift_register import named_lift
+from dam_gui.workflows.lift_register import assessed_lift
+from dam_gui.workflows.patches import current_map
 
 
 def monthly(project: Project) -> Document:
@@ -40,13 +41,13 @@ def construction(project: Project, asked: Question) -> Document:
 
 
 def lift(project: Project, lift: str) -> Document:
-    view = named_lift(project, lift)
-    status = view.status
-    if view.assessment is None or status.summary is None:
-        raise InputError(tr("Lift {lift} has not been assessed. Assess it first.", lift=lift))
-    return lift_document(
-        view.assessment, status.summary, status.entries, view.blockers(), status.out_of_date
-    )
+    view, result, summary = assessed_lift(project, lift)
+    stale = view.status.out_of_date and not view.status.released
+    return lift_document(result, summary, view.status.entries, view.blockers(), stale)
+
+
+def slip(project: Project, lift: str) -> Document:
+    return slip_document(current_map(project, lift))
 
 
 def density_models(project: Project) -> Document:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dam_gui.project import Database, Project, blocks, history, records, register, series
+from dam_gui.project import Database, Project, blocks, fits, history, records, register, series
 from dam_gui.project.history import Action, Signed
 from dam_gui.project.point_names import retired
 from dam_gui.project.register import Event, Instrument
@@ -26,6 +26,9 @@ from dam_gui.workflows import point_moves
 ACTIONS = {
     "import": mark("Import of {kind} from {subject} ({count:,})"),
     "follow": mark("Followed the log {subject} ({count:,})"),
+    "regroup": mark("Lifts regrouped: {subject}"),
+    "remove_lift": mark("Lift {subject} removed"),
+    "assign": mark("Pit assigned: {subject}"),
     "register": mark("Register entry of {subject} ({count:,})"),
     "event": mark("Event on {subject} added ({count:,})"),
     "remove_event": mark("Event on {subject} removed ({count:,})"),

@@ -17,7 +17,7 @@ from dam_gui.project import (
 )
 from dam_gui.project.history import Signed
 from dam_gui.project.point_names import MOVES, RETIRED, Move, names_of, retired
-from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.monitoring.limits import Graded, Limits
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.tables.parsing.cells import text_of
@@ -40,8 +40,7 @@ def merge(project: Project, point: str, into: str, signed: Signed) -> None:
             raise InputError(tr("Only two points of one unit and sign can be merged."))
         before = [series.cleaned(db, "readings", name) for name in (point, into)]
         numbers = tuple(alarm.number for alarm in alarms.load_alarms(db) if alarm.point == point)
-        limits = alarms.LIMITS.get(db, point), alarms.LIMITS.get(db, into)
-        action = _begin(db, "merge", Move(point, into, True, numbers, limits), signed)
+        action = _begin(db, "merge", Move(point, into, True, numbers), signed)
         stamps, values = series.cleaned(db, "readings", into)
         for times, own in (pair for pair in before if len(pair[0])):
             if (lost := np.abs(np.interp(times, stamps, values) - own) > 0.051).any():
@@ -80,7 +79,7 @@ def retire(project: Project, point: str, signed: Signed, retiring: bool = True) 
 
 
 def switch(db: Database, action: int, undone: bool) -> None:
-    """Before an action is undone or restored: carries limits, alarms and models along."""
+    """Before an action is undone or restored: carries alarms and models along."""
     own = history.actions(db)
     if not any(a.id == action and a.verb in ("rename", "merge", "remove") for a in own):
         return
@@ -102,6 +101,7 @@ def _begin(db: Database, verb: str, move: Move, signed: Signed) -> int:
     MOVES.add(db, action := history.begin(db, verb, "readings", subject, 1, signed), "", move)
     if move.new:
         _carry(db, move, back=False)
+        _carry_limits(db, action, move)
     return action
 
 
@@ -114,21 +114,24 @@ def _carry(db: Database, move: Move, back: bool) -> None:
     ]
     alarms.store_alarms(db, moved)
     if not move.merged:
-        limits = {old: None, new: alarms.LIMITS.get(db, old)}
         _carry_models(db, old, new)
-    elif not back:
-        limits = {old: None, new: _stricter(*(alarms.LIMITS.get(db, name) for name in (old, new)))}
-    else:
-        untouched = alarms.LIMITS.get(db, old) == _stricter(*move.limits)
-        limits = {new: move.limits[0]} | ({old: move.limits[1]} if untouched else {})
-    for name, own in limits.items():
-        alarms.LIMITS.put(db, name, own) if own else alarms.LIMITS.remove(db, name)
+
+
+def _carry_limits(db: Database, action: int, move: Move) -> None:
+    """As entries of the move's own action, so that they go when it is undone."""
+    old, new = (alarms.load_limits(db, name) for name in (move.old, move.new))
+    for grade in old | new:
+        one, other = old.get(grade, Limits()), new.get(grade, Limits())
+        alarms.LIMITS.add(db, action, move.old, Graded(grade, Limits()))
+        alarms.LIMITS.add(
+            db, action, move.new, Graded(grade, _stricter(one, other) if move.merged else one)
+        )
 
 
 def _carry_models(db: Database, old: str, new: str) -> None:
     """As they are stored, since a model of an older algorithm cannot be loaded."""
-    kinds = [fits.ORIGINS.kind, fits.FITS.kind, fits.MONITORS.kind]
-    where = "name = ? AND (kind IN (?, ?, ?) OR kind LIKE 'forecaster %')"
+    kinds = [fits.ORIGINS.kind, fits.FITS.kind, fits.MONITORS.kind, alarms.JUDGEMENTS.kind]
+    where = "name = ? AND (kind IN (?, ?, ?, ?) OR kind LIKE 'forecaster %')"
     for table in ("records", "caches"):
         db.execute(f"DELETE FROM {table} WHERE {where}", (new, *kinds))
         query = f"SELECT id, kind, value FROM {table} WHERE {where}"
@@ -136,9 +139,7 @@ def _carry_models(db: Database, old: str, new: str) -> None:
             rows.insert(db, table, kind, new, rows.bound(row, blob), row=row)
 
 
-def _stricter(one: Limits | None, other: Limits | None) -> Limits | None:
-    if not (one and other):
-        return one or other
+def _stricter(one: Limits, other: Limits) -> Limits:
     pairs = zip(astuple(one), astuple(other), strict=True)
     return Limits(*(min(filter(None, pair), default=None) for pair in pairs))
 

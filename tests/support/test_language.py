@@ -12,9 +12,9 @@ from dam_gui.support import language
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import captioned, listed, prose, speaking, tr
 from dam_gui.support.messages import message
-from dam_gui.workflows.example_compaction import add_compaction_example
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.publishing import report_compaction
+from tools.example_compaction import add_compaction_example
 
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
@@ -74,7 +74,7 @@ def test_an_english_program_writes_a_chinese_report(site, tmp_path, lift):
     text = text_of(tmp_path / "r.pdf")
     assert all(term in text for term in ("干密度", "碾压遍数", "试坑", "校核"))
     words = set(re.findall(r"\b[A-Za-z][a-z]{3,}\b", text))
-    assert words <= {"Workbench", "Ntree", "Mtry", "site", "Core", "Example"}
+    assert words <= {"Workbench", "Ntree", "Mtry", "site", "synthetic"}
     assert steps and not any(CHINESE.search(step.message) for step in steps)
 
 

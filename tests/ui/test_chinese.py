@@ -10,7 +10,7 @@ from dam_gui.ui.languages import choose_language
 from dam_gui.ui.workspace import PAGES
 from dam_gui.workflows.example import create_example
 
-NAMES = {"Workbench", "Ntree", "Mtry", "Veta", "English"}
+NAMES = {"Workbench", "Ntree", "Mtry", "Veta", "English", "synthetic"}
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ from dam_gui.project import Project, alarms, records
 from dam_gui.project.history import Signed
 from dam_gui.project.reviewed import Channel
 from dam_gui.project.series import Proposal
-from dam_gui.settlement.monitoring.limits import Limits
+from dam_gui.settlement.monitoring.limits import Grade, Limits
 from dam_gui.support.errors import InputError
 from dam_gui.tables.options import QuestionError
 from dam_gui.workflows import checking, data_review, hand_entry, point_moves
@@ -195,7 +195,7 @@ def test_a_point_keeps_its_limits_and_files_through_a_rename_or_merge(take, proj
     take(weekly([3], 2))
     point_moves.merge(project, "Q7", "A", ME)
     assert stored(project).groupby("point")["value"].agg(list).to_dict() == {"A": [1, 2, 3, 4]}
-    assert checking.entered_limits(project)["A"] == Limits(value=9, rate=3)
+    assert checking.entered_limits(project)[Grade()]["A"] == Limits(value=9, rate=3)
     point_moves.retire(project, "A", ME)
     with project.read() as db:
         assert records.points(db) == [] and len(records.load(db, "readings")) == 4
@@ -205,7 +205,10 @@ def test_a_point_keeps_its_limits_and_files_through_a_rename_or_merge(take, proj
         data_review.undo(project, entry)
     assert list(stored(project)["point"]) == ["P1", "P1", "P1", "Q7"]
     with project.read() as db:
-        assert alarms.LIMITS.all(db) == {"P1": Limits(value=9), "Q7": Limits(value=20, rate=3)}
+        assert [alarms.limits_of(db, name)[0].limits for name in ("P1", "Q7")] == [
+            Limits(value=9),
+            Limits(value=20, rate=3),
+        ]
 
 
 def test_the_register_comes_back_as_it_was_exported(take, tmp_path):
