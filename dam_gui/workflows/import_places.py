@@ -49,8 +49,9 @@ def lifted(db: Database, table: SheetTable, owner: str, remarks: list[str]) -> p
         owner = dated[0] if dated else f"{owner} ({np.datetime64(first // DAY, 'D')})"
     layers = list(frame["lift"].dropna().unique()) if "lift" in frame else []
     counted = is_cell_export(layout) and layers and not layout.having("lift")[0].chosen
-    # Earlier releases named lifts after the layer, and those stay what they are.
-    if counted and all(map(str.isdigit, layers)) and not any(is_during(n, 0) for n in layers):
+    # A layer's number names its lift only until the count begins again.
+    reused = any(name in spans and not is_during(name, 2 * DAY) for name in layers)
+    if counted and all(map(str.isdigit, layers)) and reused:
         remarks.append(tr("The export's Lift counts layers, so the lift is named after the file."))
         frame = frame.assign(lift=f"{owner} " + frame["lift"] if len(layers) > 1 else owner)
     return with_lift("roller", frame, None, owner)
