@@ -259,7 +259,8 @@ def _known_keys(kind: str, stored: pd.DataFrame, frame: pd.DataFrame) -> NDArray
         known = known[~known.index.duplicated()]
         place = known.reindex(_hashed(frame, fix), fill_value=-1).to_numpy()
         before, now = (
-            f.reindex(columns=["machine"])["machine"].fillna("").to_numpy() for f in (stored, frame)
+            f.reindex(columns=["machine"])["machine"].astype("str").fillna("").to_numpy()
+            for f in (stored, frame)
         )
         alike = (before[place] == "") | (now == "") | (before[place] == now)
         place = np.where(alike & ~np.isin(keys, old), place, -1)
