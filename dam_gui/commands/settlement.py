@@ -122,7 +122,12 @@ def _rates(options: argparse.Namespace) -> None:
     project = open_project(options.project, needing="settlement")
     table = rates_table(project, options.point, options.limit)
     if names := listed(table["point"][table["reached"].isna()]):
-        remark(captioned(names, tr("No validated model gives a date for the latest readings.")))
+        remark(
+            captioned(
+                names,
+                tr("A date needs an end of filling, and a validated model of the latest readings."),
+            )
+        )
     print_frame(table)
 
 

@@ -1,17 +1,18 @@
 """What the construction figures mean, in plain words: for the window and the report alike."""
 
 from dam_gui.presentation.table import Status
+from dam_gui.settlement.construction.cells import LONGEST_GAP
 from dam_gui.settlement.construction.slab import CellCheck, Finding
 from dam_gui.settlement.construction.summary import Construction
 from dam_gui.settlement.forecast.outlook import FURTHEST_YEARS, Reaching
-from dam_gui.support.clock import day_text
+from dam_gui.support.clock import day_text, days_of, now
 from dam_gui.support.language import captioned, listed, mark, tr
 from dam_gui.support.severity import Severity
 
 STAGE_LABELS = {
     "filling": mark("Filling"),
     "pause": mark("Pause"),
-    "rest": mark("Rest after topping out"),
+    "rest": mark("Rest after the last fill"),
     "impoundment": mark("First impoundment"),
     "operation": mark("Operation"),
 }
@@ -26,7 +27,8 @@ _FINDINGS = {
     Finding.UNREAD: mark("Unknown: not read lately"),
     Finding.HOUSE_UNREAD: mark("Unknown: its gauge house was not surveyed lately"),
     Finding.JUMPED: mark("Unknown: its latest reading jumped"),
-    Finding.STUCK: mark("Unknown: its reading never changes"),
+    Finding.STUCK: mark("Unknown: its reading has stopped changing"),
+    Finding.IN_ALARM: mark("Unknown: it has an open alarm"),
 }
 _MOST_NAMED = 12
 
@@ -63,6 +65,8 @@ def slab_reasons(state: Construction) -> list[str]:
             rest=state.criteria.rest,
         )
     ]
+    if (age := float(days_of(now())) - state.day) > LONGEST_GAP:
+        found.append(tr("That is {days:.0f} days ago, and says nothing of today.", days=age))
     for finding in list(Finding)[1:]:
         if names := [check.cell.name for check in state.slab.checks if check.finding is finding]:
             found.append(
@@ -79,7 +83,9 @@ def _some(names: list[str]) -> str:
 
 def _expected(state: Construction) -> str:
     if (ready := state.slab.ready) is None:
-        undated = [c for c in state.slab.counted if c.finding is not Finding.MET and not c.ready]
+        undated = [
+            c for c in state.slab.counted if c.finding.severity is Severity.BAD and not c.ready
+        ]
         return tr(
             "No date can be given for {names}: that needs an end of filling, and a validated "
             "model that was trained by this date and describes the latest readings.",
@@ -106,7 +112,7 @@ def long_term_sentences(state: Construction) -> list[str]:
             tr("It takes the reservoir to be filled to {level:g} m.", level=state.full_level)
         )
     elif not state.complete:
-        found.append(tr("It leaves out the fill and the water that are still to come."))
+        found.append(tr("It takes no fill or water beyond what is recorded or planned."))
     if not state.period:
         return [*found, tr("The hand methods need a period of constant load.")]
     hand = tr(

@@ -100,7 +100,7 @@ def limit_sentence(point: Point, limit: float, reaching: Reaching) -> str:
 def rate_sentence(point: Point, rate: float, reaching: Reaching | None) -> str:
     value = f"{rate:g} {point.unit}"
     if reaching is None:
-        return tr("No validated model describes the latest readings, so no date is given.")
+        return tr("A date needs an end of filling, and a validated model of the latest readings.")
     if reaching.expected is None:
         return tr(
             "Creep does not slow to {rate} a month within {years} years.",

@@ -25,6 +25,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.geometry import Dam
 from dam_gui.support.language import listed, tr
 from dam_gui.workflows import forecasting, points
+from dam_gui.workflows.checking import check_points
 
 # A reservoir within so many metres of the crest is full; one further below it is on another datum.
 _FULL, _DEEPEST = 20, 350
@@ -51,6 +52,11 @@ def construction_of(project: Project, asked: Question) -> Construction | None:
     # A cell of no known section may be in this one, and so counts in each.
     cells = [cell for cell in every if not asked.section or cell.section in ("", asked.section)]
     day = asked.day or max(cell.record.readings.days[-1] // 1 for cell in every)
+    still_open = [
+        a for a in check_points(project).alarms if not (a.acknowledgement or a.is_warning)
+    ]
+    alarmed = {alarm.point for alarm in still_open if alarm.episode.raised < day + 1}
+    cells = [replace(cell, in_alarm=cell.name in alarmed) for cell in cells]
     for plan in plans:
         whole = plan.apply(whole, day, day)
         cells = [replace(c, environment=plan.apply(c.environment, day, day)) for c in cells]

@@ -12,6 +12,7 @@ from dam_gui.settlement.forecast.study import Origin
 from dam_gui.settlement.records.gauge_house import with_gauge_house
 from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.settlement.records.loads import Environment
+from dam_gui.settlement.records.outliers import without_typos
 from dam_gui.settlement.records.record import Record, Siting
 from dam_gui.settlement.records.screening import SPIKE
 from dam_gui.settlement.records.series import Series
@@ -26,10 +27,7 @@ _NAMES_SHOWN = 12
 
 
 def load_environment(db: Database) -> Environment:
-    frame = records.load(db, "environment")
-    return Environment.of(
-        {name: Series.of(frame["date"], frame[name]) for name in LOADS if name in frame}
-    )
+    return Environment.of({name: _load(db, name, "environment", name) for name in LOADS})
 
 
 def load_records(db: Database, names: Sequence[str], environment: Environment) -> dict[str, Record]:
@@ -44,16 +42,14 @@ def load_records(db: Database, names: Sequence[str], environment: Environment) -
         instrument, readings = register.instrument(db, name), load_series(db, name)
         if instrument.gauge_house not in ("", name):
             readings = with_gauge_house(readings, load_series(db, instrument.gauge_house))
-        fill = load_series(db, name, "fill").daily() if name in filled else None
-        rejected = [d for d in series.decisions(db, "readings", name) if not d.accepted]
+        fill = _load(db, "fill", "fill", name).daily() if name in filled else None
         return Record(
             readings,
             Environment(environment.series | {"fill": fill}) if fill else environment,
             days(name, "replacement", "rezeroing"),
             days(name, "earthquake"),
             days(name, "first_filling"),
-            np.ravel([(d.first, d.last) for d in rejected if d.fault == SPIKE])
-            / (1e6 * DAY_SECONDS),
+            _vouched(db, "readings", name),
             _siting(instrument, outline, bool(fill)),
         )
 
@@ -77,6 +73,16 @@ def load_stages(db: Database, environment: Environment, day: float) -> list[Stag
 def place_of(instrument: Instrument) -> Floats | None:
     place = np.array([instrument.chainage, instrument.offset, instrument.elevation], float)
     return place if np.isfinite(place[:2]).any() else None
+
+
+def _load(db: Database, load: str, kind: str, name: str) -> Series:
+    return without_typos(load, load_series(db, name, kind), _vouched(db, kind, name))
+
+
+def _vouched(db: Database, kind: str, name: str) -> Floats:
+    """The spikes that the engineer has rejected, as `Record.vouched`."""
+    real = [d for d in series.decisions(db, kind, name) if d.fault == SPIKE and not d.accepted]
+    return np.array([day / (1e6 * DAY_SECONDS) for d in real for day in (d.first, d.last)])
 
 
 def _siting(instrument: Instrument, outline: Outline | None, own_fill: bool) -> Siting:

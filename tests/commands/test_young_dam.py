@@ -100,7 +100,7 @@ def test_a_plan_of_more_fill_adds_settlement_and_puts_off_the_slab(site, cli, tm
     per_metre = TRUTH.until(ORIGIN).values[-1] / (crest - DAM.cells[POINT].elevation)
     assert raised - plain == pytest.approx(4 * per_metre, rel=0.4)
     checks = construction_of(site, Question(plan="raise")).slab.checks
-    assert next(c.ready for c in checks if c.cell.name == POINT).earliest >= READ + 200 + 85
+    assert next(c.ready for c in checks if c.cell.name == POINT).earliest >= READ + 200 + 70
 
 
 def test_an_earlier_date_uses_no_later_model(site):

@@ -97,7 +97,7 @@ def prepare(scratch: Path) -> None:
     dates = pd.date_range("2020-01-01", periods=len(age), freq="MS")
     import_frame(project, "readings", pd.DataFrame({"date": dates, **points}), "simulated")
     # Trained here as well, so that the workers inherit what training loads.
-    _, taught, _ = fitting._records(project, ["T0"], np.inf)
+    _, taught, _ = fitting.records_to_learn(project, ["T0"], None, np.inf)
     fitting._train(fitting._Task("T0", taught["T0"], None, BRIEF, 0), silent)
     fitting.fit_points(project, ["T0"], None, BRIEF)
     project.save_copy(scratch / "warm.damproj")

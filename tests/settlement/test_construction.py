@@ -88,6 +88,13 @@ def test_monthly_rates_are_not_measured_across_a_gap_or_a_new_datum():
         (cell(creeping(1)[:-5], DAYS[:-5]), RESTED, Finding.UNREAD),
         (cell(creeping(1)[-4:], DAYS[-4:]), RESTED, Finding.NO_RATE),
         (cell(creeping(1) + 80 * (DAYS == 1300)), RESTED, Finding.JUMPED),
+        (cell(creeping(1), in_alarm=True), RESTED, Finding.IN_ALARM),
+        (
+            cell(np.where(DAYS < 1230, creeping(15) + 4 * WOBBLE, 110 + WOBBLE / 4)),
+            RESTED,
+            Finding.STUCK,
+        ),
+        (cell(creeping(8)[:-3], np.r_[DAYS[:-4], 1300]), RESTED, Finding.NO_RATE),
         (cell(creeping(20).clip(max=90)), RESTED, Finding.STUCK),
         (cell(creeping(1), house=line((1000, 0), (1200, 9))), RESTED, Finding.HOUSE_UNREAD),
     ],

@@ -224,15 +224,16 @@ def test_a_limit_and_the_monthly_review(user, example, tmp_path):
         user.dialog.table.setItem(0, 0, QTableWidgetItem(text))
         user.click(user.dialog.save_button)
         assert cause in user.dialog.banner.text()
-    user.dialog.table.setItem(0, 0, QTableWidgetItem("300"))
+    user.dialog.table.setItem(0, 0, QTableWidgetItem(""))
+    user.dialog.table.setItem(1, 0, QTableWidgetItem("100"))
     user.click(user.dialog.save_button)
-    (tmp_path / "january.csv").write_text("date,CS-1\n2024-01-08,301\n", "utf-8")
+    (tmp_path / "january.csv").write_text("date,CS-1\n2024-01-08,101\n", "utf-8")
     user.click(page.monthly_button)
     user.dialog.files["readings"].setText(str(tmp_path / "january.csv"))
     user.will_choose(tmp_path / "january.pdf")
     user.click(user.dialog.save_button)
     cover = " ".join(PdfReader(tmp_path / "january.pdf").pages[0].extract_text().split())
-    assert "CS-1: The reading, 301, is past the limit of 300." in cover
+    assert "CS-1: The reading, 101, is past the limit of 100." in cover
     assert "Points in alarm: 2" in page.summary.text()
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from dam_gui.presentation.safety_tables import counts_sentence
 from dam_gui.project import Project
 from dam_gui.project.reviewed import Channel
+from dam_gui.settlement.construction.question import Question
 from dam_gui.settlement.monitoring.alarms import Acknowledgement
 from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.monitoring.status import Status
@@ -19,6 +20,7 @@ from dam_gui.settlement.simulate import START, Behaviour, simulate_environment, 
 from dam_gui.support.clock import MONTH, YEAR, dates_of
 from dam_gui.support.progress import silent
 from dam_gui.workflows import checking, data_review, fitting
+from dam_gui.workflows.construction import construction_of
 from dam_gui.workflows.forecasting import study_point
 from tests.settlement.conftest import BRIEF
 from tools.simulated_sites import add_series
@@ -216,3 +218,37 @@ def test_no_order_of_work_gives_a_green_cover_over_a_large_movement(
         else:
             (state if step == "check" else fit)(own)
     assert state(own).status is Status.ALARM
+
+
+def test_a_mistyped_fill_neither_excuses_a_movement_nor_hides_later_filling(project):
+    read = READ.until(START + 700)
+    fill = np.interp(read.days, START + np.array([0, 200, 640, 670]), [100, 160, 160, 165])
+    fill[70] += 100
+    add_series(project, "environment", {"fill": Series(read.days, fill)})
+    add(project, START - 1, START + 700, lambda days: 100 * (days >= read.days[70]))
+    assert state(project).open_alarms[0].episode.raised == read.days[70]
+    assert construction_of(project, Question()).slab.checks[0].rest.months == pytest.approx(
+        1, abs=0.2
+    )
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        (lambda days: 40 * (days - START) / MONTH, "is not slowing"),
+        (lambda days: (days > END - 70) * (READ.values[-11] - READ.values), "may be stuck"),
+    ],
+)
+def test_what_has_always_been_fast_or_has_gone_still_is_watched(project, fault, words):
+    add(project, START - 1, END, fault)
+    assert state(project).status is Status.WATCH and words in str(state(project).reasons[0])
+
+
+def test_an_alarm_that_a_later_fill_survey_explains_says_so(project):
+    days = READ.days[:90]
+    fill = Series(days, np.interp(days, START + np.array([0, 200, 560, 630]), [100, 160, 160, 181]))
+    add_series(project, "readings", {"P": Series(days, READ.values[:90] + 9 * fill.values)})
+    add_series(project, "environment", {"fill": fill.until(START + 555)})
+    assert not state(project).open_alarms[0].explained
+    add_series(project, "environment", {"fill": fill})
+    assert "would not be raised" in str(state(project).open_alarms[0].reasons[0])

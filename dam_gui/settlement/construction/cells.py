@@ -37,6 +37,7 @@ class Cell:
     """The surveys of its gauge house, if it is read against one."""
     fit: Fit | None
     """None unless it is current, and knows nothing after the day in question."""
+    in_alarm: bool = False
 
     @cached_property
     def sound(self) -> Series:
@@ -62,8 +63,9 @@ def monthly_rates(readings: Series, resets: Floats, count: int = 3) -> Floats:
     ends = readings.days[-1] - RATE_DAYS * np.arange(count + 1.0)[::-1]
     before = readings.days[np.maximum(np.searchsorted(readings.days, ends, "right") - 1, 0)]
     after = readings.days[np.searchsorted(readings.days, ends)]
+    longest = np.clip(3 * readings[-30:].spacing, 21, LONGEST_GAP)
     values = np.interp(ends, readings.days, readings.values, np.nan)
-    rates = np.diff(np.where(after - before > LONGEST_GAP, np.nan, values))
+    rates = np.diff(np.where(after - before > longest, np.nan, values))
     reset = (resets[:, None] // 1 > before[:-1]) & (resets[:, None] // 1 <= after[1:])
     return np.where(reset.any(axis=0), np.nan, rates)
 

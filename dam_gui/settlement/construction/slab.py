@@ -11,6 +11,7 @@ from msgspec import Meta
 from dam_gui.settlement.construction.cells import LONGEST_GAP, Cell, monthly_rates
 from dam_gui.settlement.forecast.outlook import Reaching
 from dam_gui.settlement.forecast.slowing import RATE_DAYS
+from dam_gui.settlement.records.outliers import stuck_since
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.records.stages import fill_periods
 from dam_gui.support.arrays import Floats
@@ -39,6 +40,7 @@ class Finding(Enum):
     HOUSE_UNREAD = "house unread"
     JUMPED = "jumped"
     STUCK = "stuck"
+    IN_ALARM = "in alarm"
 
     @property
     def severity(self) -> Severity:
@@ -86,8 +88,8 @@ class SlabCheck:
 
     @property
     def ready(self) -> Reaching | None:
-        """That of the last cell; None unless each that is still awaited has a date."""
-        awaited = [check.ready for check in self.counted if check.finding is not Finding.MET]
+        """That of the last cell; None unless each that falls short has a date."""
+        awaited = [check.ready for check in self.counted if check.finding.severity is Severity.BAD]
         dated = [ready for ready in awaited if ready]
         if not dated or len(dated) < len(awaited):
             return None
@@ -128,7 +130,7 @@ def _finding(
     cell: Cell, rates: Floats, rest: Rest | None, criteria: Criteria, day: float
 ) -> Finding:
     read, house = cell.record.readings.daily(), cell.house
-    lately = read.after(read.days[-1] - 3 * RATE_DAYS).values
+    lately = read.after(read.days[-1] - 2 * RATE_DAYS).values
     faults = {
         Finding.LEFT_OUT: cell.name in criteria.left_out,
         Finding.UNREAD: day - read.days[-1] > RATE_DAYS,
@@ -138,9 +140,10 @@ def _finding(
         Finding.HOUSE_UNREAD: house is not None
         and (len(house) < 2 or day - house.days[-1] > LONGEST_GAP),
         Finding.NO_RATE: np.isnan(rates[-2:]).any(),
-        Finding.STUCK: len(lately) > 2 and not np.ptp(lately),
+        Finding.STUCK: (len(lately) > 2 and not np.ptp(lately)) or stuck_since(read) is not None,
         # One month's rate is as noisy as two readings, so the month before must bear it out.
         Finding.UNCONFIRMED: np.abs(rates[-2:]).mean() > criteria.rate,
         Finding.NO_FILL: rest is None,
+        Finding.IN_ALARM: cell.in_alarm,
     }
     return next((finding for finding, holds in faults.items() if holds), Finding.MET)

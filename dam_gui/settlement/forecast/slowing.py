@@ -12,6 +12,7 @@ from dam_gui.settlement.models.fill_creep.model import FillCreep
 from dam_gui.settlement.models.training import total
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.records.stages import fill_periods
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import YEAR
 
@@ -19,6 +20,7 @@ RATE_DAYS = 30
 # Of a rate, for the models that state no doubt of their own.
 _USUAL_DOUBT = 0.15
 _MOST_OUTRUN = 3.0
+_STILL_FILLING = 21
 
 
 def rate_reached(
@@ -26,12 +28,15 @@ def rate_reached(
 ) -> Reaching | None:
     """The day from which the movement in 30 days stays within `limit`; it may be past.
 
-    None where no validated model describes the latest of the `sound` readings. Fill that is planned
-    counts, but no later rise of the reservoir: the slab comes first.
+    None where no validated model describes the latest of the `sound` readings, or filling goes on
+    with no planned end. Fill that is planned counts,
+    but no later rise of the reservoir: the slab comes first.
     """
-    if not fit.has_skill:
+    now, fill = float(sound.days[-1]), environment.series.get("fill", Series.of())
+    rises = [end for _, end in fill_periods(fill)]
+    unplanned = rises and now - _STILL_FILLING < rises[-1] <= fill.days[-1] <= now
+    if not fit.has_skill or unplanned:
         return None
-    now = float(sound.days[-1])
     if fit.young and (level := environment.series.get("level")):
         held = level.until(now) or level[:1]
         environment = replace(environment, series=environment.series | {"level": held})

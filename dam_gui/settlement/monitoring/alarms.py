@@ -65,6 +65,8 @@ class Alarm:
     """Its last reading when it was acknowledged."""
     outgrown: tuple[Acknowledgement, ...] = ()
     """Earlier acknowledgements, after each of which it grew and was opened again."""
+    explained: bool = False
+    """Whether its readings pass their test with the data as it now is, such as a later survey."""
 
     @property
     def is_warning(self) -> bool:
@@ -86,7 +88,7 @@ class Alarm:
         if self.outgrown and not self.acknowledgement:
             seen = self.outgrown[-1]
             now.insert(0, message("alarm.reopened", name=seen.by, date=seen.on.isoformat()))
-        return tuple(now)
+        return (*[message("alarm.explained")] * (self.explained and not self.acknowledgement), *now)
 
 
 def merged(known: Sequence[Alarm], found: Mapping[str, Sequence[Found]]) -> list[Alarm]:
@@ -99,9 +101,10 @@ def merged(known: Sequence[Alarm], found: Mapping[str, Sequence[Found]]) -> list
     kept: dict[str, list[Alarm]] = defaultdict(list)
     for alarm in known:
         now = found.get(alarm.point, [Found(alarm.episode)])
-        late = any(new.meets(alarm.episode) for new in now)
-        if alarm.episode.kind != "overdue" or alarm.acknowledgement or late:
-            kept[alarm.point].append(alarm)
+        again = any(new.meets(alarm.episode) for new in now)
+        if alarm.episode.kind != "overdue" or alarm.acknowledgement or again:
+            explained = alarm.episode.kind == "movement" and not again
+            kept[alarm.point].append(replace(alarm, explained=explained))
     for point, episodes in found.items():
         own = kept[point]
         for new in episodes:

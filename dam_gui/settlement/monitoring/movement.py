@@ -11,8 +11,9 @@ from functools import cached_property
 
 import numpy as np
 
-from dam_gui.settlement.monitoring.windows import WINDOWS, Window, scatter
+from dam_gui.settlement.monitoring.windows import WINDOWS, Window
 from dam_gui.settlement.records.record import Record
+from dam_gui.settlement.records.scatter import scatter
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.clock import YEAR
@@ -26,6 +27,8 @@ _LOAD_ACTS = 21
 _SOFTEST, _DOUBLING_RISE = 150.0, 60.0
 _NEIGHBOURS_DIFFER = 3.0
 _MOST_RUNS = 40
+_FAST = 8.0
+"""mm a month."""
 
 
 @dataclass(frozen=True)
@@ -89,6 +92,9 @@ class Track:
         days = self.read.days
         return self.load(name, days) - self.load(name, days[window.start] - _LOAD_ACTS)
 
+    def loaded(self, window: Window) -> Mask:
+        return (self.added("fill", window) > 0.3) | (self.added("level", window) > 5)
+
     @cached_property
     def excesses(self) -> list[Floats]:
         return [np.where(w.usable, w.excess(self.values), np.nan) for w in self.windows]
@@ -139,8 +145,8 @@ def _allowed(track: Track, values: Floats, wettings: list[Floats]) -> Floats:
     cover = track.load("fill", days) - track.load("fill", days[:1])
     level, before, found = track.load("level", days, highest=False), np.zeros(len(days)), []
     for window, wetting in zip(track.windows, wettings, strict=True):
-        filled, (_, rate, span) = track.added("fill", window), window.movements(values)
-        quiet = window.usable & (filled <= 0.3) & (track.added("level", window) <= 5)
+        _, rate, span = window.movements(values)
+        quiet = window.usable & ~track.loaded(window)
         own = window.most_before(np.abs(window.excess(values)) * quiet, 3 * YEAR)
         swing = np.abs(window.excess(level)) * quiet
         own *= np.maximum(swing / np.maximum(window.most_before(swing, 3 * YEAR), 1), 1)
@@ -206,7 +212,9 @@ def _follow(
     # Only a rate in the same direction is carried on: stopping is no fault.
     ahead = values - rate[first] * (rate[first] * way > 0) * (days - days[start])
     lasting = track.windows[max(number, 1)]
-    margin = np.minimum(allowed[max(number, 1)], 10 * allowed[number]) / 2
+    # Its new rate must not come to excuse itself: only new load widens what is allowed.
+    usual = np.minimum(allowed[max(number, 1)], 10 * allowed[number])
+    margin = np.where(track.loaded(lasting), usual, np.minimum(usual, usual[first])) / 2
     calm = (way * lasting.movements(ahead)[0] <= margin) & (np.arange(len(days)) > first)
     last = int(calm.argmax()) - 1 if calm.any() else len(days) - 1
     sizes = ahead[start : last + 1] - ahead[start]
@@ -221,6 +229,17 @@ def _follow(
         float(abs(moved[first] - excess) + allowed[number, first]),
         sizes[onset:] - sizes[onset],
     )
+
+
+def unslowing_rate(track: Track) -> float | None:
+    """The movement a month, where it is fast and has not slowed in half a year without new load.
+    A point that always moved so would otherwise never be noticed."""
+    quarter = track.windows[2]
+    if not quarter.usable[-1] or track.loaded(quarter)[[quarter.start[-1], -1]].any():
+        return None
+    moved, rate, span = (own[-1] for own in quarter.movements(track.values))
+    fast = abs(moved) > max(_FAST * span / 30 + 3 * track.noise[-1], 0.9 * abs(rate * span))
+    return float(30 * moved / span) if fast else None
 
 
 def failure_day(read: Series, run: Run) -> float | None:

@@ -142,8 +142,7 @@ def diagnosis(along: Mapping[str, float]) -> Message:
 def unlike(track: Track, others: Mapping[str, Track], unit: str) -> Message | None:
     """Whether, with no load added, it has lately moved many times as far as any of them."""
     quarter, today = track.windows[2], track.read.days[-1:]
-    loaded = track.added("fill", quarter)[-1] > 0.3 or track.added("level", quarter)[-1] > 5
-    if loaded or not quarter.start[-1]:
+    if track.loaded(quarter)[-1] or not quarter.start[-1]:
         return None
     theirs = {
         name: float(other.at(other.windows[2].movements(other.values)[0], today)[0])

@@ -8,7 +8,7 @@ import numpy as np
 from dam_gui.settlement.monitoring import neighbours
 from dam_gui.settlement.monitoring.alarms import Episode, Found
 from dam_gui.settlement.monitoring.limits import breaches, overdue
-from dam_gui.settlement.monitoring.monitor import Judged, Monitor, judge
+from dam_gui.settlement.monitoring.monitor import WATCH, Judged, Monitor, judge
 from dam_gui.settlement.monitoring.movement import Track, examine
 from dam_gui.settlement.monitoring.neighbours import Neighbourhood
 from dam_gui.settlement.monitoring.sheet import Sheet
@@ -73,10 +73,12 @@ def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
     judged = _judge_all(sheets, monitors, loads_of)
     places = {name: s.point.place for name, s in sheets.items() if s.point.place is not None}
     around = neighbours.neighbourhoods({n: m.innovations for n, m in monitors.items()}, places)
+    near = {name: neighbours.nearby(name, list(sheets), places, _NEARBY) for name in sheets}
+    tests = {
+        n: examine(s.track, [sheets[other].track for other in near[n]]) for n, s in sheets.items()
+    }
     for name, sheet in sheets.items():
-        near = neighbours.nearby(name, list(sheets), places, _NEARBY)
-        tracks = {other: sheets[other].track for other in near}
-        tested = examine(sheet.track, list(tracks.values()))
+        tracks, tested = {other: sheets[other].track for other in near[name]}, tests[name]
         sheet.begin(tested, None if name in monitors else _why_no_model(sheet.point))
         close = dict(list(tracks.items())[:4])
         if own := judged.get(name):
@@ -89,11 +91,20 @@ def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
         for run in tested.runs:
             first, last = sheet.track.read.days[[run.onset, run.first]]
             along = neighbours.moved_along(close, first, last, run.sizes[run.first - run.onset])
+            for other, track in close.items():  # which may have been moving for longer
+                spans = [
+                    track.read.days[[r.onset, r.last]]
+                    for r in tests[other].runs
+                    if r.moved * run.moved > 0
+                ]
+                if any(start <= last and first < end for start, end in spans):
+                    along[other] = WATCH
             sheet.by_movement(run, neighbours.diagnosis(along) if close else None)
-        if sheet.point.quantity == "settlement" and name in places:
-            placed = {other: track for other, track in tracks.items() if other in places}
-            if why := neighbours.unlike(sheet.track, placed, sheet.point.unit):
-                sheet.mark([int(sheet.dated.sum()) - 1], Status.WATCH, why)
+        placed = {other: track for other, track in tracks.items() if other in places}
+        comparable = sheet.point.quantity == "settlement" and name in places
+        sheet.by_habit(
+            neighbours.unlike(sheet.track, placed, sheet.point.unit) if comparable else None
+        )
         sheet.by_dates_and_spikes()
         nearest = neighbours.nearest(name, places, 1) or (
             around[name].names if name in around else ()

@@ -12,11 +12,11 @@ from dam_gui.settlement.models.training import total
 from dam_gui.settlement.monitoring.alarms import Episode, Found
 from dam_gui.settlement.monitoring.limits import Breach
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH, Judged, Monitor, alarm_runs
-from dam_gui.settlement.monitoring.movement import Run, Tested, Track, failure_day
+from dam_gui.settlement.monitoring.movement import Run, Tested, Track, failure_day, unslowing_rate
 from dam_gui.settlement.monitoring.status import Status
 from dam_gui.settlement.monitoring.watched import Judgements, Reviewed, Watched
 from dam_gui.settlement.records.loads import Loads
-from dam_gui.settlement.records.outliers import spikes
+from dam_gui.settlement.records.outliers import spikes, stuck_since
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.clock import MONTH, YEAR, day_text
@@ -132,6 +132,17 @@ class Sheet:
         )
         sizes = Series(read.days[run.onset : run.last + 1], run.sizes)
         self.found.append(Found(episode, sizes, 3 * float(self.track.noise[run.onset])))
+
+    def by_habit(self, unlike: Message | None) -> None:
+        """What is no change, and yet not as it should be."""
+        read, last = self.track.read, [int(self.dated.sum()) - 1]
+        if unlike:
+            self.mark(last, Status.WATCH, unlike)
+        if self.point.quantity == "settlement" and (rate := unslowing_rate(self.track)):
+            self.mark(last, Status.WATCH, message("reading.unslowing", rate=rate))
+        if (first := stuck_since(read)) is not None:
+            why = message("reading.stuck", date=day_text(read.days[first]))
+            self.mark(last, Status.WATCH, why)
 
     def by_dates_and_spikes(self) -> None:
         for rows in _runs(~self.dated):

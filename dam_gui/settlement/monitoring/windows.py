@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from scipy.ndimage import maximum_filter1d
 
 from dam_gui.support.arrays import Floats, Ints, Mask
 
 WINDOWS = (0, 30, 90, 365)
 """Days; 0 is from the reading before."""
-_LEAST_BASELINE, _FEWEST_BEFORE, _SCATTER_READINGS = 40, 4, 60
+_LEAST_BASELINE, _FEWEST_BEFORE = 40, 4
 
 
 @dataclass(frozen=True)
@@ -64,16 +63,3 @@ class Window:
         count = int(days / max(np.median(np.diff(self.days[:100])), 1)) + 1
         running = maximum_filter1d(sizes, count, mode="constant", origin=(count - 1) // 2)
         return np.asarray(running[self.start])
-
-
-def scatter(days: Floats, values: Floats) -> Floats:
-    """The standard deviation of each reading, from those before it alone. It is widened while
-    they are few, and is never below the last digit that was recorded."""
-    waits = np.diff(days)
-    line = (values[:-2] * waits[1:] + values[2:] * waits[:-1]) / (waits[1:] + waits[:-1])
-    off = pd.Series(np.r_[[np.nan] * 3, np.abs(values[1:-1] - line)][: len(days)])
-    # A normal error's 70 % quantile, widened by that of the line.
-    usual = off.rolling(_SCATTER_READINGS, 1).quantile(0.7).fillna(0).to_numpy() / (1.036 * 1.22)
-    digit = next((10.0**-n for n in range(5) if np.allclose(values, values.round(n), 0, 1e-9)), 0)
-    few = 1 + 8 / np.clip(np.arange(len(days)) - 2, 1, _SCATTER_READINGS)
-    return np.asarray(np.maximum(usual * few, max(digit / 2, 1e-4)))

@@ -12,7 +12,7 @@ from dam_gui.support.messages import words
 
 STAGES = ("filling", "pause", "rest", "impoundment", "operation")
 """A rest is the pause that follows topping out."""
-_SURVEY_ERROR = 0.3
+_SURVEY_ERROR, _DUG_OUT = 0.3, 2.0
 _SHORTEST_PAUSE = 21
 _LEAST_IMPOUNDMENT = 15.0
 BELOW_CREST = 3.0
@@ -65,6 +65,8 @@ def fill_periods(fill: Series) -> list[tuple[float, float]]:
             joined = periods and before - periods[-1][1] < _SHORTEST_PAUSE
             periods.append((periods.pop()[0] if joined else float(before), float(day)))
             top = height
+        elif height < top - _DUG_OUT:
+            top = height
     return periods
 
 
@@ -94,8 +96,8 @@ def find_stages(fill: Series, level: Series, crest: float | None = None) -> list
     stages += [Stage("pause", a[1], b[0]) for a, b in pairwise(periods)]
     if periods:
         end, topped = periods[-1][1], crest is None or fill.values.max() >= crest - BELOW_CREST
-        # A fill that was still rising at its last survey may have gone on since.
-        if end >= fill.days[-1] and not (crest and topped):
+        # A fill that was rising until near its last survey may have gone on since.
+        if fill.days[-1] - end < _SHORTEST_PAUSE and not (crest and topped):
             stages[len(periods) - 1] = Stage("filling", periods[-1][0])
         else:
             wetted = impoundment[0] if impoundment and impoundment[0] >= end else None
