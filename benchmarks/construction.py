@@ -60,6 +60,7 @@ def simulated(seed: int) -> list[dict[str, object]]:
                 fast = truth.days[30:][truth.values[30:] - truth.values[:-30] > 5]
                 if stage == "at rest" and origin < (true := fast.max() + 1) < truth.days[-1]:
                     told = rate_reached(fit, record.environment, fit.readings, 5)
+                    row["days ahead"] = true - origin
                     row["days off"] = (
                         abs(told.expected - true) if told and told.expected else np.inf
                     )
@@ -109,12 +110,13 @@ def main() -> None:
     if "law" in table:
         print(table.pivot_table("covered", "law", "stage").round(2))
         print(table.pivot_table("ratio", "law", "stage", geometric_mean).round(2))
-        dated = table.dropna(subset="days off")
-        print(
-            f"Slab dates of {len(dated)} cells: a median of {dated['days off'].median():.0f} days "
-            f"off, {(dated['days off'] <= 45).mean():.0%} within 45 days, and "
-            f"{dated['in range'].mean():.0%} within the stated range"
-        )
+        for days in (210, 300):
+            dated = table[table["days ahead"] <= days]
+            print(
+                f"Slab dates up to {days} days ahead, {len(dated)} cells: a median of "
+                f"{dated['days off'].median():.0f} days off, {(dated['days off'] <= 45).mean():.0%} "
+                f"within 45 days, and {dated['in range'].mean():.0%} within the stated range"
+            )
 
 
 if __name__ == "__main__":

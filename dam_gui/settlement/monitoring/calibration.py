@@ -75,7 +75,7 @@ def calibrate_monitor(
     parts = model.parts(data.loads, data.readings.days)
     monitor = Monitor(
         model,
-        1.0 if record.young and inflation < 1 else max(inflation, 0.8),
+        max(inflation, 1.15 if record.young else 0.8),
         float(stdtrit(len(errors) + 2, 0.975)),
         _within_day(record.readings),
         _needed_loads(final, data, _rms(errors)),

@@ -140,7 +140,8 @@ def examine(track: Track, neighbours: Sequence[Track]) -> Tested:
 def _allowed(track: Track, values: Floats, wettings: list[Floats]) -> Floats:
     """(windows, readings); infinite where a window cannot be used."""
     days, month = track.read.days, track.windows[1]
-    filled = track.added("fill", month)
+    tops = month.mean(track.load("fill", days))
+    filled = tops - tops[month.start]
     shown = np.where(filled > 1, np.abs(month.movements(values)[0]) / np.maximum(filled, 1), 0)
     cover = track.load("fill", days) - track.load("fill", days[:1])
     level, before, found = track.load("level", days, highest=False), np.zeros(len(days)), []
@@ -160,7 +161,7 @@ def _allowed(track: Track, values: Floats, wettings: list[Floats]) -> Floats:
         softness = np.where(cover[window.start] < 5, np.maximum(softness, _SOFTEST), softness)
         allowed = np.maximum(_NOISE * noise, _BEFORE * np.sqrt(first_year) * before)
         allowed += _RATE_VARIES * first_year * np.abs(rate * span) + wetting
-        allowed += np.maximum(1.6 * softness * _fill_in(track, window) - np.abs(rate * span), 0)
+        allowed += np.maximum(1.3 * softness * _fill_in(track, window) - np.abs(rate * span), 0)
         found.append(np.where(quiet if window.length >= 365 else window.usable, allowed, np.inf))
     return np.array(found)
 

@@ -16,7 +16,7 @@ _MOST = 4
 _FEWEST_SHARED = 12
 _ALIKE = 0.3
 _MOVED = 2.0
-_UNLIKE = 5
+_UNLIKE, _GROSS = 5, 10
 # Readings this many days apart may belong to one round of the dam.
 _SAME_ROUND = 3
 
@@ -104,7 +104,9 @@ def departures_beside(own: Judged, around: Neighbourhood, judged: Mapping[str, J
     slowly = _beside(own, around, judged, lambda other: other.departure, _SAME_ROUND)
     direction = np.where(around.covariance[0, 1:] < -_ALIKE, -1, 1)
     along = np.where(own.sudden[:, None], at_once, slowly)
-    return np.asarray(along * direction * np.sign(own.departure)[:, None])
+    # A neighbour's slight departure does not vouch for a gross one.
+    share = np.sign(own.departure) * _GROSS / np.maximum(np.abs(own.departure), _GROSS)
+    return np.asarray(along * direction * share[:, None])
 
 
 def moved_along(
