@@ -114,7 +114,8 @@ def main() -> None:
             dated = table[table["days ahead"] <= days]
             print(
                 f"Slab dates up to {days} days ahead, {len(dated)} cells: a median of "
-                f"{dated['days off'].median():.0f} days off, {(dated['days off'] <= 45).mean():.0%} "
+                f"{dated['days off'].median():.0f} days off, "
+                f"{(dated['days off'] <= 45).mean():.0%} "
                 f"within 45 days, and {dated['in range'].mean():.0%} within the stated range"
             )
 

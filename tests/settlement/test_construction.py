@@ -154,3 +154,8 @@ def test_chainages_that_lie_together_are_one_section():
         "",
         "0+245",
     ]
+
+
+def test_a_new_highest_level_after_years_does_not_make_a_dam_young_again():
+    level = line((1000, 5), (1300, 90), (4000, 90), (4100, 94), (4200, 90))
+    assert not Record(level, Environment({"level": level})).staged().young

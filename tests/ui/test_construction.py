@@ -59,11 +59,11 @@ def test_criteria_and_stages_change_the_verdict(user, example):
     )
     user.click(page.criteria_button)
     user.dialog.boxes["rate"].setValue(40)
-    user.dialog.left_out.item(0).setCheckState(Qt.CheckState.Checked)
+    user.dialog.left_out.item(2).setCheckState(Qt.CheckState.Checked)
     user.click(user.dialog.save_button)
     assert (
         "slab are met" in page.slab.verdict.text()
-        and "engineer (ES1-1)" in page.slab.verdict.text()
+        and "engineer (ES1-3)" in page.slab.verdict.text()
     )
     user.click(page.stages_button)
     user.dialog.rows[-1][1].setDate(QDate(2024, 7, 1))

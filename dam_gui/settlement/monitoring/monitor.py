@@ -22,7 +22,7 @@ from dam_gui.support.messages import Message, message
 WATCH, ALARM = 3.0, 4.0
 # Tests of a slow drift overlap, so far fewer pass a level by chance. These standard deviations of
 # one count as those beneath them.
-_DRIFT_SCALE = (0, 2.8, 3.35, 1e9), (0, 2.8, ALARM, 1e9)
+_DRIFT_SCALE = (0, 2.9, 3.2, 1e9), (0, 2.9, ALARM, 1e9)
 _SUDDEN_RUN = 3
 _MOST_FOLLOWED = 12
 

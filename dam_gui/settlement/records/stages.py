@@ -14,7 +14,7 @@ STAGES = ("filling", "pause", "rest", "impoundment", "operation")
 """A rest is the pause that follows topping out."""
 _SURVEY_ERROR, _DUG_OUT = 0.3, 2.0
 _SHORTEST_PAUSE = 21
-_LEAST_IMPOUNDMENT = 15.0
+_LEAST_IMPOUNDMENT, _STANDS = 15.0, 120
 BELOW_CREST = 3.0
 """Metres: a parapet wall is built after topping out."""
 
@@ -75,7 +75,9 @@ def first_impoundment(level: Series) -> tuple[float, float] | None:
     if not len(level) or (rise := np.ptp(level.values)) < _LEAST_IMPOUNDMENT:
         return None
     highest, lowest = np.maximum.accumulate(level.values), level.values.min()
-    full = int(np.argmax(highest >= highest[-1] - 0.02 * rise))
+    # It is full once it stands near the top for a while: a wet year's new record is no impoundment.
+    later = np.interp(level.days + _STANDS, level.days, highest)
+    full = int(np.argmax((highest >= highest[-1] - rise / 4) & (later - highest <= 0.02 * rise)))
     half = int(np.argmax(highest >= lowest + rise / 2))
     # A reservoir in operation comes down again, or has been up before.
     if level.values[0] > lowest + rise / 4 or level.values[half:].min() < lowest + rise / 3:
