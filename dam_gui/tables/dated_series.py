@@ -19,9 +19,9 @@ from dam_gui.tables.layout.headers import entry_of
 from dam_gui.tables.measures import sample_of, take_stated_units, values_of
 from dam_gui.tables.options import AMOUNTS, REPEATS, SENSES
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import key_of
+from dam_gui.tables.parsing.cells import key_of, text_of
 from dam_gui.tables.parsing.dates import NONE
-from dam_gui.tables.parsing.statements import stated_sense
+from dam_gui.tables.parsing.statements import is_upstream_positive, names_side, stated_sense
 from dam_gui.tables.row_filter import RowFilter
 
 Earlier = Callable[[str, str], Floats]
@@ -89,6 +89,9 @@ class _Assembler:
     def _take(self, column: SheetColumn) -> None:
         kind = self.layout.kind
         form = self._form(column) if kind.instruments else ""
+        if kind.name == "fill" and self.layout.options.amounts == "increments":
+            cause = tr("increments of fill are not added up. Import the total height or elevation.")
+            raise self.layout.question(cause, 0, column, "", {})
         if form == "elevation" and not (column.unit or self.data.parsed.units.get(column.index)):
             column.unit = "m"
             self.data.assumed.append(tr("Elevations with no unit were taken as metres."))
@@ -321,7 +324,13 @@ class _Assembler:
                 )
         headings = column.title, " ".join([*layout.preamble[:3], layout.sheet.name])
         sense = sense if unit == "mm" else ""
-        return PointFacts(name, unit, sense, entry_of(facts), headings, form == "increment")
+        entry = entry_of(facts)
+        if isinstance(offset := entry.get("offset"), float):
+            labels = map(text_of, layout.sheet.cells[layout.header_rows, :20].ravel())
+            sided = names_side(facts.get("offset") or facts.get("chainage", ""))
+            if not sided and is_upstream_positive([*labels, *self.notes]):
+                entry["offset"] = 0.0 - offset
+        return PointFacts(name, unit, sense, entry, headings, form == "increment")
 
 
 def _long(parts: _Parts) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from dam_gui.tables.layout.roles import EXTRA
 from dam_gui.tables.options import ALL_COLUMNS, TEXTS, QuestionError
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import NO_READING, annotated, plain
-from dam_gui.tables.parsing.statements import stated_units
+from dam_gui.tables.parsing.statements import is_upstream_positive, names_side, stated_units
 from dam_gui.tables.row_filter import RowFilter
 
 _DENSITIES = ("dry_density", "wet_density")
@@ -43,7 +43,44 @@ def values_of(
     _blank(data, "sentinel", numbers, codes, column)
     numbers = _converted(data, column, numbers)
     _check_range(data, column, numbers)
+    if column.role == "level":
+        _check_whole(data, column, numbers)
+    if column.role == "offset" and is_upstream_positive([column.title, *data.notes()]):
+        return _downstream(data, column, numbers)
     return numbers
+
+
+def _downstream(data: RowFilter, column: SheetColumn, numbers: Floats) -> Floats:
+    """Offsets that count upstream as positive. Those that name their side are right already."""
+    sided = {
+        names_side(t)
+        for t in data.layout.texts(column)
+        if t.strip("0.") and len(t) < 20 and any(map(str.isdigit, t))
+    }
+    if len(sided) > 1:
+        cause = tr("some offsets name their side and others have a sign. Write them all one way.")
+        raise data.layout.question(cause, 0, column, "", {})
+    if True in sided:
+        return numbers
+    data.remarks.append(tr("The file counts offsets upstream; their sign is reversed."))
+    return 0.0 - numbers
+
+
+def _check_whole(data: RowFilter, column: SheetColumn, numbers: Floats) -> None:
+    """Yearbooks write a level's whole metres only where they change."""
+    rows = np.flatnonzero(numbers > 0)
+    if len(rows) < 3 or (first := numbers[rows[0]]) < 10:
+        return
+    short = numbers[rows] < first / 8
+    between = ~short & (numbers[rows] < 0.7 * first)
+    if short.sum() >= max(2, len(rows) / 5) and not between.any():
+        cause = tr(
+            "{value:g} follows levels such as {first:g}, as if its first digits were left out. "
+            "Write every level in full.",
+            value=numbers[rows[short][0]],
+            first=first,
+        )
+        raise data.layout.question(cause, int(rows[short][0]), column, "", {})
 
 
 def sample_of(numbers: Floats) -> Floats:

@@ -11,6 +11,7 @@ from dam_gui.support.language import listed, tr
 from dam_gui.tables.column_values import ColumnValues
 from dam_gui.tables.kinds.common import PLACE
 from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.layout.headers import facts_in
 from dam_gui.tables.layout.roles import DATE_PARTS, IGNORE
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import ENCODINGS, ODD_DATES, TEXTS, QuestionError
@@ -18,6 +19,10 @@ from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import SUMMARY, line_of, plain, text_of
 from dam_gui.tables.parsing.dates import NONE
 from dam_gui.tables.plausibility import odd_dates
+
+_MARK = re.compile(r"(?<![A-Za-z])[A-Z]{1,4}-?\d+(?:-\d+)*|\d+#|\d+\+\d{2,3}")
+_MONTH = re.compile(r"\d{4} ?(年|[-/年] ?\d\d? ?月?份?)")
+_NO_YEAR = re.compile(r"\d\d? ?(月 ?\d\d? ?[日号]?|[-/]\d\d?)")
 
 
 @dataclass
@@ -101,6 +106,9 @@ class RowFilter:
         for column, stamps in clocks.items():
             self.note("bad_date", np.flatnonzero(bad & dated & (stamps == NONE)), column)
         self._refuse_second_header(~dated & self.kept & ~valued, last)
+        if self.layout.kind.dated and not self.layout.sheet.origins:
+            self._refuse_other_block(np.flatnonzero((~dated & self.kept)[: max(last, 0)]))
+            self._drop_subtotals(clocks, dated & valued)
         undated = np.flatnonzero((~dated & self.kept & valued)[: max(last, 0)])
         if len(undated) > max(1, dated.sum() / 3):
             cause = tr(
@@ -191,6 +199,10 @@ class RowFilter:
 
     def _refuse_date(self, text: str, row: int, column: SheetColumn) -> None:
         cause = tr("“{text}” is not a date.", text=text[:60])
+        if _NO_YEAR.fullmatch(text):
+            cause = tr("“{text}” has no year. Write the year in every date.", text=text)
+            if not any((dates.stamps != NONE).any() for dates in self.parsed.dates.values()):
+                raise self.layout.question(cause, row, column, "", {})
         if re.search(r"\d[À-ÿ]{2}", text) and not self.layout.options.encoding:
             place = self.layout.place(row + self.layout.first_row, column)
             cause = tr("{place}: “{text}” seems to be in another encoding.", place=place, text=text)
@@ -214,6 +226,48 @@ class RowFilter:
                 if text != label and not units.known(text):
                     cause = tr("another table, headed “{text}”, seems to begin here.", text=text)
                     self.refuse(cause, row, column)
+
+    def _refuse_other_block(self, rows: Ints) -> None:
+        """A line between dated rows may give those below it another point, section or unit."""
+        layout, odd = self.layout, self.parsed.odd
+        headers = {r for item in self.left_out if item.reason == "header" for r in item.rows}
+        above = " ".join(map(line_of, layout.sheet.cells[: layout.first_row]))
+        facts = ("section",) if layout.having("point") else ("name", "section")
+        for row in rows[:5000].tolist():
+            cells = [self._cell(row, c.index) or odd[c.index].get(row, "") for c in layout.columns]
+            said, line = facts_in([cells]), line_of(cells)
+            is_title = any(row + layout.first_row + n in headers for n in range(1, 5))
+            marks = set(_MARK.findall(line)) if is_title and "name" in facts else set()
+            other = any(
+                said[n] != layout.notes.get(n) and (is_title or n in layout.notes)
+                for n in facts
+                if n in said
+            )
+            other |= bool(marks - set(_MARK.findall(above))) and len(set(cells) - {""}) == 1
+            for column in self.measured:
+                unit = units.known(cells[column.index])
+                other |= bool(unit) and unit != (column.unit or layout.measure(column))
+            if other:
+                text = tr(
+                    "{place}: “{text}” begins a table of another instrument, section or unit. Put "
+                    "each table on a sheet or in a file of its own."
+                )
+                place = layout.place(row + layout.first_row, layout.columns[0])
+                raise QuestionError(text.format(place=place, text=line[:60]))
+
+    def _drop_subtotals(self, clocks: dict[SheetColumn, Ints], rows: Mask) -> None:
+        """Among days, a row that names only a month or a year sums them up."""
+        for column, stamps in clocks.items():
+            head = np.flatnonzero(
+                rows[: len(self.layout.sheet.cells)] & self.kept[: len(self.layout.sheet.cells)]
+            )
+            times = stamps[head].view("M8[us]")
+            firsts = head[times == times.astype("M8[M]")].tolist()
+            found = [row for row in firsts if _MONTH.fullmatch(self._cell(row, column.index))]
+            if found and len(firsts) < len(head) and len(found) <= len(head) / 2:
+                text = tr("“{text}” names no day, so this row seems to be a subtotal.")
+                self.refuse(text.format(text=self._cell(found[0], column.index)), found[0], column)
+                self.drop("summary", np.isin(np.arange(len(rows)), found))
 
     def _said(self, row: int, columns: list[SheetColumn]) -> str:
         words = []

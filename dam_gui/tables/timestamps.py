@@ -226,11 +226,30 @@ class TimeReader:
         )
         year = np.where(year < 0, 0, full_year(year))
         if parts[1] is not None:
+            self._check_year_turns(year, month, days)
             return compose(year, month, days)
         first = compose(year, month, month)
         return np.where(
             (first != NONE) & (days >= 1) & (days <= 366), first + (days - 1) * DAY, NONE
         )
+
+    def _check_year_turns(self, year: Ints, month: Ints, days: Ints) -> None:
+        """A year that is written once does not hold once the months begin again."""
+        layout, column = self.layout, self.layout.having("year")[0]
+        unwritten = np.isnan(self.parsed.numbers[column.index])
+        if layout.sheet.copied is not None:
+            unwritten |= layout.sheet.copied[layout.first_row :, column.index]
+        rows = np.flatnonzero((month > 0) & (days > 0))
+        way = -1 if np.sign(np.diff((year * 372 + month * 31 + days)[rows])).sum() < 0 else 1
+        turns = (way * np.diff(month[rows]) <= -6) & (np.diff(year[rows]) == 0)
+        for names in layout.having("point"):
+            codes = self.parsed.text[names.index][rows]
+            # Each point's rows may go through the same months.
+            if (np.diff(codes[codes >= 0]) != 0).sum() < len(set(codes)):
+                turns &= (np.diff(codes) == 0) | (codes[1:] < 0)
+        for row in rows[1:][turns & unwritten[rows[1:]]][:1]:
+            cause = tr("the months begin again here, but no year is written. Write it in this row.")
+            raise layout.question(cause, int(row), column, "", {})
 
     def _time_of_day(self, clock: SheetColumn) -> Floats:
         """Microseconds after midnight; NaN where the cell is unreadable."""

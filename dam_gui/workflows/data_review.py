@@ -6,7 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from dam_gui.project import Database, Project, blocks, fits, history, records, register, series
+from dam_gui.project import (
+    Database,
+    Project,
+    blocks,
+    fits,
+    history,
+    mappings,
+    records,
+    register,
+    series,
+)
 from dam_gui.project.history import Action, Signed
 from dam_gui.project.point_names import retired
 from dam_gui.project.register import Event, Instrument
@@ -161,6 +171,7 @@ def undo(project: Project, entry: int | None = None, undone: bool = True) -> Act
         if undone:
             blocks.hand_over(db, fitting[0].id)
         history.update(db, replace(fitting[0], undone=undone))
+        mappings.check_totals(db, fitting[0].id)
     return fitting[0]
 
 

@@ -21,6 +21,8 @@ from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.detection import check, understand
 from dam_gui.tables.layout.roles import EXTRA, IGNORE
 from dam_gui.tables.options import ALL_COLUMNS, ALL_SHEETS, Options, QuestionError
+from dam_gui.tables.parsing.cells import line_of
+from dam_gui.tables.parsing.statements import stated_sense, stated_units
 from dam_gui.tables.reader import SheetTable, read
 
 _ALIKE = 0.6
@@ -34,18 +36,21 @@ class Draft:
     layout: Layout
     signature: list[str]
     recalled: Mapping | None
+    stated: list[str]
 
     @property
     def habit(self) -> str:
         return self.recalled.options.dates if self.recalled else ""
 
-    def mapping(self, table: SheetTable, points: dict[str, str]) -> Mapping:
+    def mapping(self, table: SheetTable, points: dict[str, str], builds_on: list[int]) -> Mapping:
         """An answer about this file's own values is not kept for the next."""
         options = replace(self.layout.options, odd_dates="", join="", alike="", changes="")
         settled = dict(list((options.settled | table.settled).items())[-1000:])
         options = replace(options, dates=table.order or self.habit, settled=settled)
         sheet, known = self.layout.sheet, self.recalled.points if self.recalled else {}
-        return Mapping(self.signature, sheet.file, sheet.name, options, known | points)
+        return Mapping(
+            self.signature, sheet.file, sheet.name, options, known | points, self.stated, builds_on
+        )
 
 
 @dataclass(frozen=True)
@@ -75,11 +80,13 @@ def draft_sheet(
 ) -> Draft:
     first = understand(source.sheet(name), KINDS[kind], Options())
     recalled = None if options.afresh else _likest(first, known)
+    stated = _statements(first)
     if recalled is not None:
-        options = _over(options, _fitted(recalled, first), first.kind)
+        old = _yielding(_fitted(recalled, first), first, set(stated) - set(recalled.stated))
+        options = _over(options, old, first.kind)
     if _says_how(options):
-        return Draft(_understood(source, first, options), first.signature, recalled)
-    return Draft(replace(first, options=options), first.signature, recalled)
+        return Draft(_understood(source, first, options), first.signature, recalled, stated)
+    return Draft(replace(first, options=options), first.signature, recalled, stated)
 
 
 def draft_sheets(source: Source, kind: str, options: Options, known: list[Mapping]) -> list[Draft]:
@@ -213,6 +220,47 @@ def _fitted(mapping: Mapping, layout: Layout) -> Options:
 
     return replace(
         old, roles=present(old.roles), units=present(old.units), names=present(old.names)
+    )
+
+
+def _statements(layout: Layout) -> list[str]:
+    """What the headings, titles and notes of a dated table say of its units, sign and totals."""
+    if not layout.kind.dated:
+        return []
+    below = layout.sheet.cells[layout.first_row :][-30:, :40]
+    lone = [line_of(row) for row in below if len(set(row) - {""}) <= 2]
+    notes = [*layout.preamble, *lone, layout.sheet.name]
+    subject = "value" if layout.kind.value_role else "level"
+    said = {f"unit {unit}" for about, unit in stated_units(notes) if not about or subject in about}
+    said |= {f"unit {layout.notes['unit']}"} if "unit" in layout.notes else set()
+    said |= {f"heading {column.reference}" for column in layout.columns if column.unit}
+    said |= {f"sense {stated_sense(notes)}", *(f"form {c.form}" for c in layout.having("value"))}
+    words = " ".join(notes).lower()
+    if re.search("累[计积]|cumulative", words):
+        said.add("form total")
+    elif re.search("本[次期]沉降|增量|increment", words):
+        said.add("form increment")
+    return sorted(said)
+
+
+def _yielding(old: Options, layout: Layout, news: set[str]) -> Options:
+    """A remembered answer gives way to what this sheet says and the earlier one did not."""
+    noted = any(said.startswith("unit ") for said in news)
+
+    def holds(key: str) -> bool:
+        if (column := None if key == ALL_COLUMNS else layout.find(key)) is None:
+            return not noted
+        if column.unit:
+            return f"heading {column.reference}" not in news
+        return not (noted and column.role in ("value", "level"))
+
+    against = {"increments": "form total", "totals": "form increment"}.get(old.amounts)
+    opposite = {"up": "sense down", "down": "sense up"}.get(old.sense)
+    return replace(
+        old,
+        units={key: unit for key, unit in old.units.items() if holds(key)},
+        amounts="" if against in news else old.amounts,
+        sense="" if opposite in news else old.sense,
     )
 
 

@@ -21,6 +21,7 @@ from dam_gui.tables.kinds.common import PLACE
 from dam_gui.tables.options import REPEATS, QuestionError
 from dam_gui.workflows import import_places, import_register
 from dam_gui.workflows.import_drafts import ParsedFile
+from dam_gui.workflows.import_namesakes import told_apart
 from dam_gui.workflows.import_series import Fitting, ask_changes, check_alike
 
 MAX_POINTS = 20_000
@@ -43,6 +44,7 @@ class Plan:
     decisions: dict[str, list[Proposal]] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)
     retired: dict[str, bool] = field(default_factory=dict)
+    builds_on: list[int] = field(default_factory=list)
 
     @property
     def count(self) -> int:
@@ -102,7 +104,9 @@ def plan_frame(db: Database, kind: str, frame: pd.DataFrame, changing: str = "re
 
 
 def plan_reading(db: Database, reading: ParsedFile, asking: bool = True) -> Plan:
-    kind, options, fitting = KINDS[reading.kind], reading.options, Fitting(db, reading)
+    kind, options = KINDS[reading.kind], reading.options
+    reading, same = told_apart(db, reading)
+    fitting = Fitting(db, reading, list(reading.remarks), same)
     tables = [table for table in reading.tables if not table.frame.empty]
     owners = [t.layout.owner if len(tables) > 1 else PurePath(reading.file).stem for t in tables]
     pairs = zip(tables, owners, strict=True)
@@ -124,7 +128,12 @@ def plan_reading(db: Database, reading: ParsedFile, asking: bool = True) -> Plan
     if plan.difference.by_hand and not options.changes:
         cause = tr("{file} differs from what was typed in by hand. For example:", file=reading.file)
         raise ask_changes(cause, plan.difference.by_hand[0])
-    return replace(plan, remarks=[*fitting.remarks, *plan.remarks], spellings=fitting.spellings)
+    return replace(
+        plan,
+        remarks=[*fitting.remarks, *plan.remarks],
+        spellings=fitting.spellings,
+        builds_on=sorted(fitting.builds_on),
+    )
 
 
 def _plan_series(fitting: Fitting, frame: pd.DataFrame) -> Plan:
@@ -150,7 +159,9 @@ def _plan_series(fitting: Fitting, frame: pd.DataFrame) -> Plan:
             own = (base + factor * frame["value"]).round(9)
             frame = frame.assign(value=own.where(frame["point"] == name, frame["value"]))
         # What gives the values their meaning is set by every import, so that any can be undone.
-        values = import_register.from_readings(point, old, not reading.options.no_register)
+        values = import_register.from_readings(
+            point, old, not reading.options.no_register, name not in stored
+        )
         if point.sense and -1 in (sign, old.sign):
             values["sign"] = sign
         if point.sense == "elevation":

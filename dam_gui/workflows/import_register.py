@@ -12,15 +12,18 @@ from dam_gui.support.language import tr
 from dam_gui.tables.dated_series import PointFacts
 from dam_gui.tables.parsing import units
 from dam_gui.workflows.data_review import check_entry
+from dam_gui.workflows.import_namesakes import measured
 
 _CHINESE = {"其他": "other", "其它": "other"}
 
 
-def from_readings(point: PointFacts, old: Instrument, with_place: bool) -> dict[str, object]:
-    """A sheet of readings fills only what is blank."""
+def from_readings(
+    point: PointFacts, old: Instrument, with_place: bool, is_new: bool
+) -> dict[str, object]:
+    """A sheet of readings fills only what is blank, and says what only a new record measures."""
     found = dict(point.fields) if with_place else {}
-    said = next(filter(None, map(register.measured_by, point.headings)), "")
-    if said and point.unit == "mm" and said != replace(old, measures="").quantity:
+    said = measured(point)
+    if said and is_new and point.unit == "mm" and said != replace(old, measures="").quantity:
         found["measures"] = said
     values = {key: value for key, value in found.items() if getattr(old, key) in (None, "", value)}
     return values | ({"unit": point.unit} if point.unit != "mm" else {})

@@ -11,6 +11,7 @@ from dam_gui.project.merging import Difference
 from dam_gui.project.point_names import names_of, retired
 from dam_gui.project.rows import LIVE
 from dam_gui.project.series import Proposal
+from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import mark, tr
 from dam_gui.tables.accounting import some
@@ -22,6 +23,8 @@ from dam_gui.workflows import import_joins
 from dam_gui.workflows.import_drafts import ParsedFile
 
 _ROUNDING = 0.051
+_HIGH = 20_000
+"""Stored values above so many mm, with a zero date, are elevations."""
 _STEPS = {
     "unit": mark("another unit"),
     "sign": mark("the opposite sign"),
@@ -37,6 +40,7 @@ class Fitting:
     reading: ParsedFile
     remarks: list[str] = field(default_factory=list)
     spellings: dict[str, str] = field(default_factory=dict)
+    builds_on: set[int] = field(default_factory=set)
 
     def named(self, given: list[str]) -> dict[str, str]:
         """The point that each name of the file stands for; empty for one that was removed."""
@@ -119,6 +123,14 @@ class Fitting:
         wanted = {"": old.sign, "down": 1}.get(point.sense, -1)
         if not len(stamps):
             return 1, 0.0, wanted
+        if old.zero_date and point.sense != "elevation" and abs(values[-1]) > _HIGH:
+            given = frame["value"][frame["point"] == old.name].to_numpy()
+            if np.abs(given).max() < abs(values[-1]) / 10 and not _in_metres(given, values):
+                text = tr(
+                    "{file} gives the movement of {point}, but the project has its elevations. "
+                    "Import the elevations, or give the point another name."
+                )
+                raise InputError(text.format(file=self.reading.file, point=old.name))
         if wanted == old.sign and not point.summed:
             return 1, 0.0, old.sign
         own = frame[frame["point"] == old.name]
@@ -131,27 +143,41 @@ class Fitting:
         else:
             wanted = old.sign
         if point.summed:
-            before = int(np.searchsorted(stamps, times.min()))
-            base = float(values[before - 1]) if before else 0.0
-            waits = np.diff(np.r_[stamps[:before][-12:], times[:12]])
-            gap = (
-                before
-                and len(waits) > 3
-                and times.min() - stamps[before - 1] > 2.5 * np.median(waits)
-            )
-            same = len(here) == len(times) and np.allclose(
-                values[there], base + factor * given[here]
-            )
-            if (stamps[-1] > times.max() and not same) or (gap and not self.reading.options.join):
-                text = tr(
-                    "{file} gives increments of {point} that do not follow on from its last stored "
-                    "reading, so the totals would be wrong. Import the surveys in order, or all in "
-                    "one file.",
-                    file=self.reading.file,
-                    point=old.name,
-                )
-                raise QuestionError(text)
+            base = self._base(old.name, times, factor * given)
         return factor, base, wanted
+
+    def _base(self, name: str, times: Ints, sums: Floats) -> float:
+        """The stored total to which a file's summed increments are added."""
+        stamps, values, sources = series.latest(*series.versions(self.db, "readings", name))
+        _, there, here = np.intersect1d(stamps, times, return_indices=True)
+
+        def is_stored(base: float) -> bool:
+            return len(here) == len(times) and np.allclose(values[there], base + sums[here])
+
+        before = int(np.searchsorted(stamps, times[0]))
+        # A first row of zero on the day of the last survey only says where the file starts from.
+        starts = sums[0] == 0 and len(here) > 0 and here[0] == 0
+        if starts and (before == len(stamps) - 1 or is_stored(values[before])):
+            before += 1
+        base = float(values[before - 1]) if before else 0.0
+        if stamps[-1] > times[-1] and not is_stored(base):
+            text = tr(
+                "{file} gives increments of {point} from before its last stored reading, so the "
+                "later totals would be wrong. Undo the later imports, and import the surveys in "
+                "order."
+            )
+            raise QuestionError(text.format(file=self.reading.file, point=name))
+        waits = np.r_[np.diff(stamps[:before][-12:]), np.diff(times[:12])]
+        if before and len(waits) > 1 and not (self.reading.options.join or len(here)):
+            usual = np.median(waits)
+            if times[0] - stamps[before - 1] > min(2.5 * usual, max(1.7 * usual, 1.3 * max(waits))):
+                text = tr(
+                    "{file} gives increments of {point} after a longer wait than usual. If a "
+                    "survey is missing, import it first, or the totals will be wrong."
+                )
+                raise QuestionError(text.format(file=self.reading.file, point=name), "join", JOINS)
+        self.builds_on.update(sources[:before][-1:].tolist())
+        return base
 
     def check(self, kind: str, difference: Difference) -> dict[str, list[Proposal]]:
         """Asks about what does not fit. Returns the decisions that end offsets, by name."""
@@ -251,6 +277,11 @@ def check_alike(file: str, point: PointFacts, old: register.Instrument) -> None:
                 point=old.name,
             )
         )
+
+
+def _in_metres(given: Floats, stored: Floats) -> bool:
+    """Elevations that lack only their unit, which the check of the join asks for."""
+    return bool(np.isclose(given[0] * 1000, stored[-1], rtol=0.01))
 
 
 def _loosely(name: str) -> str:

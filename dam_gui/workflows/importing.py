@@ -107,7 +107,7 @@ def store(project: Project, reading: ParsedFile, progress: Progress = silent) ->
             plan.write(db, action)
             for draft, table in zip(reading.drafts, reading.tables, strict=True):
                 mappings.MAPPINGS.add(
-                    db, action, reading.kind, draft.mapping(table, plan.spellings)
+                    db, action, reading.kind, draft.mapping(table, plan.spellings, plan.builds_on)
                 )
         progress(step)
     return _outcome(plan, reading)

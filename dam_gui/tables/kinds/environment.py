@@ -1,9 +1,10 @@
 """The loads on the dam, by date."""
 
+import re
 from typing import Any
 
 from dam_gui.settlement.records.load_registry import LOADS
-from dam_gui.support.language import mark
+from dam_gui.support.language import mark, tr
 from dam_gui.support.messages import catalogue
 from dam_gui.tables.kinds.base import Kind, ReadAs
 from dam_gui.tables.kinds.common import TEMPERATURE, WHEN
@@ -40,6 +41,17 @@ def _find_roles(layout: Layout) -> None:
     for column in layout.free:
         if column.numeric and column.fits(_CHANGE):
             column.leave("change")
+    titles = " ".join([*layout.preamble, layout.sheet.name, layout.sheet.file]).lower()
+    for column in layout.having("level"):
+        other = re.search(
+            "下游|尾水|测压管|地下水|量水堰|tail ?water|downstream|piezo|groundwater", titles
+        )
+        own = re.search(
+            "上游|库水位|坝前|reservoir level|upstream", f"{titles} {column.title.lower()}"
+        )
+        if other and not (own or column.chosen or column.fits(".*(库|reservoir).*")):
+            cause = tr("the title says “{text}”, so this may not be the reservoir's level.")
+            layout.doubt(cause.format(text=other[0]), column, "level", "ignore")
 
 
 def _likely(layout: Layout, read_as: ReadAs) -> bool:

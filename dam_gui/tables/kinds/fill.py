@@ -13,15 +13,19 @@ from dam_gui.tables.layout.forms import form_of
 from dam_gui.tables.layout.roles import COUNTERS
 
 _QUANTITY = re.compile(
-    r"(?i)[ _-]*(fill[ _]?(height|thickness|level|elevation)?|填[土筑]\w*)( ?[(（].*)?$"
+    r"(?i)[ _-]*(fill[ _]?(height|thickness|level|elevation)?|(本[次期])?(累[计积])?填[土筑高]\w*)( ?[(（].*)?$"
 )
+_ADDED = "(?!.*(累[计积]|高程|标高)).*(本[次期月周层]|单次|当[次期日]|增量|层厚|increment).*"
 
 
 def _find_roles(layout: Layout) -> None:
+    for column in layout.free:
+        if column.numeric and column.fits(_ADDED):
+            column.leave("change")
     numeric = [
         c for c in layout.free if (c.numeric or c.blank) and c.title and not c.fits(COUNTERS)
     ]
-    filled = [column for column in numeric if column.fits(".*(fill|填[土筑]).*")]
+    filled = [column for column in numeric if column.fits(".*(fill|填[土筑高]).*")]
     for column in [] if layout.having("value") and layout.having("point") else filled or numeric:
         if column in filled or (column.fits("level|height|elevation|高程") and len(numeric) == 1):
             column.role = "value"

@@ -44,7 +44,7 @@ _EARLIER = (
     ".*(上[次期月]|前次|初始|初值|previous|prior|initial|baseline).*|prev.*|last(reading|value)"
 )
 _TEMPERATURES = "(?!.*attempt).*(temp(erature)?|温度|水温|气温)[0-9]*"
-_FILL = (*LOADS["fill"].headers, f".*[0-9]({'|'.join(LOADS['fill'].headers)})")
+_FILL = (*LOADS["fill"].headers, f"(.*[0-9]|.*累[计积]|总)({'|'.join(LOADS['fill'].headers)})")
 _PLAIN_LOADS = {
     "level": LOADS["level"].headers[:2],
     "rain": (LOADS["rain"].headers[0], "(daily)?(rain(fall)?|precip[a-z]*)"),
@@ -108,6 +108,8 @@ def _points(columns: list[SheetColumn], long: bool) -> list[SheetColumn]:
     for column in columns:
         if column.fits(_EARLIER) and len(columns) > 1:
             column.leave("earlier")
+        elif column.fits(".*填([土筑]|[土筑]?[高厚]度?)"):
+            column.leave("load")
         elif column.form in ("rate", "position") or column.unit == "mm/d" or column.fits(DERIVED):
             column.leave("change" if column.form == "rate" and len(columns) == 1 else "derived")
     columns = [column for column in columns if not column.role]

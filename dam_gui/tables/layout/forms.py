@@ -16,7 +16,7 @@ FORMS = {
     "increment": f".*({_STEP})(水平|垂直|竖向)?({_MOVES})[量值]?|本[次期]|.*(增量|increments?)"
     f"|.*({_MOVES})since(the)?(last|prev).*",
     "unclear": f".*(月|周|daily|weekly|monthly)({_MOVES})量?"
-    f"|.*(变化[量值]|沉降差)|({_MOVES})?change",
+    f"|.*(变化[量值]|沉降差|本[次期])|({_MOVES})?change",
     "elevation": f"(?!.*(水|water|piezo|head)).*({_HEIGHT})值?|rl|height",
     "plain": f".*({_MOVES})[量值]?",
 }
@@ -50,4 +50,5 @@ def stem(column: SheetColumn) -> str:
 
 def without_form(name: str) -> str:
     """LD1高程 and LD1本次沉降 are stored as the settlement of LD1."""
+    name = re.sub("(?<=[^ _-])[ _-]*本[次期]$", "", name)
     return _SUFFIX.sub("", name) if form_of(name) in ("elevation", "increment") else name

@@ -1,14 +1,16 @@
 """What the rows above the data say of each column: its labels, unit and place on the dam."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 from dam_gui.tables.formats.sheet import Cells
 from dam_gui.tables.kinds import common, instruments, readings
 from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.layout.forms import form_of
 from dam_gui.tables.layout.shape import MOST_HEADER_ROWS
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import Type, key_of, plain, text_of, type_of
+from dam_gui.tables.parsing.cells import Cell, Type, key_of, plain, text_of, type_of
 from dam_gui.tables.parsing.stations import lengths_of
 
 _POINT = readings.ROLES["point"].names[0]
@@ -49,7 +51,7 @@ def read_headers(layout: Layout) -> None:
             texts = _spread(texts, table[-1], margin)
         _take_row(columns, texts, meaning, margin)
     preamble = [row for row in range(min(layout.first_row, 100)) if row not in rows]
-    layout.header_rows, layout.notes = rows, _notes(cells[preamble, :40])
+    layout.header_rows, layout.notes = rows, facts_in(cells[preamble, :40])
 
 
 def place_of(facts: dict[str, str]) -> dict[str, float]:
@@ -108,6 +110,8 @@ def _meanings(table: list[list[str]], margin: int, labelled: bool) -> list[str]:
         meaning = "" if _names_dates(*texts[:margin]) else _meaning(texts[:margin])
         if meanings and _is_units_row(texts, margin):
             meaning = "unit"
+        elif meaning == "other" and _names_forms(texts[margin:]):
+            meaning = ""
         elif not any(texts[:margin]) and meanings[-1:] == ["chainage"]:
             meaning = "chainage" if Type.NUMBER in map(type_of, texts) else ""
         meanings.append(meaning if labelled or meaning == "unit" else "")
@@ -120,6 +124,12 @@ def _meaning(margin: list[str]) -> str:
             if re.fullmatch(pattern, key_of(text)):
                 return meaning
     return "other" if any(margin) and not _names_dates(*margin) else ""
+
+
+def _names_forms(texts: list[str]) -> bool:
+    """Whatever its label, a row of totals and increments says what each column holds."""
+    said = [text for text in texts if text]
+    return sum(bool(form_of(text)) for text in said) > len(said) / 2
 
 
 def _names_dates(*labels: str) -> bool:
@@ -171,7 +181,8 @@ def _spread(texts: list[str], below: list[str], margin: int) -> list[str]:
     return spread
 
 
-def _notes(preamble: Cells) -> dict[str, str]:
+def facts_in(preamble: Iterable[Iterable[Cell]]) -> dict[str, str]:
+    """What lines outside the table say of it, such as its point or section."""
     notes: dict[str, str] = {}
     for row in preamble:
         said = list(dict.fromkeys(filter(None, map(plain, row))))

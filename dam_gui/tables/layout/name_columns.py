@@ -28,6 +28,10 @@ _ASIDES = (
     f"{COUNTERS}|.*(status|quality|qualifiers?|flags?|grade|approval|method|source|weather|shift"
     "|surveyor|by|remarks?|comments?|notes?|cd|zone|valid|人员?|者|状态|方[法式]|情况|结论|班次|工况)"
 )
+_PARTS = (
+    ".*(断面|桩号|坝段|部位|方向|分量|项目|深度|section|chainage|direction|component|axis|quantity"
+    "|parameter|depth)(编?号|名称)?"
+)
 _TIME_OF_DAY = re.compile(r"[ T]+\d\d?:\d\d.*")
 
 
@@ -46,7 +50,9 @@ def find_names(layout: Layout) -> None:
         found[0].role = "point"
         # A name that is whole only with its direction, depth or section.
         for column in labelled:
-            if column is not found[0] and rows.tells_apart(column, within=found[0]):
+            if column is not found[0] and (
+                rows.tells_apart(column, within=found[0]) or rows.divides(column, found[0])
+            ):
                 column.role = "point"
         return
     else:
@@ -140,6 +146,15 @@ class _Rows:
             if repeats > self._size / 5 and left <= repeats / 5:
                 return self._recurs(column) or (times is self._times and not within)
         return False
+
+    def divides(self, column: SheetColumn, names: SheetColumn) -> bool:
+        """A name comes with several sections or directions, though never on one day."""
+        labels: dict[str, set[str]] = {}
+        for name, label in zip(self._layout.texts(names), self._layout.texts(column), strict=True):
+            if name and not is_missing(label):
+                labels.setdefault(name, set()).add(label)
+        axes = all(re.fullmatch("(?i)d?[xyzh]向?", t) for own in labels.values() for t in own)
+        return (axes or column.fits(_PARTS)) and any(len(own) > 1 for own in labels.values())
 
     def _is_measured(self, column: SheetColumn) -> bool:
         """A unit or a form in its heading, unless it is a depth down a hole."""

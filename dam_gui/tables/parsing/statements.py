@@ -60,3 +60,20 @@ def stated_axes(texts: Iterable[str]) -> str:
     if re.search(link.format("x", "正?北|north") + "|" + link.format("y", "正?东|east"), text):
         return "x-north"
     return "x-east" if re.search(link.format("x", "正?东|east"), text) else ""
+
+
+def is_upstream_positive(texts: Iterable[str]) -> bool:
+    """Of offsets from the axis. The same words are said of horizontal movement."""
+    signs = (
+        r"上游[侧方向]*[为是取]?\W?[正+]|下游[侧方向]*[为是取]?\W?(负|-(?!\d))|正[值号数]?(表示|为|代表)向?上游"
+        rf"|upstream{_MEANS}positive|positive{_MEANS}upstream|downstream{_MEANS}negative"
+    )
+    clauses = (part for text in texts for part in re.split("[;；]", text[:500].lower()))
+    return any(
+        re.search(signs, clause) and re.search("轴距|距坝?轴|偏距|桩号|坝轴线|offset", clause)
+        for clause in clauses
+    )
+
+
+def names_side(text: str) -> bool:
+    return bool(re.search(r"(?i)[上下]|(?<![a-z])[ud]/?s(?![a-z])|stream", text))
