@@ -1,10 +1,11 @@
-"""One name for several instruments: the same mark in another section, or measuring another thing."""
+"""One name for several instruments: in another section, or measuring another thing."""
 
 import re
 from collections import defaultdict
 from dataclasses import replace
 
 from dam_gui.project import Database, records, register
+from dam_gui.project.point_names import names_of
 from dam_gui.support.language import tr
 from dam_gui.tables.accounting import some
 from dam_gui.tables.dated_series import PointFacts
@@ -21,23 +22,29 @@ _STATION = re.compile(r"\d+\+\d{2,3}(?:\.\d+)?")
 
 def measured(point: PointFacts) -> str:
     """The quantity that the point's headings speak of, if any."""
-    if point.headings and _direction(point):
+    if _direction(point):
         return "horizontal"
     return next(filter(None, map(register.measured_by, point.headings)), "")
 
 
-def told_apart(db: Database, reading: ParsedFile) -> tuple[ParsedFile, dict[str, str]]:
-    """Namesakes get longer names. Also gives those that the user says are the stored points."""
+def told_apart(db: Database, reading: ParsedFile) -> tuple[ParsedFile, list[str], dict[str, str]]:
+    """Namesakes get longer names. Also gives remarks, and the names said to be stored points."""
+    if not any(table.points for table in reading.tables):
+        return reading, [], {}
     stored, tables = set(records.every_point(db)), []
     said = {k: v for d in reading.drafts if d.recalled for k, v in d.recalled.points.items()}
     quantities, sections = defaultdict[str, set[str]](set), defaultdict[str, set[str]](set)
     for point in (point for table in reading.tables for point in table.points):
         quantities[point.name].add(measured(point) or "settlement")
         sections[point.name] |= {_section(point)} - {""}
-    same: dict[str, str] = {}
+    same, moved = dict[str, str](), names_of(db)
+
+    def known(name: str) -> register.Instrument | None:
+        point = name if name in stored else moved.current(said.get(name, name))
+        return register.instrument(db, point) if point in stored else None
 
     def settled(name: str, longer: str, in_file: bool, in_project: bool) -> str:
-        if longer in stored or in_file:
+        if in_file or (said.get(longer) != name and known(longer)):
             return longer
         if not in_project or said.get(longer) == name:
             return name
@@ -56,13 +63,13 @@ def told_apart(db: Database, reading: ParsedFile) -> tuple[ParsedFile, dict[str,
     def own_name(point: PointFacts) -> str:
         name, section, quantity = point.name, _section(point), measured(point)
         if section:
-            old = register.instrument(db, name).section if name in stored else ""
+            old = entry.section if (entry := known(name)) else ""
             differs = bool(old) and name_key(_short(old)) != name_key(section)
             name = settled(name, f"{section} {name}", len(sections[name]) > 1, differs)
         if quantity and point.unit == "mm":
             longer = f"{name} {_direction(point) or quantity}"
-            if name in stored:
-                differs = register.instrument(db, name).quantity != quantity
+            if entry := known(name):
+                differs = entry.quantity != quantity
                 return settled(name, longer, differs and len(quantities[point.name]) > 1, differs)
             several = len(quantities[point.name]) > 1
             return settled(name, longer, several and quantity != "settlement", False)
@@ -75,12 +82,12 @@ def told_apart(db: Database, reading: ParsedFile) -> tuple[ParsedFile, dict[str,
         changed += [f"{name} → {new}" for name, new in names.items()]
     text = tr("One name stands for several instruments, so these are stored apart: {names}.")
     remarks = [text.format(names=some(changed))] if changed else []
-    return replace(reading, tables=tables, remarks=remarks), same
+    return replace(reading, tables=tables), remarks, same
 
 
 def _direction(point: PointFacts) -> str:
     """One that the column's heading gives, and the name does not."""
-    found = _SIDEWAYS.search(point.headings[0])
+    found = _SIDEWAYS.search("".join(point.headings[:1]))
     return found[0] if found and not _SIDEWAYS.search(point.name) else ""
 
 
@@ -99,5 +106,9 @@ def _renamed(table: SheetTable, names: dict[str, str]) -> SheetTable:
         kind: frame.assign(point=frame["point"].astype("str").replace(names))
         for kind, frame in {"": table.frame, **table.beside}.items()
     }
-    points = [replace(point, name=names.get(point.name, point.name)) for point in table.points]
+    points = []
+    for point in table.points:
+        # Once the direction is in the name, the heading must still say what is measured.
+        headings = ("horizontal",) if _direction(point) else point.headings
+        points.append(replace(point, name=names.get(point.name, point.name), headings=headings))
     return replace(table, frame=frames.pop(""), points=points, beside=frames)

@@ -105,8 +105,8 @@ def plan_frame(db: Database, kind: str, frame: pd.DataFrame, changing: str = "re
 
 def plan_reading(db: Database, reading: ParsedFile, asking: bool = True) -> Plan:
     kind, options = KINDS[reading.kind], reading.options
-    reading, same = told_apart(db, reading)
-    fitting = Fitting(db, reading, list(reading.remarks), same)
+    reading, remarks, same = told_apart(db, reading)
+    fitting = Fitting(db, reading, remarks, same)
     tables = [table for table in reading.tables if not table.frame.empty]
     owners = [t.layout.owner if len(tables) > 1 else PurePath(reading.file).stem for t in tables]
     pairs = zip(tables, owners, strict=True)

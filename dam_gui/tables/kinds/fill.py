@@ -13,7 +13,8 @@ from dam_gui.tables.layout.forms import form_of
 from dam_gui.tables.layout.roles import COUNTERS
 
 _QUANTITY = re.compile(
-    r"(?i)[ _-]*(fill[ _]?(height|thickness|level|elevation)?|(本[次期])?(累[计积])?填[土筑高]\w*)( ?[(（].*)?$"
+    r"(?i)[ _-]*(fill[ _]?(height|thickness|level|elevation)?"
+    r"|(本[次期])?(累[计积])?填[土筑高]\w*)( ?[(（].*)?$"
 )
 _ADDED = "(?!.*(累[计积]|高程|标高)).*(本[次期月周层]|单次|当[次期日]|增量|层厚|increment).*"
 

@@ -1,5 +1,6 @@
 """Working out a sheet's layout, as one kind of table."""
 
+import re
 from dataclasses import replace
 
 from dam_gui.support.errors import InputError
@@ -18,7 +19,7 @@ from dam_gui.tables.layout.roles import COUNTERS, DATE_PARTS, EXTRA
 from dam_gui.tables.layout.shape import find_table
 from dam_gui.tables.options import ALL_COLUMNS, Options, QuestionError
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import decimal_marks, is_missing, key_of
+from dam_gui.tables.parsing.cells import decimal_marks, is_missing, key_of, line_of
 
 
 def understand(sheet: Sheet, kind: Kind, options: Options) -> Layout:
@@ -72,6 +73,18 @@ def check(layout: Layout) -> None:
                 "the levels or readings themselves."
             )
             raise QuestionError(text.format(file=file, column=column.shown))
+    above = " ".join(map(line_of, layout.sheet.cells[: min(layout.first_row, 100), :40]))
+    if (
+        kind.dated
+        and kind.clock in missing
+        and not any(c.dated for c in layout.columns)
+        and re.search(r"\d{4} ?[-/.年] ?\d\d? ?[-/.月] ?\d", above)
+    ):
+        text = tr(
+            "{file} has a date only above its table. Add a column headed “Date”, with the date of "
+            "the survey in every row."
+        )
+        raise QuestionError(text.format(file=file))
     if missing:
         raise QuestionError(
             tr(

@@ -79,7 +79,7 @@ def _runs_across(cells: Cells, types: Ints, kind: Kind) -> bool:
         if dated[row].sum() >= 2 and kind.dated:
             if (dated[row] == dated[row + 1]).all() and Type.NUMBER in types[row]:
                 return False  # rows of data, each with the last survey's date and this one's
-            in_order = _in_order(cells[row][dated[row]], 0.8)
+            in_order = _in_order(np.array(list(dict.fromkeys(cells[row][dated[row]])), object), 0.8)
             distinct = len(set(cells[row][dated[row]]))
             if distinct > max(down, 1) and (in_order or not down):
                 return True

@@ -28,6 +28,7 @@ _DATES = (
     r"Y4 ?[-/.年 _] ?MM ?[-/.月 _] ?DD ?[日号.]?",
     r"YY年MM月DD[日号]?",
     r"(?P<first>00?) ?(?P<mark>[-/.]) ?(?P<other>00?) ?[-/.] ?YY",
+    r"(?P<first>00)(?P<mark>\.)(?P<other>00?)\.(?P<year>0)",
     r"Y4[-/. ]?NAME[-/. ]?DD",
     r"DD(st|nd|rd|th)?[-/. ]*NAME[-/., ]*YY",
     r"NAME[-/. ]*DD(st|nd|rd|th)?[-/, ]+YY",

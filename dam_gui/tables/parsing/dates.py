@@ -89,7 +89,9 @@ def _read(
     if "first" in spans:
         first, other = field("first"), field("other")
         days = np.stack([compose(year, other, first), compose(year, first, other), year * 0 + NONE])
-        if len(words["year"]) == len(words["first"]) == 2:
+        if len(words["year"]) == 1:
+            days[:2] = NONE  # in 24.1.5, only the first can be the year
+        if len(words["year"]) <= len(words["first"]) == 2:
             days[2] = compose(full_year(first), other, field("year"))
         result.loose[rows], result.dotted[rows] = True, words["mark"] == "."
     elif "year" in spans:
