@@ -201,7 +201,7 @@ def test_a_point_keeps_its_limits_and_files_through_a_rename_or_merge(take, proj
         assert records.points(db) == [] and len(records.load(db, "readings")) == 4
     point_moves.remove(project, "A", ME)
     assert stored(project).empty
-    for entry in (7, 6, 5, 3):
+    for entry in (8, 7, 6, 4):
         data_review.undo(project, entry)
     assert list(stored(project)["point"]) == ["P1", "P1", "P1", "Q7"]
     with project.read() as db:
