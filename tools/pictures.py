@@ -26,7 +26,15 @@ def settlement(window: Window) -> None:
     do = partial(perform, window)
     do(partial(window.workspace.go_to, "settlement"))
     page = window.workspace.pages["settlement"]
-    page.limited.setChecked(True)
+    for name, point, tab in (("forecast", 4, 0), ("models", 4, 4), ("check", 2, 3)):
+        do(partial(page.points.view.selectRow, point))
+        do(partial(page.tab_bar.setCurrentIndex, tab))
+        save(window, name)
+
+
+def training(window: Window) -> None:
+    perform(window, partial(window.workspace.go_to, "settlement"))
+    page = window.workspace.pages["settlement"]
     page.train_all_button.click()
     while len(page.training.latest) < 4 or page.training.latest[BuildUp].done < 5:
         QApplication.processEvents()
@@ -36,20 +44,15 @@ def settlement(window: Window) -> None:
         window.grab()
         QApplication.processEvents()
     save(window, "training")
-    do(lambda: None)
-    window.banner.hide()
-    for name, point, tab in (("forecast", 1, 0), ("models", 1, 4), ("check", 2, 3)):
-        do(partial(page.points.view.selectRow, point))
-        do(partial(page.tab_bar.setCurrentIndex, tab))
-        save(window, name)
+    perform(window, page.job_bar.cancel)
 
 
 def data(window: Window, folder: Path) -> None:
     do = partial(perform, window)
-    do(partial(window.workspace.go_to, "data", "CS-5"))
+    do(partial(window.workspace.go_to, "data", "ES1-3"))
     save(window, "review")
     points = list_points(window.workspace.session.project)[:3]
-    days = pd.to_datetime(points[0].readings.days[-40:] + 280, unit="D").strftime("%Y年%m月%d日")
+    days = pd.to_datetime(points[0].readings.days[-40:] + 400, unit="D").strftime("%Y年%m月%d日")
     table = pd.DataFrame({f"{p.name} (mm)": p.readings.values[-40:] for p in points}, days)
     rows = table.astype(object).rename_axis("观测日期")
     rows.iloc[6, 1] = "/"
@@ -75,9 +78,12 @@ def main() -> None:
         settlement(window)
         data(window, folder)
         compaction(window)
-        for page in ("overview", "reports"):
+        for page in ("overview", "construction", "reports"):
             perform(window, partial(window.workspace.go_to, page))
             save(window, page)
+        operating = create_example(folder / "Operating (synthetic).damproj", operating=True)
+        perform(window, partial(window.open_project, operating.path))
+        training(window)
         window.close()
         wait_for_closing()
 

@@ -11,8 +11,7 @@ from datetime import datetime, timedelta
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
+from hypothesis import HealthCheck, settings
 
 from dam_gui.support.errors import InputError
 from dam_gui.tables.formats import sheet
@@ -84,8 +83,8 @@ def decorated(header, rows, chance):
     return title + rows + chance.choice([[], [[], ["Checked by the site office"]]])
 
 
-@FIXTURES
-@given(st.sampled_from(list(HEADERS)), st.integers(0, 10**9))
+@pytest.mark.parametrize("kind", HEADERS)
+@pytest.mark.parametrize("seed", range(8))
 def test_random_spellings_read_back(read, kind, seed):
     chance = random.Random(seed)
     names, spelling = list(HEADERS[kind]), chance.choice(FORMATS)
