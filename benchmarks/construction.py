@@ -91,7 +91,7 @@ def plates(share: float) -> list[dict[str, object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs=2, default=(100, 114), metavar=("FROM", "TO"))
+    parser.add_argument("--seeds", type=int, nargs=2, default=(200, 214), metavar=("FROM", "TO"))
     options = parser.parse_args()
     with ProcessPoolExecutor() as pool:
         found = [

@@ -21,8 +21,6 @@ from dam_gui.settlement.records.record import Siting
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
 
-# No law is exactly true, so the evidence counts for this much, and another cell's for less again.
-_OWN_EVIDENCE, _PEER_EVIDENCE = 0.45, 0.45
 _USUAL_STIFFENING = np.array([0.35, 0.35, 0.2, 0.1])
 # First impoundment commonly adds about this share of a cell's settlement; upstream, more.
 _WATER_SHARE = 0.12
@@ -83,7 +81,7 @@ def estimate(
     mix[-1] = 0  # what recovers does not creep
     columns = loading.columns(loads, readings.days, mix)
     solved, level, variance = fitted(columns, errors, slice(None))
-    weights = np.exp((odds := _OWN_EVIDENCE * solved.evidence + plausible) - odds.max())
+    weights = np.exp((odds := solved.evidence + plausible) - odds.max())
     return Estimate(
         loading,
         mix,
@@ -185,7 +183,7 @@ class _Cell:
             scatter = np.average((theirs - creep) ** 2, axis=0, weights=trusted)
             variance = pooled + np.maximum((_CELLS_DIFFER * creep) ** 2, scatter) + 1e-4
             for peer in self.peers:  # any of which may be in another zone, or faulty
-                plausible += _PEER_EVIDENCE * np.log(0.9 * peer.weights / prior + 0.1)
+                plausible += np.log(0.9 * peer.weights / prior + 0.1)
         mean, covariance = np.zeros((len(prior), AT_ONCE + 3)), np.zeros((len(prior), 12, 12))
         mean[:, :AT_ONCE], covariance[:, :AT_ONCE, :AT_ONCE] = self.mean, self.covariance
         both = slice(AT_ONCE, AT_ONCE + 2)
