@@ -157,7 +157,7 @@ _CAUSES = {
     Cause.VIBRATION_UNRECORDED: mark("Too few passes with a record of vibration"),
     Cause.TOO_FAST: mark("Rolled too fast"),
     Cause.MISSED_STRIP: mark("A strip between lanes has too few passes"),
-    Cause.LAYERS: mark("The log holds more than one layer"),
+    Cause.LAYERS: mark("The log may hold more than one layer"),
     Cause.GAP: mark("A gap in the log"),
     Cause.BRIDGED: mark("A short gap in the log, driven through"),
     Cause.TOO_THICK: mark("Too thick"),

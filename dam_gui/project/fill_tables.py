@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -13,13 +14,14 @@ from dam_gui.compaction.density.settings import Settings
 from dam_gui.compaction.pits.gradation import Grading, SieveConvention, grade
 from dam_gui.compaction.pits.table import MATERIAL, RESPONSE, ROLLING, WEATHER, Pits
 from dam_gui.compaction.roller.rolling import Weather
-from dam_gui.project import density_models, lifts, records
+from dam_gui.project import blocks, density_models, history, lifts, records
 from dam_gui.project.lift_logs import LiftLogs
 from dam_gui.project.rows import Database
 from dam_gui.support.arrays import Floats
 from dam_gui.support.hashing import fingerprint
 
 _NOT_INPUTS = {"x", "y", "latitude", "longitude", "dry_density"}
+_RESULTS = ["dry_density", "moisture", "p5"]
 _POSITION = "z|el|rl|elev(ation)?|chainage|station|offset|.*(高程|标高|桩号|轴距|坐标)"
 """Earlier releases stored these among a pit's own columns."""
 _KNOWN_COLUMNS = {
@@ -51,7 +53,14 @@ class FillTables:
         self.gradings = gradings_of(sieves, self.convention)
         self.sample_key = sample_key(frame, self.gradings, self.convention)
         self.weather = Weather(numbers(weather, "time"), {n: numbers(weather, n) for n in WEATHER})
-        self.all_pits = pits_of(frame, self.gradings, self.sample_key)
+        earlier, heirs = _replaced_results(db, frame)
+        self.successors = dict(enumerate(heirs, len(frame)))
+        """The rows that are results which an import replaced, each with its pit's present row.
+        They come last, and count only against a lift."""
+        frame = pd.concat([frame, earlier], ignore_index=True) if heirs else frame
+        self.all_pits = _named_apart(
+            pits_of(frame, self.gradings, self.sample_key), self.successors
+        )
         """As stored; `table` is without the columns that only say where a pit lies."""
         self.table = replace(self.all_pits, inputs=_true_inputs(self.all_pits))
         self.named_zones, self._given = texts(frame, "zone"), texts(frame, "pit")
@@ -60,8 +69,11 @@ class FillTables:
         self.curves = {pit: curves[sample] for pit, sample in samples if sample in curves}
         moved = dict(pair for _, pair in lifts.ASSIGNMENTS.read(db))
         self.assigned = {row: moved[n] for row, n in enumerate(self.all_pits.names) if n in moved}
+        for row, heir in self.successors.items():
+            if heir in self.assigned:
+                self.assigned.setdefault(row, self.assigned[heir])
         self._typed: dict[str, list[int]] = {}
-        for row, lift in enumerate(self.all_pits.lifts):
+        for row, lift in enumerate(self.all_pits.lifts[: len(frame) - len(heirs)]):
             self._typed.setdefault(lift, []).append(row)
 
     def setup(self, lift: str) -> LiftSetup:
@@ -91,6 +103,7 @@ class FillTables:
     def repeated(self, rows: list[int]) -> frozenset[str]:
         """The pits that a later row gives again: one density, at one place or under one name."""
         pits, latest = self.all_pits, {}
+        rows = [row for row in rows if row not in self.successors]
         for row in rows:
             place = pits.x[row].round(1), pits.y[row].round(1)
             latest[
@@ -120,6 +133,46 @@ class FillTables:
         curves = [self.curves[name].passing for name in pits.names if name in self.curves]
         zones = [self.named_zones[row] for row in rows]
         return _digest(pits, [about, zones], np.concatenate([[], *curves]))
+
+
+def _replaced_results(db: Database, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
+    """The results that gave way to others with no signed correction, and the row of `frame` that
+    has each one's pit. Laboratories enter a retest under the number of the pit that failed."""
+    versions = blocks.read(db, "pits", versions=True)
+    if len(versions) == len(frame):
+        return frame[:0], []
+    signed = {action.id for action in history.actions(db) if action.verb == "corrected"}
+    results = versions.reindex(columns=_RESULTS).to_numpy(np.float64)
+    pits, actions = pd.factorize(versions[blocks.KEY])[0], versions[blocks.ACTION].to_numpy()
+
+    def stands(old: int, new: int) -> bool:
+        return bool((np.isclose(results[old], results[new]) | np.isnan(results[old])).all())
+
+    found: list[int] = []
+    for pit in np.flatnonzero(np.bincount(pits) > 1):
+        own = np.flatnonzero(pits == pit).tolist()
+        kept = own[-1:]
+        for old, new in pairwise(own):
+            if actions[new] not in signed and not any(stands(old, k) for k in (new, *kept)):
+                kept.append(old)
+        found += kept[1:]
+    heirs = pits[found].tolist()
+    earlier = frame.take(heirs).reset_index(drop=True)
+    for name in frame.columns.intersection([*_RESULTS, "x", "y"]):
+        then = versions[name].take(found).reset_index(drop=True)
+        earlier[name] = then.fillna(earlier[name])
+    return earlier, heirs
+
+
+def _named_apart(pits: Pits, successors: dict[int, int]) -> Pits:
+    """A replaced result is known by its pit and its density."""
+    names = list(pits.names)
+    for row, heir in successors.items():
+        name = f"{names[heir]} [{pits.density[row]:g}]"
+        while name in names:
+            name += "'"
+        names[row] = name
+    return replace(pits, names=tuple(names))
 
 
 def _digest(pits: Pits, about: object, more: Floats) -> str:

@@ -26,6 +26,7 @@ from dam_gui.support.clock import seconds_of
 from dam_gui.support.errors import InputError, StorageError
 from dam_gui.support.hashing import fingerprint
 from dam_gui.support.language import listed, tr
+from dam_gui.support.messages import words
 from dam_gui.support.progress import Progress, Step, silent
 
 _DEEPEST = 6
@@ -156,6 +157,8 @@ class Fill(FillTables):
 
     def lift_zone(self, lift: str, stated: str | None) -> str:
         if (zone := self.zone_of(lift) if stated is None else stated) is None:
+            if len(options := self._zones_of(lift)) == 2 and not options[0]:
+                raise InputError(words("lift.zone_in_doubt", lift=lift, zone=options[1]))
             raise _choose_zone(self.all_zones)
         return (
             zone
@@ -197,7 +200,8 @@ class Fill(FillTables):
         return replace(cells, values=values, noise=max(noise, cells.noise))
 
     def pits(self, zone: str) -> Pits:
-        return self.joined([row for row, name in enumerate(self._pit_zones) if name == zone])
+        rows = [row for row, name in enumerate(self._pit_zones) if name == zone]
+        return self.joined([row for row in rows if row not in self.successors])
 
     def joined(self, rows: list[int], outcomes: bool = False) -> Pits:
         """What the table does not give of these pits comes from the rolling and the weather.
@@ -235,7 +239,16 @@ class Fill(FillTables):
         for stated in (self.setup(lift).zone, self.logs.zone(lift)):
             if stated is not None:
                 return [stated]
-        return sorted(self._named.get(lift, ()))
+        named = sorted(self._named.get(lift, ()))
+        return ["", *named] if len(named) == 1 and self._in_doubt(lift, named[0]) else named
+
+    def _in_doubt(self, lift: str, zone: str) -> bool:
+        """A few pits' label, which may be a slip, must not choose the limits for all the rest."""
+        rows = [row for row in self.home_rows[lift] if row not in self.successors]
+        if 2 * sum(self.named_zones[row] == zone for row in rows) > len(rows):
+            return False
+        rule = self.specification(zone, lift)
+        return any(self.specification(other, lift) != rule for other in self.revisions)
 
     def _completed(self, values: dict[str, Floats], setup: LiftSetup) -> dict[str, Floats]:
         values = values | self.weather.at(values["day"])

@@ -21,7 +21,8 @@ def claims(fill: Fill, lift: str, zone: str, rule: Specification) -> tuple[list[
     """Rows of the pits' table. Another lift's pit is among them only if it is under this one's
     limits, and its place and time put it here."""
     pits = fill.all_pits
-    own = fill.home_rows.get(lift, [])
+    void = set(fill.successors) - set(_short(fill, sorted(fill.successors), rule))
+    own = [row for row in fill.home_rows.get(lift, []) if row not in void]
     foreign = {row for row in own if fill.named_zones[row] not in ("", zone) and zone}
     if lift not in fill.spans:
         rows = [row for row in own if row not in foreign]
@@ -34,6 +35,8 @@ def claims(fill: Fill, lift: str, zone: str, rule: Specification) -> tuple[list[
     in_time = (pits.dug_by > first) & (pits.days <= last + USUAL_WAIT)
     for row, options in fill.unplaced.items():
         elsewhere = zone and fill.named_zones[row] not in ("", zone)
+        if row in void:
+            continue
         if lift in options:
             (likely if options[0] == lift and not elsewhere else disputed).add(row)
         elif in_time[row] and np.isnan(pits.x[row]) and not elsewhere:
@@ -67,7 +70,8 @@ def pits_of_lift(
     placed, reworked, remarks = short.take(np.isfinite(short.x + short.y)), {}, []
     if len(placed) and lift in fill.spans:
         places = np.column_stack([placed.x, placed.y])
-        reworked = rolled_again(placed, fill.rolling(lift, setup).passes_at(places))
+        passes = fill.rolling(lift, setup).passes_at(places)
+        reworked = rolled_again(placed, passes, rule.counting(setup.unrecorded_vibrate))
     signed = [e for e in fill.register.get(lift, ()) if e.action == "re-rolled"]
     for name, day in zip(short.names, short.days, strict=True):
         if name not in reworked and any(not days_of(entry.time) < day for entry in signed):
@@ -77,6 +81,10 @@ def pits_of_lift(
         under = fill.under([row for row in rows if row not in fill.assigned])
         logged = {name for options in under for name in options[:1]} - set(fill.homes)
         records = replace(records, lie_on=tuple(sorted(logged)))
+    names = fill.all_pits.names
+    heirs = {names[row]: names[fill.successors[row]] for row in rows if row in fill.successors}
+    remarks += [message("lift.pit_replaced", pit=heir, old=old) for old, heir in heirs.items()]
+    records = replace(records, successors=heirs)
     records = replace(records, retests=fill.retests(lift), reworked=reworked, gradings=fill.curves)
     return pits, records, remarks
 

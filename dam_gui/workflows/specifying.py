@@ -67,7 +67,7 @@ def rolling_trial(
         rolling = fill.rolling(name, fill.setup(name))
         passes = rolling.passes(rolling.cells(Edge(), None).grid).on_record()
         logged[name] = surface_settlement(passes)
-    rows = np.flatnonzero(np.isin(fill.homes, names)).tolist()
+    rows = [k for k, lift in enumerate(fill.homes) if lift in names and k not in fill.successors]
     return zone, judge_trial(fill.joined(rows, outcomes=True), logged, rule)
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from dam_gui.compaction.density.settings import Settings
+from dam_gui.project import history, merging
 from dam_gui.workflows import composing
 from dam_gui.workflows.compaction_model import choose, view_zone
 from dam_gui.workflows.following import Following, follow_logs
@@ -277,3 +278,92 @@ def test_following_waits_for_a_file_and_reads_a_folder(site, project, tmp_path):
     second.to_csv(tmp_path / "b.csv", index=False)
     assert "Waiting" not in " ".join(follow_logs(project, following).remarks)
     assert len(site.run("export", "roller")) == len(first) + len(second)
+
+
+def test_a_failed_result_outlives_the_import_that_replaces_it(site, project):
+    site.accepted()
+    day = START.normalize()
+    site.pits(("F", 18, 2.02), date=day)
+    site.pits(("F", 19, 2.22), ("G", 22, 2.21), date=day)
+    site.pits(("G", 22, 2.23), date=day)
+    assert site.verdict() == "fail" and "F [2.02]" in site.told and "G [" not in site.told
+    assert len(view_zone(project).review.pits) == 5
+    site.run("sign", "C-24", "released", "--by", "Li", code=2)
+    site.log(driven([2] * 4, seed=1, hours=3))
+    assert site.verdict() == "pass"
+
+
+def test_a_signed_correction_or_an_undo_leaves_no_failed_result(site, project):
+    site.accepted()
+    site.pits(("F", 18, 2.02))
+    site.pits(("F", 18, 2.03))
+    site.run("undo")
+    fixed = pd.DataFrame({"pit": ["F"], "lift": "C-24", "date": START + DAY / 4})
+    with project.write() as db:
+        change = merging.compare(db, "pits", fixed.assign(dry_density=2.22))
+        action = history.begin(db, "corrected", "pits", "F", 1, history.Signed("Li", "A slip"))
+        merging.write(db, action, "pits", change)
+    assert site.verdict() == "pass"
+
+
+@pytest.mark.parametrize("seconds", [-8 * 3600, 8 * 3600, 3 * 86400, -4321])
+@pytest.mark.parametrize(("every", "digits"), [(1, 1), (7, 3), (10, 1)])
+def test_a_copy_on_another_clock_is_one_track_however_coarse(site, seconds, every, digits):
+    site.log(log := driven([4] * 4))
+    copy = log[log.groupby("machine").cumcount() % every == 0].round({"x": digits, "y": digits})
+    site.log(copy.assign(time=copy["time"] + pd.Timedelta(seconds=seconds)))
+    assert site.verdict() == "fail" and site.cells["passes"].median() == 4
+    assert "counted once" in site.told and (site.cells["passes"] == 4).mean() > 0.75
+
+
+def test_one_pits_label_does_not_choose_the_limits_of_the_lift(site):
+    site.accepted()
+    site.run("specify", "--zone", "Filter", "--min-density", 1.9)
+    site.pits(("F", 18, 2.02), zone="Filter")
+    site.run("assess", "C-24", code=2)
+    assert "name zone Filter" in site.said
+    site.run("assess", "C-24", "--zone", "")
+    assert "Pit F failed" in site.said
+    site.run("sign", "C-24", "released", "--by", "Li", code=2)
+
+
+@pytest.mark.parametrize(("speed", "verdict"), [(9, "fail"), (2.5, "pass")])
+def test_a_pass_that_does_not_count_is_no_re_rolling(site, speed, verdict):
+    site.accepted()
+    site.run("specify", "--max-speed", 3)
+    site.pits(("F", 18, 2.0))
+    site.log(driven([1] * 4, seed=1, hours=24, speeds=(speed,)))
+    site.pits(("R", 19, 2.24), retest_of="F", date=START + 2 * DAY)
+    assert site.verdict() == verdict
+
+
+@pytest.mark.parametrize(
+    ("passes", "blind", "hours", "verdict"),
+    [
+        ((4, 4), (1,), 48, "unknown"),
+        ((4, 4), (0,), 48, "unknown"),
+        ((4, 4), (0, 1), 48, "unknown"),
+        ((8, 4), (1,), 48, "unknown"),
+        ((8, 2), (0, 1), 48, "pass"),
+        ((4, 8), (1,), 48, "pass"),
+        ((4, 4), (1,), 2, "pass"),
+        ((4, 4), (), 48, "pass"),
+    ],
+)
+def test_passes_add_up_across_a_pause_only_at_a_known_level(site, passes, blind, hours, verdict):
+    for k, count in enumerate(passes):
+        log = driven([count] * 4, seed=k, hours=k * hours)
+        site.log(log.drop(columns="z") if k in blind else log)
+    assert site.verdict() == verdict
+    assert ("not added up" in site.told) == (verdict == "unknown")
+
+
+@pytest.mark.parametrize("lead", [0.5, 4.5, 8.5])
+def test_a_drop_out_at_a_turn_with_the_vibration_off_fails_nothing(site, lead):
+    log = driven(GOOD).reset_index(drop=True)
+    along = AXIS.to_dam(log[["x", "y"]].to_numpy())[:, 0]
+    log["vibration"] = 1.0 * ((along > -0.2) & (along < 30.2))
+    seconds, own = (log["time"] - START).dt.total_seconds(), log["machine"] == "R0"
+    turn = seconds[np.where(own & seconds.between(100, 180), along, 0).argmax()]
+    site.log(log[~(own & seconds.between(turn - lead, turn - lead + 9))])
+    assert site.verdict() == "pass" and "Gaps in the log" in site.told

@@ -33,7 +33,7 @@ from dam_gui.support.geometry import Axis
 from dam_gui.support.messages import Message, message, words
 from dam_gui.support.progress import Progress, Step, silent, span
 
-ALGORITHM = 2
+ALGORITHM = 3
 """Raise it when the rules change. Older assessments then say so, and release no lift."""
 _FAILED_REACH, _PASSED_REACH = 1.5, 1.0
 

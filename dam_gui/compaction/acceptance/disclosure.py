@@ -25,7 +25,8 @@ def unchecked(cells: Cells, rule: Specification, bounded: bool, modelled: bool) 
             found.append(message(f"unchecked.{name}_unknown", share=missing))
         if not limit and missing < 100:
             found.append(message(f"unchecked.{name}", most=float(np.nanquantile(column, 0.99))))
-    return found + [message("unchecked.layers")] * bool(np.isnan(cells.values["elevation"]).all())
+    blind = np.isnan(cells.values["elevation"]).all() or cells.values["unlevelled"].any()
+    return found + [message("unchecked.layers")] * bool(blind)
 
 
 def rolling_remarks(cells: Cells, causes: Ints) -> list[Message]:
@@ -36,6 +37,8 @@ def rolling_remarks(cells: Cells, causes: Ints) -> list[Message]:
 
     if (layered := float((values["buried"] > 1).sum() * cells.grid.size**2)) >= 1:
         found.append(message("lift.layers", area=layered))
+    if (blind := (causes == Cause.LAYERS) & (values["buried"] <= 1)).any():
+        found.append(message("lift.maybe_layers", area=float(blind.sum() * cells.grid.size**2)))
     if share(values["too_fast"]) >= 0.05:
         found.append(message("lift.overspeed", share=share(values["too_fast"])))
     if unrecorded := share(values["passes"] - values["vibrating"] - values["static_passes"]):

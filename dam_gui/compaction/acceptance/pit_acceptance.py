@@ -58,6 +58,8 @@ class PitRecords:
     repeated: frozenset[str] = frozenset()
     lie_on: tuple[str, ...] = ()
     """Logged lifts with no pits of their own, which may be this one under another name."""
+    successors: Mapping[str, str] = field(default_factory=dict)
+    """For a result that an import replaced, the pit that now has its number."""
 
 
 @dataclass(frozen=True)
@@ -187,7 +189,9 @@ def _replaced(
     claimed: list[list[Message]] = [[] for _ in pits.names]
     for i in np.flatnonzero(short):
         name, away = pits.names[i], np.hypot(pits.x - pits.x[i], pits.y - pits.y[i])
-        stated = (named == name) | (names == on.retests.get(name, ""))
+        heir = on.successors.get(name, name)
+        stated = np.isin(named, (name, heir))
+        stated |= np.isin(names, (heir, on.retests.get(name, ""), on.retests.get(heir, "")))
         beside = (away <= _UNNAMED_RETEST_METRES) & (pits.days > pits.days[i])
         later = beside | (stated & ~(pits.days < pits.days[i]))
         # Pits that name each other must not both vanish.

@@ -51,6 +51,19 @@ def bridged(values: dict[str, Floats], rule: Specification) -> Mask:
     return np.asarray(vibrating | static)
 
 
+def maybe_layered(values: dict[str, Floats], rule: Specification) -> Mask:
+    """The cells that need passes which no elevation shows to be on their top layer.
+
+    Where a roller logs no elevations at all, more rolling does not undo what was enough.
+    """
+    if not rule.min_vibrating:
+        return np.asarray(values["unlevelled"] > 1)
+    before = values["unlevelled_vibrating"]
+    since = effective(values, rule)["vibrating"] - before
+    enough = np.isnan(values["elevation"]) & (before >= rule.min_vibrating)
+    return np.asarray((before > 0) & (since < rule.min_vibrating) & ~enough)
+
+
 def rolling_tests(values: dict[str, Floats], rule: Specification, noise: float) -> Tests:
     passes = values["passes"]
     unrecorded = passes - values["vibrating"] - values["static_passes"]
@@ -69,7 +82,7 @@ def rolling_tests(values: dict[str, Floats], rule: Specification, noise: float) 
         yield Cause.TOO_FAST, values["too_fast"] > _FAST_SHARE * passes
     thickest = (rule.max_thickness or np.inf) + noise_allowance(noise)
     yield Cause.TOO_THICK, values["thickness"] > thickest
-    yield Cause.LAYERS, values["buried"] > 1
+    yield Cause.LAYERS, (values["buried"] > 1) | maybe_layered(values, rule)
     yield Cause.GAP, (passes == 0) | (np.add(*owed(values, rule)) > 0)
     for name, limit in (("speed", rule.max_speed), ("thickness", rule.max_thickness)):
         if limit:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from dam_gui.compaction.pits.table import Pits
-from dam_gui.compaction.roller.pass_counts import THINNEST_LAYER, Passes
+from dam_gui.compaction.roller.pass_counts import THINNEST_LAYER, Counting, Passes
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.clock import DAY_SECONDS
 
@@ -48,19 +48,23 @@ def lifts_under(
     return found
 
 
-def rolled_again(pits: Pits, passes: Passes) -> dict[str, float]:
+def rolled_again(pits: Pits, passes: Passes, counting: Counting) -> dict[str, float]:
     """By pit: the day on which its ground was first rolled after it was dug, if it was.
 
-    Where its date leaves that open, it is a short second spell of vibrating after a pause.
+    Where its date leaves that open, it is a short second spell of vibrating after a pause. Only a
+    pass that is on record, and counts towards the specification, will do.
     """
-    found = {}
+    found, passes = {}, passes.on_record()
+    fixes = passes.fixes
+    counts = counting.vibrating(fixes.vibration) & ~counting.too_fast(fixes.speed)
     for i, name in enumerate(pits.names):
-        rows = passes.rows[passes.cells == i]
-        days = passes.fixes.time[rows[passes.fixes.vibration[rows] != 0]] / DAY_SECONDS
+        rows = passes.rows[(passes.cells == i) & (fixes.vibration[passes.rows] != 0)]
+        days = fixes.time[rows] / DAY_SECONDS
         again = days > pits.dug_by[i]
         if not pits.days[i] % 1 > 0:
             resumed = (np.diff(days, prepend=np.inf) > _NEW_SPELL) & ~(days < pits.days[i])
             again |= resumed & (np.arange(len(days)) >= len(days) / 2)
+        again = np.logical_or.accumulate(again) & counts[rows]
         if again.any():
             found[name] = float(days[again.argmax()])
     return found

@@ -19,7 +19,8 @@ _LONGEST_INFERRED, _LONGEST = 60.0, 900.0
 _BASELINE, _NEAR_RUNS, _NEAR_LANES = 8, 3, 6.0
 _SWERVE = 0.25
 Points: TypeAlias = NDArray[np.complex128]
-_CUT, _NEXT_LANE, _HABIT = 1.5, 4.0, 3
+_CUT, _NEXT_LANE = 1.5, 4.0
+_HABIT, _HABIT_SHARE = 3, 0.25
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,11 @@ class _End:
     ahead: float
     behind: float
     """How far the neighbouring runs reach either way."""
+    vibration: float
+
+    @property
+    def turning(self) -> bool:
+        return min(self.ahead, self.behind) <= _CUT
 
     def on(self, metres: float) -> complex:
         return self.at + metres * self.heading
@@ -72,7 +78,22 @@ class _Break:
     def turns(self) -> bool:
         return (self.before.heading * self.after.heading.conjugate()).real > 0.9
 
+    @property
+    def vibration(self) -> float | None:
+        """None if it may have been on or off. Drivers switch it off to turn, so that it is off at
+        a lane's end says nothing of the lane."""
+        ends = self.before, self.after
+        telling = [end.vibration for end in ends if not (end.turning and end.vibration == 0)]
+        if not telling or (0 in telling and any(value > 0 for value in telling)):
+            return None
+        return float(np.min(telling))
+
     def legs(self) -> list[_Leg]:
+        ways = self._ways()
+        unsure = self.vibration is None
+        return [replace(leg, basis=Basis.POSSIBLE) for leg in ways] if unsure else ways
+
+    def _ways(self) -> list[_Leg]:
         a, b = self.before, self.after
         chord, seen = abs(b.at - a.at), (a.sees(b), b.sees(a))
         aside = sorted(abs(place.imag) / (0.3 + 0.05 * chord) for place in seen)
@@ -107,7 +128,7 @@ def find_gaps(track: Track) -> tuple[list[Gap], list[Track]]:
     # Real positions jump about where the roller reverses, and that is no gap.
     cutting = [b for b in breaks if b.cuts and (b.seconds > GAP_SECONDS or not b.turns)]
     pauses = sum(GAP_SECONDS < b.seconds <= _LONGEST_INFERRED and not b.cuts for b in breaks)
-    if pauses >= min(_HABIT, len(cutting)):
+    if pauses >= max(min(_HABIT, len(cutting)), _HABIT_SHARE * len(track.runs)):
         # This logger rests at every turn, so an early turn is no gap.
         cutting = [each for each in cutting if not each.turns]
     legs = [(b, leg) for b in cutting for leg in b.legs() if abs(leg.end - leg.start) > 0.05]
@@ -130,7 +151,8 @@ def _breaks(track: Track) -> list[_Break]:
         heading = _heading(own if vertex < inner else own[::-1], near)
         local = near * heading.conjugate()
         along = local.real[np.abs(local.imag) <= _NEAR_LANES]
-        return _End(vertices[vertex], places[vertex], heading, along.max(), -along.min())
+        fix = vertices[vertex]
+        return _End(fix, places[vertex], heading, along.max(), -along.min(), log.vibration[fix])
 
     for k in np.flatnonzero(
         (broken[starts] > broken[ends]) & (seconds > 0) & (seconds <= _LONGEST)
@@ -160,15 +182,15 @@ def _heading(own: Points, near: Points) -> complex:
 
 
 def _as_track(track: Track, legs: list[tuple[_Break, _Leg]]) -> Track:
-    """Two fixes a leg. Vibration is known only where it was the same on both sides."""
-    before, after = np.repeat([(b.before.fix, b.after.fix) for b, _ in legs], 2, axis=0).T
+    """Two fixes a leg."""
+    before = np.repeat([b.before.fix for b, _ in legs], 2)
     places = np.array([(leg.start, leg.end) for _, leg in legs]).ravel()
     log = track.log.take(before)
     log = replace(
         log,
         x=places.real.copy(),
         y=places.imag.copy(),
-        vibration=np.minimum(log.vibration, track.log.vibration[after]),
+        vibration=np.array([b.vibration for b, _ in legs], dtype=float).repeat(2),
         speed=np.repeat([3.6 * b.metres / b.seconds for b, _ in legs], 2),
         count=np.repeat([float(leg.passes) for _, leg in legs], 2),
     )

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from dam_gui.compaction.roller.log import Log
-from dam_gui.compaction.roller.pass_counts import THINNEST_LAYER
+from dam_gui.compaction.roller.pass_counts import SHIFT_PAUSE, THINNEST_LAYER
 from dam_gui.support.arrays import Ints
 
 _STRETCH_SECONDS, _BLOCK = 10.0, 2.0
-_SHIFT, _SAME_LEVEL_FOR = 6 * 3600.0, 7 * 86400.0
-"""Seconds: the pause that ends a lift where there is no elevation, and where there is."""
+_SAME_LEVEL_FOR = 7 * 86400.0
+"""Seconds: the pause that ends a lift even where its elevation stays the same."""
 _NEXT_AREA, _LEAST_SECONDS = 20.0, 120.0
 _AROUND = [complex(east, north) for east in (-1, 0, 1) for north in (-1, 0, 1)]
 
@@ -33,7 +33,7 @@ class _Layer:
     def continues_in(self, surface: dict[complex, float], time: float) -> bool | None:
         if (rise := self.rise(surface)) is None:
             return None
-        pause = _SHIFT if np.isnan(rise) else _SAME_LEVEL_FOR
+        pause = SHIFT_PAUSE if np.isnan(rise) else _SAME_LEVEL_FOR
         return not abs(rise) > THINNEST_LAYER and time - self.last <= pause
 
 
@@ -53,7 +53,7 @@ def find_layers(log: Log) -> Ints:
             near = abs(places[start] - places[end]) <= _NEXT_AREA
             even = not abs(level - own.surface[blocks[end]]) > THINNEST_LAYER
             if answers.get(own, False) is None and near and even:
-                fitting = [own] * bool(log.time[start] - log.time[end] <= _SHIFT)
+                fitting = [own] * bool(log.time[start] - log.time[end] <= SHIFT_PAUSE)
         if not fitting:
             layers.append(_Layer())
         layer = (fitting or layers[-1:])[0]

@@ -16,6 +16,8 @@ _SPEED_MARGIN = 0.1
 """km/h: the last digit of a speedometer."""
 _LONGEST_PAUSE = 14 * DAY_SECONDS
 """With no elevation to go by, passes further apart are taken to be on two layers."""
+SHIFT_PAUSE = 6 * 3600.0
+"""Seconds: time enough to spread another layer."""
 
 
 class Basis(IntEnum):
@@ -112,6 +114,7 @@ def cell_values(passes: Passes, counting: Counting) -> tuple[dict[str, Floats], 
     vibrating, static = counting.vibrating(fixes.vibration), fixes.vibration == 0
     fast, every = counting.too_fast(fixes.speed), np.ones(len(fixes), dtype=bool)
     inferred = (passes.bases == Basis.INFERRED) & ~fast
+    unlevelled = _before_blind_pause(logged)
     values = {
         "passes": logged.total(every),
         "vibrating": logged.total(vibrating),
@@ -122,6 +125,8 @@ def cell_values(passes: Passes, counting: Counting) -> tuple[dict[str, Floats], 
         "inferred": lost.total(inferred & vibrating),
         "inferred_static": lost.total(inferred & static),
         "possible": lost.total(passes.bases == Basis.POSSIBLE),
+        "unlevelled": unlevelled.total(every),
+        "unlevelled_vibrating": unlevelled.total(vibrating & ~fast),
         "speed": logged.mean(fixes.speed),
         "top_speed": logged.greatest(fixes.speed),
         "cmv": logged.latest(np.where(static, np.nan, fixes.cmv))[0],
@@ -150,6 +155,21 @@ def _covered_at(passes: Passes, last: Floats, noise: float) -> Floats:
     # A fault in the very last pass must not bury the passes before it.
     other &= np.diff(cells, append=-1) == 0
     return passes.take(other).greatest(passes.fixes.time)
+
+
+def _before_blind_pause(passes: Passes) -> Passes:
+    """Those before a cell's last long pause that lacks an elevation on either side of it: they may
+    be on a layer below."""
+    fixes, cells = passes.fixes, passes.cells
+    time = fixes.time[passes.rows]
+    paused = np.zeros(len(time), dtype=bool)
+    paused[:-1] = (np.diff(cells) == 0) & (np.diff(time) > SHIFT_PAUSE)
+    if not paused.any():
+        return passes.take(paused)
+    levelled = np.where(np.isnan(fixes.z), np.nan, fixes.time)
+    first, last = -passes.greatest(-levelled)[cells], passes.greatest(levelled)[cells]
+    blind = passes.take(paused & ~((first <= time) & (time < last)))
+    return passes.take(time <= blind.greatest(fixes.time)[cells])
 
 
 def _middle(last: Floats) -> Floats:

@@ -14,6 +14,7 @@ from dam_gui.compaction.roller.gaps import Gap, find_gaps
 from dam_gui.compaction.roller.grid import MOST_CELLS, Edge, Grid
 from dam_gui.compaction.roller.log import Log, without_strays
 from dam_gui.compaction.roller.pass_counts import Basis, Counting, Passes, cell_values
+from dam_gui.compaction.roller.replays import without_replays
 from dam_gui.compaction.roller.track import Track
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.bounds import require_alike
@@ -107,7 +108,7 @@ class Rolling:
         if counted.any() and (export := CellExport.of(log.take(counted))):
             sources.append(export)
             log, used = log.take(~counted), int(counted.sum())
-        for own in without_shadows(by_machine(without_echoes(log))):
+        for own in without_shadows(by_machine(without_echoes(without_replays(log)))):
             track = Track.of(own, own_widths.get(int(own.machine[0]), drum_width))
             found, ways = find_gaps(track)
             sources, gaps, used = [*sources, track, *ways], gaps + found, used + len(own)
