@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from dam_gui.compaction.acceptance.specification import Specification, check_drum_width
 from dam_gui.compaction.acceptance.trial import Trial, judge_trial, surface_settlement
 from dam_gui.compaction.roller.grid import Edge

@@ -306,7 +306,7 @@ def test_a_signed_correction_or_an_undo_leaves_no_failed_result(site, project):
     assert site.verdict() == "pass"
 
 
-@pytest.mark.parametrize("seconds", [-8 * 3600, 8 * 3600, 3 * 86400, -4321])
+@pytest.mark.parametrize("seconds", [-8 * 3600, 8 * 3600, 3 * 86400, -4321, -18])
 @pytest.mark.parametrize(("every", "digits"), [(1, 1), (7, 3), (10, 1)])
 def test_a_copy_on_another_clock_is_one_track_however_coarse(site, seconds, every, digits):
     site.log(log := driven([4] * 4))

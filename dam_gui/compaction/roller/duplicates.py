@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from dam_gui.compaction.roller.fixes import GAP_SECONDS, by_machine
+from dam_gui.compaction.roller.fixes import GAP_SECONDS
 from dam_gui.compaction.roller.log import Log
-from dam_gui.compaction.roller.replays import LEAST_ECHOES, is_zone_shift, jitters
 from dam_gui.support.arrays import Floats, Ints, Mask
 
 _SHADOW_METRES, _SHADOW_FIXES = 0.5, 21
@@ -19,27 +18,6 @@ def without_repeats(log: Log) -> Log:
     order = np.lexsort((np.where(log.machine < 0, np.inf, log.machine), *keys))
     new = np.r_[True, np.any([np.diff(key[order]) != 0 for key in keys], axis=0)]
     return log.take(np.sort(order[new]))
-
-
-def without_echoes(log: Log) -> Log:
-    """Without a copy on another clock: UTC for local time, or GPS time for UTC.
-
-    No roller repeats its jitter to the millimetre, so a track that does is a copy. This goes fix
-    by fix, and so finds what `without_replays` leaves of a copy that is tangled with its original.
-    """
-    places = _places(log, 1000)
-    order = np.argsort(places, kind="stable")
-    same = np.flatnonzero(np.diff(places[order]) == 0)
-    first, again = order[same], order[same + 1]
-    shift = (log.time[again] - log.time[first]).round(1)
-    echo = is_zone_shift(shift) & ~(np.abs(log.z[again] - log.z[first]) > 0.001)
-    shifts, counts = np.unique(shift[echo], return_counts=True)
-    if counts.max(initial=0) < LEAST_ECHOES:
-        return log
-    copied = np.zeros(len(log), dtype=bool)
-    copied[again[echo & (shift == shifts[counts.argmax()])]] = True
-    own = max(by_machine(log.take(copied)), key=len)
-    return log.take(~copied) if jitters(own) else log
 
 
 def without_shadows(logs: list[Log]) -> list[Log]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from dam_gui.compaction.roller.cell_export import CellExport
 from dam_gui.compaction.roller.coverage import shortfall
-from dam_gui.compaction.roller.duplicates import without_echoes, without_repeats, without_shadows
+from dam_gui.compaction.roller.duplicates import without_repeats, without_shadows
 from dam_gui.compaction.roller.fixes import by_machine
 from dam_gui.compaction.roller.gaps import Gap, find_gaps
 from dam_gui.compaction.roller.grid import MOST_CELLS, Edge, Grid
@@ -108,7 +108,7 @@ class Rolling:
         if counted.any() and (export := CellExport.of(log.take(counted))):
             sources.append(export)
             log, used = log.take(~counted), int(counted.sum())
-        for own in without_shadows(by_machine(without_echoes(without_replays(log)))):
+        for own in without_shadows(by_machine(without_replays(log))):
             track = Track.of(own, own_widths.get(int(own.machine[0]), drum_width))
             found, ways = find_gaps(track)
             sources, gaps, used = [*sources, track, *ways], gaps + found, used + len(own)
