@@ -367,3 +367,13 @@ def test_a_drop_out_at_a_turn_with_the_vibration_off_fails_nothing(site, lead):
     turn = seconds[np.where(own & seconds.between(100, 180), along, 0).argmax()]
     site.log(log[~(own & seconds.between(turn - lead, turn - lead + 9))])
     assert site.verdict() == "pass" and "Gaps in the log" in site.told
+
+
+def test_a_cell_export_repeated_in_utc_counts_once(site):
+    x, y, number = (a.ravel() for a in np.meshgrid(np.arange(30), np.arange(12), np.arange(1, 5)))
+    time = START + pd.to_timedelta(60 * number + x, "s")
+    cells = {"time": time, "x": 0.34 * x, "y": 0.34 * y, "pass_number": number, "vibration": 1}
+    export = pd.DataFrame(cells).astype({"pass_number": float, "vibration": float})
+    site.log(export, edge=False)
+    site.log(export.assign(time=time - pd.Timedelta(hours=8)), edge=False)
+    assert site.verdict() == "fail" and site.cells["passes"].max() == 4

@@ -5,9 +5,12 @@ from scipy import ndimage
 
 from dam_gui.compaction.roller.fixes import GAP_SECONDS
 from dam_gui.compaction.roller.log import Log
+from dam_gui.compaction.roller.pass_counts import THINNEST_LAYER
+from dam_gui.compaction.roller.replays import is_zone_shift
 from dam_gui.support.arrays import Floats, Ints, Mask
 
 _SHADOW_METRES, _SHADOW_FIXES = 0.5, 21
+_LEAST_CELLS, _LEAST_SHARE = 50, 0.25
 
 
 def without_repeats(log: Log) -> Log:
@@ -18,6 +21,19 @@ def without_repeats(log: Log) -> Log:
     order = np.lexsort((np.where(log.machine < 0, np.inf, log.machine), *keys))
     new = np.r_[True, np.any([np.diff(key[order]) != 0 for key in keys], axis=0)]
     return log.take(np.sort(order[new]))
+
+
+def without_reexports(log: Log) -> Log:
+    """Of a cell export: without the same passes over the same cells in a later time zone."""
+    places = _places(log, 200)
+    order = np.lexsort((log.time, log.count, places))
+    same = np.flatnonzero((np.diff(places[order]) == 0) & (np.diff(log.count[order]) == 0))
+    first, again = order[same], order[same + 1]
+    shift = (log.time[again] - log.time[first]).round()
+    echo = is_zone_shift(shift) & ~(np.abs(log.z[again] - log.z[first]) > THINNEST_LAYER)
+    shifts, counts = np.unique(shift[echo], return_counts=True)
+    common = shifts[counts >= max(_LEAST_CELLS, _LEAST_SHARE * len(same))]
+    return log.take(np.delete(np.arange(len(log)), again[echo & np.isin(shift, common)]))
 
 
 def without_shadows(logs: list[Log]) -> list[Log]:

@@ -21,7 +21,7 @@ _MOST_AT_ONCE, _PAUSE, _LEAP_SPEED = 8, 60.0, 3.0
 _SECONDS, _SHARE, _EXACT_SHARE, _SPARSER = 300, 0.9, 0.95, 0.8
 
 
-def _is_zone_shift(seconds: Floats) -> Mask:
+def is_zone_shift(seconds: Floats) -> Mask:
     """As between UTC, GPS time and a local time."""
     stepped = (seconds + _LEAP_SECONDS) % _ZONE_STEP <= 2 * _LEAP_SECONDS
     return np.asarray(stepped & (seconds > GAP_SECONDS) & (seconds < _WIDEST_ZONE))
@@ -65,7 +65,7 @@ def _shifts(log: Log) -> list[tuple[float, bool]]:
                 for near in (votes - 2, votes + 2)
             ]
             chance = np.maximum(*around)
-            zoned = _is_zone_shift(shifts) & (shifts > _ZONE_STEP / 2)
+            zoned = is_zone_shift(shifts) & (shifts > _ZONE_STEP / 2)
             counts = zoned * (counts - chance - 4 * np.sqrt(chance))
         best = np.argsort(-counts, kind="stable")[:_MOST_SHIFTS]
         found += [(float(shifts[k]), zone) for k in best if counts[k] >= _LEAST_VOTES]
@@ -89,12 +89,12 @@ def _rounding(log: Log) -> Floats:
     for grain in _GRAINS:
         east, north = (np.abs(v - np.rint(v / grain) * grain) < 1e-6 for v in (log.x, log.y))
         found[east & north] = grain
-    return found / 2 + 1e-4
+    return np.asarray(found / 2 + 1e-4)
 
 
 def _echoes(log: Log, shift: float) -> Mask:
-    """Copies to the millimetre, or rounded further. This needs no tracks, so it finds a copy that is
-    tangled with its original."""
+    """Copies to the millimetre, or rounded further. This needs no tracks, so it finds a copy
+    that is tangled with its original."""
     rounding, rows = _rounding(log), np.arange(len(log))
     start, source = np.searchsorted(log.time, log.time - shift - 1e-3), np.full(len(log), -1)
     for step in range(_MOST_AT_ONCE):
@@ -152,7 +152,7 @@ def _copied(log: Log, tracks: list[Log], shift: float, zoned: bool) -> Mask:
         width = max(int(_SECONDS / max(float(np.median(steps)), 0.05)), _LEAST_ECHOES)
         return _sustained(close, min(width, len(log)))
     copied = _sustained(close, _LEAST_ECHOES)
-    return copied & (exact[copied].sum() >= _EXACT_SHARE * copied.sum())
+    return np.asarray(copied & (exact[copied].sum() >= _EXACT_SHARE * copied.sum()))
 
 
 def _spells(log: Log) -> Ints:

@@ -8,7 +8,7 @@ import numpy as np
 
 from dam_gui.compaction.roller.cell_export import CellExport
 from dam_gui.compaction.roller.coverage import shortfall
-from dam_gui.compaction.roller.duplicates import without_repeats, without_shadows
+from dam_gui.compaction.roller.duplicates import without_reexports, without_repeats, without_shadows
 from dam_gui.compaction.roller.fixes import by_machine
 from dam_gui.compaction.roller.gaps import Gap, find_gaps
 from dam_gui.compaction.roller.grid import MOST_CELLS, Edge, Grid
@@ -105,9 +105,10 @@ class Rolling:
         whole, log, gaps = len(log), without_repeats(log), list[Gap]()
         sources: list[Track | CellExport] = []
         counted, used = np.isfinite(log.count), 0
-        if counted.any() and (export := CellExport.of(log.take(counted))):
+        rows = without_reexports(log.take(counted))
+        if len(rows) and (export := CellExport.of(rows)):
             sources.append(export)
-            log, used = log.take(~counted), int(counted.sum())
+            log, used = log.take(~counted), len(rows)
         for own in without_shadows(by_machine(without_replays(log))):
             track = Track.of(own, own_widths.get(int(own.machine[0]), drum_width))
             found, ways = find_gaps(track)
