@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from dam_gui.compaction.acceptance.specification import Specification, check_drum_width
 from dam_gui.compaction.acceptance.trial import Trial, judge_trial, surface_settlement
 from dam_gui.compaction.roller.grid import Edge
@@ -67,7 +65,7 @@ def rolling_trial(
         rolling = fill.rolling(name, fill.setup(name))
         passes = rolling.passes(rolling.cells(Edge(), None).grid).on_record()
         logged[name] = surface_settlement(passes)
-    rows = np.flatnonzero(np.isin(fill.homes, names)).tolist()
+    rows = [k for k, lift in enumerate(fill.homes) if lift in names and k not in fill.successors]
     return zone, judge_trial(fill.joined(rows, outcomes=True), logged, rule)
 
 

@@ -3,13 +3,14 @@
 import numpy as np
 from scipy import ndimage
 
-from dam_gui.compaction.roller.fixes import GAP_SECONDS, by_machine
+from dam_gui.compaction.roller.fixes import GAP_SECONDS
 from dam_gui.compaction.roller.log import Log
+from dam_gui.compaction.roller.pass_counts import THINNEST_LAYER
+from dam_gui.compaction.roller.replays import is_zone_shift
 from dam_gui.support.arrays import Floats, Ints, Mask
 
 _SHADOW_METRES, _SHADOW_FIXES = 0.5, 21
-_ZONE_STEP, _LEAP_SECONDS, _WIDEST_ZONE = 900, 20, 14.1 * 3600
-_LEAST_ECHOES, _LEAST_JITTER = 50, 0.003
+_LEAST_CELLS, _LEAST_SHARE = 50, 0.25
 
 
 def without_repeats(log: Log) -> Log:
@@ -22,26 +23,17 @@ def without_repeats(log: Log) -> Log:
     return log.take(np.sort(order[new]))
 
 
-def without_echoes(log: Log) -> Log:
-    """Without a copy on another clock: UTC for local time, or GPS time for UTC.
-
-    No roller repeats its jitter to the millimetre, so a track that does is a copy.
-    """
-    places = _places(log, 1000)
-    order = np.argsort(places, kind="stable")
-    same = np.flatnonzero(np.diff(places[order]) == 0)
+def without_reexports(log: Log) -> Log:
+    """Of a cell export: without the same passes over the same cells in a later time zone."""
+    places = _places(log, 200)
+    order = np.lexsort((log.time, log.count, places))
+    same = np.flatnonzero((np.diff(places[order]) == 0) & (np.diff(log.count[order]) == 0))
     first, again = order[same], order[same + 1]
-    shift = (log.time[again] - log.time[first]).round(1)
-    echo = ((shift + _LEAP_SECONDS) % _ZONE_STEP <= 2 * _LEAP_SECONDS) & (shift > GAP_SECONDS)
-    echo &= (shift < _WIDEST_ZONE) & ~(np.abs(log.z[again] - log.z[first]) > 0.001)
+    shift = (log.time[again] - log.time[first]).round()
+    echo = is_zone_shift(shift) & ~(np.abs(log.z[again] - log.z[first]) > THINNEST_LAYER)
     shifts, counts = np.unique(shift[echo], return_counts=True)
-    if counts.max(initial=0) < _LEAST_ECHOES:
-        return log
-    copied = np.zeros(len(log), dtype=bool)
-    copied[again[echo & (shift == shifts[counts.argmax()])]] = True
-    own = max(by_machine(log.take(copied)), key=len)
-    bends = np.hypot(np.diff(own.x, 2), np.diff(own.y, 2))
-    return log.take(~copied) if len(bends) and np.median(bends) > _LEAST_JITTER else log
+    common = shifts[counts >= max(_LEAST_CELLS, _LEAST_SHARE * len(same))]
+    return log.take(np.delete(np.arange(len(log)), again[echo & np.isin(shift, common)]))
 
 
 def without_shadows(logs: list[Log]) -> list[Log]:

@@ -8,12 +8,13 @@ import numpy as np
 
 from dam_gui.compaction.roller.cell_export import CellExport
 from dam_gui.compaction.roller.coverage import shortfall
-from dam_gui.compaction.roller.duplicates import without_echoes, without_repeats, without_shadows
+from dam_gui.compaction.roller.duplicates import without_reexports, without_repeats, without_shadows
 from dam_gui.compaction.roller.fixes import by_machine
 from dam_gui.compaction.roller.gaps import Gap, find_gaps
 from dam_gui.compaction.roller.grid import MOST_CELLS, Edge, Grid
 from dam_gui.compaction.roller.log import Log, without_strays
 from dam_gui.compaction.roller.pass_counts import Basis, Counting, Passes, cell_values
+from dam_gui.compaction.roller.replays import without_replays
 from dam_gui.compaction.roller.track import Track
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.bounds import require_alike
@@ -104,10 +105,11 @@ class Rolling:
         whole, log, gaps = len(log), without_repeats(log), list[Gap]()
         sources: list[Track | CellExport] = []
         counted, used = np.isfinite(log.count), 0
-        if counted.any() and (export := CellExport.of(log.take(counted))):
+        rows = without_reexports(log.take(counted))
+        if len(rows) and (export := CellExport.of(rows)):
             sources.append(export)
-            log, used = log.take(~counted), int(counted.sum())
-        for own in without_shadows(by_machine(without_echoes(log))):
+            log, used = log.take(~counted), len(rows)
+        for own in without_shadows(by_machine(without_replays(log))):
             track = Track.of(own, own_widths.get(int(own.machine[0]), drum_width))
             found, ways = find_gaps(track)
             sources, gaps, used = [*sources, track, *ways], gaps + found, used + len(own)
