@@ -1,7 +1,7 @@
 """Times every feature, through the command line and the window: `python -m benchmarks`.
 
 Each size is compared with the one a tenth as large. `--peers` adds the comparisons with other
-libraries and the plain script. Without a display, run it under `xvfb-run -a`.
+libraries. Without a display, run it under `xvfb-run -a`.
 """
 
 import argparse

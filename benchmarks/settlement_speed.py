@@ -5,7 +5,6 @@ from contextlib import suppress
 from functools import partial
 
 import numpy as np
-import torch
 from vmdpy import VMD
 
 from benchmarks.harness import best_seconds, command_cost, scratch_project
@@ -34,22 +33,6 @@ def vmd() -> None:
         )
 
 
-def plain_script_seconds() -> float:
-    """9 modes x 110 candidates x 1000 epochs, scaled up from 300 epochs on one core."""
-    torch.set_num_threads(1)
-    lstm, head = torch.nn.LSTM(4, 8, 2, batch_first=True), torch.nn.Linear(8, 1)
-    adam = torch.optim.Adam([*lstm.parameters(), *head.parameters()], 0.05)
-    x, y = torch.randn(700, 8, 4), torch.randn(700, 1)
-
-    def hundred_epochs() -> None:
-        for _ in range(100):
-            adam.zero_grad()
-            torch.nn.functional.mse_loss(head(lstm(x)[0][:, -1]), y).backward()
-            adam.step()
-
-    return best_seconds(hundred_epochs) / 100 * 9 * 110 * 1000
-
-
 def hourly_point() -> Series:
     daily = simulate_point(ENVIRONMENT, Behaviour(), seed=4, spacing=1)[-3653:]
     hours = np.arange(daily.days[0], daily.days[-1], 1 / 24)
@@ -61,11 +44,8 @@ def fitting() -> None:
     with scratch_project(ENVIRONMENT, {"P": WEEKLY}) as project:
         until = ("--until", day_text(WEEKLY.days[-2]))
         command_cost("fit", project.path, *until)  # numba compiles once after an install
-        one, plain = command_cost("fit", project.path, *until), plain_script_seconds()
-        print(
-            f"One point: {one.seconds:.1f} s and {one.megabytes:.0f} MB; the plain script "
-            f"{plain:.0f} s, {plain / one.seconds:.0f} times as long"
-        )
+        one = command_cost("fit", project.path, *until)
+        print(f"One point: {one.seconds:.1f} s and {one.megabytes:.0f} MB")
         print(f"Cancelling: {max(cancel_seconds(project, after) for after in (0.3, 2, 4)):.2f} s")
         clone_points(project, "P", 199)
         check = command_cost("check", project.path)

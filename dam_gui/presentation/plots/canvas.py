@@ -5,6 +5,7 @@ from html import escape
 from typing import Any, TypeAlias
 
 import pyqtgraph as pg
+from PySide6.QtWidgets import QGraphicsScene
 
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.presentation.plots.theme import Theme
@@ -21,6 +22,8 @@ class Canvas(pg.GraphicsLayoutWidget):
         super().__init__()
         self.theme = theme
         self.setBackground(theme.background)
+        # Qt's index can keep a removed item whose bounds had changed, and then paints freed memory.
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.ci.setContentsMargins(6, 6, 14, 4)
         self.plots: dict[_Cell, Plot] = {}
         self._spare: dict[_Cell, Plot] = {}

@@ -1,6 +1,7 @@
 """Figures as SVG and PNG, always in the colours of paper."""
 
 import functools
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -58,6 +59,19 @@ def _paper() -> Canvas:
     return canvas
 
 
+@contextmanager
+def _no_collecting() -> Iterator[None]:
+    """An earlier figure's item that is freed while Qt paints can crash it."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_no_collecting()
 def _paint(figure: Figure, width: int, height: int, device: QPaintDevice, scale: int) -> None:
     canvas = _paper()
     canvas.resize(width, height)
