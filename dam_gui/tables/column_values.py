@@ -76,7 +76,11 @@ def read_values(layout: Layout, progress: Progress) -> ColumnValues:
                 continue
             if layout.measure(column) == "time":
                 dates[index].append(parse_dates(cells))
-                cells = np.where((dates[index][-1].stamps == NONE).all(0), cells, "")
+                undated = (dates[index][-1].stamps == NONE).all(0)
+                if not undated.any():
+                    parts["numbers", index].append(np.full(len(cells), np.nan))
+                    continue
+                cells = np.where(undated, cells, "")
             parts["numbers", index].append(_numbers(layout, column, cells, start, parsed))
         for name, mask in _row_marks(layout, block).items():
             parts["rows", name].append(mask)
@@ -126,8 +130,11 @@ def _with_points(cells: Cells, decimal: str) -> Cells:
     """The cells as `float` reads them. What it would misread is spoiled, to be read with care."""
     if decimal not in ("comma", "unsure") or not len(cells):
         return cells
-    texts = (cell if isinstance(cell, str) else repr(cell).replace(".", ",") for cell in cells)
-    return np.array("\0".join(texts).replace(".", "!").replace(",", ".").split("\0"), object)
+    try:
+        text = "\0".join(cells.tolist())
+    except TypeError:  # a workbook's own numbers are among them
+        text = "\0".join(c if isinstance(c, str) else repr(c).replace(".", ",") for c in cells)
+    return np.array(text.replace(".", "!").replace(",", ".").split("\0"), object)
 
 
 def _float(cell: Cell) -> float:
