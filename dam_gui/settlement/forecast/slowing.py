@@ -40,7 +40,8 @@ def rate_reached(
     if fit.young and (level := environment.series.get("level")):
         held = level.until(now) or level[:1]
         environment = replace(environment, series=environment.series | {"level": held})
-    near = np.arange(min(fit.readings.days[0] + RATE_DAYS, now - RATE_DAYS), now + 2 * YEAR)
+    first = min(fit.readings.days[0] + RATE_DAYS, now - RATE_DAYS)
+    near = np.arange(first, now + 2 * YEAR, 1 if fit.young else RATE_DAYS)
     days = np.r_[near, np.arange(near[-1] + 7, now + FURTHEST_YEARS * YEAR, RATE_DAYS)]
     loads, both = environment.loads(fit.models.basis.start, days[-1]), np.r_[days - RATE_DAYS, days]
     rates, doubts, wholes = {}, {}, {}
