@@ -56,7 +56,7 @@ def register(commands: Commands) -> None:
 
     parser = add_command(commands, "setup", _setup, "States what a lift's records lack.")
     parser.add_argument("lift", metavar="LIFT")
-    parser.add_argument("--zone")
+    parser.add_argument("--zone", metavar="NAME", help='"" is the zone with no name')
     parser.add_argument("--thickness", type=float, metavar="M", help="where it is not measured")
     parser.add_argument("--vibrating", action="store_true", help="passes with no record vibrated")
     parser.add_argument("--boundary", type=Path, metavar="FILE.dxf")
@@ -150,7 +150,8 @@ def _setup(options: argparse.Namespace) -> None:
     lift, old = view.status.name, view.setup
     stated = old.stated | ({} if options.thickness is None else {"thickness": options.thickness})
     vibrating = old.unrecorded_vibrate or options.vibrating
-    setup = replace(old, zone=options.zone or old.zone, stated=stated, unrecorded_vibrate=vibrating)
+    zone = old.zone if options.zone is None else options.zone
+    setup = replace(old, zone=zone, stated=stated, unrecorded_vibrate=vibrating)
     setup.check()
     corners = sole_outline(options.boundary, options.layer) if options.boundary else None
     if options.pit:

@@ -54,6 +54,11 @@ class FillTables:
         self.sample_key = sample_key(frame, self.gradings, self.convention)
         self.weather = Weather(numbers(weather, "time"), {n: numbers(weather, n) for n in WEATHER})
         earlier, heirs = _replaced_results(db, frame)
+        former, regraded = _replaced_curves(db, sieves, self.convention), {}
+        for row, sample in enumerate(texts(frame, self.sample_key) if former else ()):
+            for curve in former.get(sample, ()):
+                regraded[len(frame) + len(heirs)] = curve
+                earlier, heirs = pd.concat([earlier, frame.take([row])]), [*heirs, row]
         self.successors = dict(enumerate(heirs, len(frame)))
         """The rows that are results which an import replaced, each with its pit's present row.
         They come last, and count only against a lift."""
@@ -67,6 +72,7 @@ class FillTables:
         curves = {grading.sample: grading for grading in self.gradings if grading.sample}
         samples = zip(self.all_pits.names, texts(frame, self.sample_key), strict=True)
         self.curves = {pit: curves[sample] for pit, sample in samples if sample in curves}
+        self.curves |= {self.all_pits.names[row]: curve for row, curve in regraded.items()}
         moved = dict(pair for _, pair in lifts.ASSIGNMENTS.read(db))
         self.assigned = {row: moved[n] for row, n in enumerate(self.all_pits.names) if n in moved}
         for row, heir in self.successors.items():
@@ -162,6 +168,20 @@ def _replaced_results(db: Database, frame: pd.DataFrame) -> tuple[pd.DataFrame, 
         then = versions[name].take(found).reset_index(drop=True)
         earlier[name] = then.fillna(earlier[name])
     return earlier, heirs
+
+
+def _replaced_curves(
+    db: Database, sieves: pd.DataFrame, convention: SieveConvention
+) -> dict[str, list[Grading]]:
+    """By sample, each curve as it stood before an import changed it."""
+    versions, found = blocks.read(db, "sieves", versions=True), dict[str, list[Grading]]()
+    if len(versions) > len(sieves) and "sample" in versions:
+        changes = versions[versions.duplicated(blocks.KEY)][["sample", blocks.ACTION]]
+        for sample, action in changes.dropna().drop_duplicates().itertuples(index=False):
+            before = versions[(versions["sample"] == sample) & (versions[blocks.ACTION] < action)]
+            curve = gradings_of(before.drop_duplicates(blocks.KEY, keep="last"), convention)
+            found.setdefault(sample, []).extend(curve)
+    return found
 
 
 def _named_apart(pits: Pits, successors: dict[int, int]) -> Pits:

@@ -220,10 +220,14 @@ def test_pits_alone_accept_a_lift_by_density_moisture_and_grading(site, project)
         assert site.verdict() == verdict
     site.run("specify", "--sieve", 5, 30, 50)
     assert site.verdict() == "unknown"
-    for passing, verdict in ((60, "fail"), (45, "pass")):
+    # A curve outside the envelope outlives the import that replaces it, as a density does.
+    for passing, verdict in ((40, "pass"), (42, "pass"), (60, "fail"), (45, "fail")):
         curve = {"sample": "2", "size_mm": [1, 5, 60], "passing_pct": [10, passing, 100]}
         import_frame(project, "sieves", pd.DataFrame(curve), "sieves")
         assert site.verdict() == verdict
+    site.run("undo")
+    site.run("undo")
+    assert site.verdict() == "pass"
     site.run("sign", "C-24", "released", "--by", "Li")
     assert "Released by Li" in composing.lift(project, "C-24").cover[1]["Release"]
 
@@ -377,3 +381,62 @@ def test_a_cell_export_repeated_in_utc_counts_once(site):
     site.log(export, edge=False)
     site.log(export.assign(time=time - pd.Timedelta(hours=8)), edge=False)
     assert site.verdict() == "fail" and site.cells["passes"].max() == 4
+
+
+@pytest.mark.parametrize(
+    ("seconds", "seed", "verdict"),
+    [(0, 0, "fail"), (-8 * 3600, 0, "fail"), (-8 * 3600 + 18, 0, "fail"), (-7000, 1, "pass")],
+)
+def test_an_export_of_a_tracks_own_work_adds_nothing_on_any_clock(site, seconds, seed, verdict):
+    site.log(driven([5] * 4, speeds=(2.5, 2.2)))
+    fixes = driven([5] * 4, seed=seed, speeds=(2.5, 2.2))
+    along, offset = AXIS.to_dam(fixes[["x", "y"]].to_numpy()).T
+    drum = [fixes.assign(**on_site(along, offset + side)) for side in np.linspace(-1, 1, 15)]
+    cells = pd.concat(drum).sort_values("time").drop(columns="machine")
+    cells[["x", "y"]] = (cells[["x", "y"]] // 0.34 + 0.5) * 0.34
+    cells = cells[~(cells.groupby(["x", "y"])["time"].diff() < pd.Timedelta(seconds=4))]
+    cells["pass_number"] = cells.groupby(["x", "y"]).cumcount() + 1.0
+    site.log(cells.assign(time=cells["time"] + pd.Timedelta(seconds=seconds)), edge=False)
+    assert site.verdict() == verdict, site.told
+    assert site.cells["passes"].median() == (10 if seed else 5)
+
+
+def test_an_assigned_pit_counts_for_that_lift_alone(site):
+    site.accepted()
+    site.log(driven(GOOD, seed=1, z=100.4, hours=2), "C-25")
+    site.pits(("F", 18, 2.02), lift=None, date=START.normalize())
+    assert site.verdict() != "pass"
+    site.run("setup", "C-25", "--pit", "F")
+    assert (site.verdict(), site.verdict("C-25")) == ("pass", "fail")
+    site.run("undo")
+    assert site.verdict() != "pass"
+
+
+def test_the_zone_with_no_name_can_be_chosen(site):
+    site.accepted()
+    site.run("specify", "--zone", "core", "--min-passes", 12)
+    for zone, verdict in (("core", "fail"), ("", "pass")):
+        site.run("setup", "C-24", "--zone", zone)
+        assert site.verdict() == verdict
+
+
+def test_the_trial_reads_the_surfaces_settlement_from_the_log(site):
+    log = driven([10] * 2, spacing=4)
+    forward = pd.Series(AXIS.to_dam(log[["x", "y"]].to_numpy())[:, 0] > 15)
+    crossings = forward.groupby(log["machine"].to_numpy()).transform(
+        lambda side: (side != side.shift(fill_value=False)).cumsum()
+    )
+    along = AXIS.to_dam(log[["x", "y"]].to_numpy())[:, 0]
+    # The pass that a fix belongs to: those already over the middle, and this one if yet to cross.
+    heading = np.sign(pd.Series(along).groupby(log["machine"].to_numpy()).diff(5).bfill())
+    number = crossings + ((along - 15) * heading < 0)
+    site.log(log.assign(z=log["z"] - 0.004 * number.to_numpy()), "T", edge=False)
+    rows = [(str(k), 3 + 4 * k, 2.15 + 0.01 * k) for k in range(6)]
+    site.pits(*rows, lift="T", passes=[4, 4, 6, 6, 8, 8], thickness=0.4)
+    table = site.run("trial", "T", "--min-density", 2.15)
+    assert list(table["settlement"]) == pytest.approx([12, 20, 28], abs=4)
+
+
+def test_a_split_does_not_cut_a_lift_at_its_skipped_lanes(site):
+    site.log(driven([8, 8, 0, 0, 0, 0, 8, 8]), edge=False)
+    assert len(site.run("regroup", "split", "C-24")) == 1

@@ -1,16 +1,23 @@
 """Fixes that a log holds twice, as when one day is exported in two ways. They are one pass."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import KDTree
 
 from dam_gui.compaction.roller.fixes import GAP_SECONDS
 from dam_gui.compaction.roller.log import Log
 from dam_gui.compaction.roller.pass_counts import THINNEST_LAYER
-from dam_gui.compaction.roller.replays import is_zone_shift
+from dam_gui.compaction.roller.replays import ZONE_SHIFTS, is_zone_shift
 from dam_gui.support.arrays import Floats, Ints, Mask
 
 _SHADOW_METRES, _SHADOW_FIXES = 0.5, 21
 _LEAST_CELLS, _LEAST_SHARE = 50, 0.25
+_TRACKED_SHARE = 0.45
+"""Of the passes on a track's ground: an untracked roller may have made as many."""
+_UNDER_DRUM = 2.0
+"""m from the drum's middle, with a second's travel."""
 
 
 def without_repeats(log: Log) -> Log:
@@ -34,6 +41,24 @@ def without_reexports(log: Log) -> Log:
     shifts, counts = np.unique(shift[echo], return_counts=True)
     common = shifts[counts >= max(_LEAST_CELLS, _LEAST_SHARE * len(same))]
     return log.take(np.delete(np.arange(len(log)), again[echo & np.isin(shift, common)]))
+
+
+def on_tracks_clock(export: Log, tracks: list[Log]) -> Log:
+    """A cell export in UTC and a track in local time would otherwise add up the same passes."""
+    rows = export.take(np.linspace(0, len(export) - 1, _LEAST_CELLS * 8).astype(np.int64))
+    ways = KDTree(np.concatenate([np.c_[track.x, track.y] for track in tracks]))
+    rows = rows.take(ways.query(np.c_[rows.x, rows.y])[0] < _UNDER_DRUM)
+    times = rows.time + ZONE_SHIFTS[:, None]
+    timely, beneath = np.zeros((2, *times.shape), dtype=bool)
+    for track in tracks:
+        x, y, z = (np.interp(times, track.time, v) for v in (track.x, track.y, track.z))
+        running = (times >= track.time[0]) & (times <= track.time[-1])
+        near = np.hypot(x - rows.x, y - rows.y) < _UNDER_DRUM
+        timely |= running
+        beneath |= running & near & ~(np.abs(z - rows.z) > THINNEST_LAYER)
+    hits = beneath.sum(axis=1)
+    hits *= (hits >= _LEAST_CELLS / 5) & (hits >= _TRACKED_SHARE * timely.sum(axis=1).max())
+    return replace(export, time=export.time + ZONE_SHIFTS[hits.argmax()])
 
 
 def without_shadows(logs: list[Log]) -> list[Log]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.spatial import KDTree
 
 from dam_gui.compaction.roller.log import Log
 from dam_gui.compaction.roller.pass_counts import SHIFT_PAUSE, THINNEST_LAYER
@@ -36,6 +37,21 @@ class _Layer:
         pause = SHIFT_PAUSE if np.isnan(rise) else _SAME_LEVEL_FOR
         return not abs(rise) > THINNEST_LAYER and time - self.last <= pause
 
+    def lies_beside(self, other: "_Layer") -> bool:
+        if abs(self.last - other.last) > SHIFT_PAUSE or self.rise(other.surface) is not None:
+            return False
+        own, others = (np.array([*layer.surface]) for layer in (self, other))
+        away, nearest = KDTree(np.c_[own.real, own.imag]).query(np.c_[others.real, others.imag])
+        facing = away * _BLOCK <= _NEXT_AREA
+        pairs = zip(others[facing].tolist(), own[nearest[facing]].tolist(), strict=True)
+        rises = [other.surface[theirs] - self.surface[ours] for theirs, ours in pairs]
+        return bool(rises) and not abs(np.median(rises)) > THINNEST_LAYER
+
+    def absorb(self, other: "_Layer") -> None:
+        self.surface |= other.surface
+        self.stretches += other.stretches
+        self.last = max(self.last, other.last)
+
 
 def find_layers(log: Log) -> Ints:
     """The lift of each fix, numbered from 0 in the order in which they were begun."""
@@ -59,13 +75,23 @@ def find_layers(log: Log) -> Ints:
         layer = (fitting or layers[-1:])[0]
         for other in fitting[1:]:  # two rollers that began apart have met
             if layer.continues_in(other.surface, layer.last) is not False:
-                layer.surface |= other.surface
-                layer.stretches += other.stretches
+                layer.absorb(other)
                 layers.remove(other)
         layer.surface |= surface
         layer.stretches.append(rows)
         layer.last, previous[log.machine[start]] = log.time[rows[-1]], (layer, rows[-1])
-    return _numbered(log, layers)
+    return _numbered(log, _joined_across_lanes(layers))
+
+
+def _joined_across_lanes(layers: list[_Layer]) -> list[_Layer]:
+    """Work at one level in one shift is one lift, or a split would hide the lane left between."""
+    kept: list[_Layer] = []
+    for layer in layers:
+        for other in [other for other in kept if layer.lies_beside(other)]:
+            layer.absorb(other)
+            kept.remove(other)
+        kept.append(layer)
+    return kept
 
 
 def _stretches(log: Log) -> Iterator[Ints]:

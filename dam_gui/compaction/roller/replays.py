@@ -19,6 +19,11 @@ _CLOSE, _SAME_LEVEL = 0.15, 0.1
 _SAMPLES, _CROWDED, _LEAST_VOTES, _MOST_SHIFTS = 1000, 1000, 10, 4
 _MOST_AT_ONCE, _PAUSE, _LEAP_SPEED = 8, 60.0, 3.0
 _SECONDS, _SHARE, _EXACT_SHARE, _SPARSER = 300, 0.9, 0.95, 0.8
+ZONE_SHIFTS = np.array(
+    sorted((zone * _ZONE_STEP + leap for zone in range(-56, 57) for leap in (0, -18, 18)), key=abs),
+    dtype=float,
+)
+"""Seconds, the smallest first. GPS time is 18 s ahead of UTC."""
 
 
 def is_zone_shift(seconds: Floats) -> Mask:

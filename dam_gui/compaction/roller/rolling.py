@@ -8,7 +8,12 @@ import numpy as np
 
 from dam_gui.compaction.roller.cell_export import CellExport
 from dam_gui.compaction.roller.coverage import shortfall
-from dam_gui.compaction.roller.duplicates import without_reexports, without_repeats, without_shadows
+from dam_gui.compaction.roller.duplicates import (
+    on_tracks_clock,
+    without_reexports,
+    without_repeats,
+    without_shadows,
+)
 from dam_gui.compaction.roller.fixes import by_machine
 from dam_gui.compaction.roller.gaps import Gap, find_gaps
 from dam_gui.compaction.roller.grid import MOST_CELLS, Edge, Grid
@@ -106,6 +111,8 @@ class Rolling:
         sources: list[Track | CellExport] = []
         counted, used = np.isfinite(log.count), 0
         rows = without_reexports(log.take(counted))
+        if len(rows) and not counted.all():
+            rows = on_tracks_clock(rows, by_machine(log.take(~counted)))
         if len(rows) and (export := CellExport.of(rows)):
             sources.append(export)
             log, used = log.take(~counted), len(rows)

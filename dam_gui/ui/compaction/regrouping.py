@@ -58,7 +58,7 @@ class MergeForm(Form):
         advice = tr("Its pits and register go with it. The history can undo this.")
         super().__init__(page, tr("Lift {lift}", lift=view.status.name), advice)
         self._lift = view.status.name
-        self.name = self.fields.text(tr("Name"), self._lift)
+        self.name = self.fields.text(tr("New name"), self._lift)
         others = {s.name: s.name for s in view.lifts if s.logged and s.name != self._lift}
         self.other = self.fields.choice(tr("Merge with"), {"": tr("Nothing")} | others)
 
