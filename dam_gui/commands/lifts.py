@@ -114,14 +114,14 @@ def _specify(options: argparse.Namespace) -> None:
 
 def _trial(options: argparse.Namespace) -> None:
     from dam_gui.presentation.lift_tables import proposal_text, trial_rows
-    from dam_gui.workflows.specifying import revise, rolling_trial
+    from dam_gui.workflows.specifying import changes_between, rolling_trial, specify
 
     project = open_project(options.project)
-    zone, trial = rolling_trial(project, options.lifts, options.min_density)
+    zone, rule, trial = rolling_trial(project, options.lifts, options.min_density)
     if options.apply:
         if not trial.proposal:
             raise InputError(proposal_text(trial))
-        revise(project, zone, trial.proposal)
+        specify(project, zone, changes_between(rule, trial.proposal))
     remark(proposal_text(trial))
     rows = [[round(value, 4) for value in row] for row in trial_rows(trial)]
     print_rows("thickness passes pits density lower settlement", rows)

@@ -162,7 +162,7 @@ _CAUSES = {
     Cause.BRIDGED: mark("A short gap in the log, driven through"),
     Cause.TOO_THICK: mark("Too thick"),
     Cause.MOISTURE: mark("Moisture outside its limits"),
-    Cause.FAILED_PIT: mark("A pit here is below the limit"),
+    Cause.FAILED_PIT: mark("A pit here is outside the limits"),
     Cause.LOW_DENSITY: mark("Density likely below the limit"),
     Cause.LESS_THAN_PITS: mark("Rolled less than any pit"),
     Cause.NO_ROLLING_RULE: mark("Neither pits nor specification say how much rolling is enough"),

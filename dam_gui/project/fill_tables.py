@@ -53,7 +53,8 @@ class FillTables:
         self.gradings = gradings_of(sieves, self.convention)
         self.sample_key = sample_key(frame, self.gradings, self.convention)
         self.weather = Weather(numbers(weather, "time"), {n: numbers(weather, n) for n in WEATHER})
-        earlier, heirs = _replaced_results(db, frame)
+        versions = blocks.read(db, "pits", versions=True)
+        earlier, heirs = _replaced_results(db, versions, frame)
         former, regraded = _replaced_curves(db, sieves, self.convention), {}
         for row, sample in enumerate(texts(frame, self.sample_key) if former else ()):
             for curve in former.get(sample, ()):
@@ -73,11 +74,18 @@ class FillTables:
         samples = zip(self.all_pits.names, texts(frame, self.sample_key), strict=True)
         self.curves = {pit: curves[sample] for pit, sample in samples if sample in curves}
         self.curves |= {self.all_pits.names[row]: curve for row, curve in regraded.items()}
-        moved = dict(pair for _, pair in lifts.ASSIGNMENTS.read(db))
-        self.assigned = {row: moved[n] for row, n in enumerate(self.all_pits.names) if n in moved}
-        for row, heir in self.successors.items():
-            if heir in self.assigned:
-                self.assigned.setdefault(row, self.assigned[heir])
+        named_at = _naming_actions(versions)
+        self.named = list(zip(self.all_pits.lifts[: len(named_at)], named_at, strict=True))
+        """Each pit's lift as typed or assigned, and by which action: a name may pass to another."""
+        moved = {pit: (lift, action) for action, (pit, lift) in lifts.ASSIGNMENTS.read(db)}
+        self.assigned = set[int]()
+        self.named += [self.named[heir] for heir in heirs]
+        for row, name in enumerate(self.all_pits.names):
+            if to := moved.get(name) or moved.get(
+                self.all_pits.names[self.successors.get(row, row)]
+            ):
+                self.named[row] = to
+                self.assigned.add(row)
         self._typed: dict[str, list[int]] = {}
         for row, lift in enumerate(self.all_pits.lifts[: len(frame) - len(heirs)]):
             self._typed.setdefault(lift, []).append(row)
@@ -89,16 +97,22 @@ class FillTables:
         return self._settings.get(zone, Settings())
 
     def revision(self, zone: str, lift: str | None = None) -> Revision:
-        """The one for that lift, or else the latest. What was specified before the site named its
-        zones holds until a zone has its own; and a site's only zone is that of pits with none."""
+        """The one for that lift, or else the latest."""
         days = [
             *self.spans.get(lift or "", ()),
             *self.all_pits.days[self._typed.get(lift or "", [])],
         ]
-        day = next((day for day in days if lift and np.isfinite(day)), np.inf)
+        return self.revision_on(zone, next((d for d in days if lift and np.isfinite(d)), np.inf))
+
+    def revision_on(self, zone: str, day: float) -> Revision:
+        return in_force(self.revisions_of(zone), day) or Revision(Specification())
+
+    def revisions_of(self, zone: str) -> list[Revision]:
+        """What was specified before the site named its zones holds until a zone has its own; and
+        a site's only zone is that of pits with none."""
         sole = [*self.revisions] if not zone and len(self.revisions) == 1 else [""]
         dated = [revision for revision in self.revisions.get(sole[0], ()) if revision.made]
-        return in_force([*dated, *self.revisions.get(zone, ())], day) or Revision(Specification())
+        return [*dated, *self.revisions.get(zone, ())]
 
     def specification(self, zone: str, lift: str | None = None) -> Specification:
         return self.revision(zone, lift).specification
@@ -141,10 +155,20 @@ class FillTables:
         return _digest(pits, [about, zones], np.concatenate([[], *curves]))
 
 
-def _replaced_results(db: Database, frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
+def _naming_actions(versions: pd.DataFrame) -> list[int]:
+    """For each pit, the action that gave it the name of its lift."""
+    if not len(versions):
+        return []
+    pits, on = pd.factorize(versions[blocks.KEY])[0], pd.Series(texts(versions, "lift"))
+    renamed = (on != on.groupby(pits).shift()).to_numpy()
+    return versions[blocks.ACTION][renamed].groupby(pits[renamed]).last().tolist()
+
+
+def _replaced_results(
+    db: Database, versions: pd.DataFrame, frame: pd.DataFrame
+) -> tuple[pd.DataFrame, list[int]]:
     """The results that gave way to others with no signed correction, and the row of `frame` that
     has each one's pit. Laboratories enter a retest under the number of the pit that failed."""
-    versions = blocks.read(db, "pits", versions=True)
     if len(versions) == len(frame):
         return frame[:0], []
     signed = {action.id for action in history.actions(db) if action.verb == "corrected"}

@@ -103,10 +103,10 @@ class LiftLogs:
         self.versions = {n: ",".join(p.version for p in own) for n, own in self._pieces.items()}
         """A text that changes with a lift's log or boundary."""
 
-    def heirs(self, lift: str, since: Moment | None = None) -> list[str]:
-        """What has become of a lift: by default, through every regrouping."""
+    def heirs(self, lift: str, since: Moment | None = None, after: int = 0) -> list[str]:
+        """What has become of a lift: through every regrouping, or those after a time or action."""
         names = [lift]
-        for _, step in self.regroupings:
+        for step in (step for action, step in self.regroupings if action > after):
             if step.parts and set(names) & set(step.sources) and (not since or step.time >= since):
                 names = [n for n in names if n not in step.sources] + [p.lift for p in step.parts]
         return list(dict.fromkeys(names))

@@ -49,6 +49,8 @@ class LiftSummary:
     passing: float
     """% of the area."""
     logged: bool = True
+    zone_pits: str | None = None
+    """A fingerprint of the pits behind its map; None where no density was to be mapped."""
 
     @property
     def verdict(self) -> Verdict:
@@ -85,7 +87,9 @@ def revisions(db: Database) -> dict[str, list[Revision]]:
     return {zone: [Revision(rule)] for zone, rule in SPECIFICATIONS.all(db).items()} | found
 
 
-def store_assessment(db: Database, result: Assessment, grounds: Grounds) -> None:
+def store_assessment(
+    db: Database, result: Assessment, grounds: Grounds, zone_pits: str | None
+) -> None:
     verdict: Any = result.verdict.name.lower()
     made = (
         now(),
@@ -95,7 +99,9 @@ def store_assessment(db: Database, result: Assessment, grounds: Grounds) -> None
     )
     passing = float(result.shares[Verdict.PASS])
     SUMMARIES.put(
-        db, result.lift, LiftSummary(result.zone, *made, verdict, passing, len(result.cells) > 0)
+        db,
+        result.lift,
+        LiftSummary(result.zone, *made, verdict, passing, len(result.cells) > 0, zone_pits),
     )
     store_map(db, result)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from dam_gui.compaction.acceptance.release import is_released
 from dam_gui.project import (
     Database,
     Project,
@@ -18,6 +19,8 @@ from dam_gui.project import (
     series,
 )
 from dam_gui.project.history import Action, Signed
+from dam_gui.project.lift_logs import REGROUPINGS, Regrouping
+from dam_gui.project.lifts import REGISTER
 from dam_gui.project.point_names import retired
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel, Record
@@ -28,6 +31,7 @@ from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import clauses, mark, tr
+from dam_gui.support.messages import words
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.parsing.dates import DAY
@@ -170,9 +174,27 @@ def undo(project: Project, entry: int | None = None, undone: bool = True) -> Act
         point_moves.switch(db, fitting[0].id, undone)
         if undone:
             blocks.hand_over(db, fitting[0].id)
+        regroupings = REGROUPINGS.read(db)
         history.update(db, replace(fitting[0], undone=undone))
+        _keep_releases(db, fitting[0].id, [*regroupings, *REGROUPINGS.read(db)])
         mappings.check_totals(db, fitting[0].id)
     return fitting[0]
+
+
+def _keep_releases(db: Database, action: int, steps: list[tuple[int, Regrouping]]) -> None:
+    """A release is signed under a name, which must not pass to other ground."""
+    names = {
+        name
+        for number, step in steps
+        if number == action
+        for name in (*step.sources, *(part.lift for part in step.parts))
+    }
+    for later, step in sorted(steps, key=lambda pair: pair[0]):
+        if later > action and names & set(step.sources):
+            names |= {part.lift for part in step.parts}
+    for name in sorted(names):
+        if is_released([entry for _, entry in REGISTER.read(db, name)]):
+            raise InputError(words("release.frozen", lift=name))
 
 
 def describe(action: Action) -> str:

@@ -54,8 +54,12 @@ class Fill(FillTables):
         self.machines: dict[str, list[str]] = {}
         """The rollers' names in each log that has been read."""
 
-    def meant(self, typed: str) -> list[str]:
-        """The lifts that a name may stand for."""
+    def meant(self, typed: str, action: int | None = None) -> list[str]:
+        """The lifts that a name may stand for: today, or as that action used it."""
+        for later, step in self.logs.regroupings:
+            for lift in step.sources if action is not None and later > action else ():
+                if step.parts and lift_key(lift) == lift_key(typed):
+                    return self.logs.heirs(lift, after=later - 1)
         if typed in self.spans or not typed.strip():
             return [typed] if typed.strip() else []
         sources = {lift for _, step in self.logs.regroupings for lift in step.sources}
@@ -65,8 +69,8 @@ class Fill(FillTables):
 
     @cached_property
     def _placing(self) -> tuple[list[str], dict[int, list[str]]]:
-        typed = [self.assigned.get(row, lift) for row, lift in enumerate(self.all_pits.lifts)]
-        meant = {name: self.meant(name) for name in dict.fromkeys(typed)}
+        typed = self.named
+        meant = {name: self.meant(*name) for name in dict.fromkeys(typed)}
         homes = [meant[name][0] if len(meant[name]) == 1 else "" for name in typed]
         loose, unplaced = [row for row, home in enumerate(homes) if not home], {}
         for row, found in zip(loose, self.under(loose), strict=True):
@@ -102,6 +106,13 @@ class Fill(FillTables):
     def under(self, rows: list[int]) -> list[list[str]]:
         pits = self.all_pits.take(np.array(rows, dtype=np.int64))
         return lifts_under(pits, pits.column("z"), self.spans, self._ground) if rows else []
+
+    def may_lie_on(self, lift: str, row: int) -> bool:
+        """Whether neither its place nor its date rules a logged lift out."""
+        pits = self.all_pits
+        place = np.array([[pits.x[row], pits.y[row]]])
+        on = np.isnan(place).any() or self._ground(lift, place)[0][0]
+        return bool(on and not pits.dug_by[row] <= self.spans[lift][0])
 
     @cached_property
     def _named(self) -> dict[str, set[str]]:
@@ -199,9 +210,13 @@ class Fill(FillTables):
         values = self._completed(values | {"thickness": over_area(cells, found)}, setup)
         return replace(cells, values=values, noise=max(noise, cells.noise))
 
+    def zone_rows(self, zone: str) -> list[int]:
+        return [
+            k for k, name in enumerate(self._pit_zones) if name == zone and k not in self.successors
+        ]
+
     def pits(self, zone: str) -> Pits:
-        rows = [row for row, name in enumerate(self._pit_zones) if name == zone]
-        return self.joined([row for row in rows if row not in self.successors])
+        return self.joined(self.zone_rows(zone))
 
     def joined(self, rows: list[int], outcomes: bool = False) -> Pits:
         """What the table does not give of these pits comes from the rolling and the weather.

@@ -6,6 +6,7 @@ import numpy as np
 
 from dam_gui.compaction.acceptance.pit_acceptance import PitRecords, under_limits
 from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
+from dam_gui.compaction.density.calibration import LEAST_PITS
 from dam_gui.compaction.pits.placing import USUAL_WAIT, rolled_again
 from dam_gui.compaction.pits.table import Pits
 from dam_gui.project.lifts import Grounds
@@ -48,7 +49,9 @@ def claims(fill: Fill, lift: str, zone: str, rule: Specification) -> tuple[list[
     for row, options in zip(others, fill.under(others), strict=True):
         home = fill.homes[row]
         unlogged = home not in fill.spans and len(fill.home_rows[home]) >= _ESTABLISHED
-        if lift in options and home not in options and not (unlogged and own):
+        # A lift with no log may lie above this one, but then its pits were dug later.
+        above = unlogged and own and pits.days[row] > np.fmax.reduce(pits.days[own])
+        if lift in options and home not in options and not above:
             disputed.add(row)
     disputed = set(_short(fill, sorted(disputed), rule))
     rows = sorted((set(own) | likely) - foreign | disputed)
@@ -82,11 +85,21 @@ def pits_of_lift(
         logged = {name for options in under for name in options[:1]} - set(fill.homes)
         records = replace(records, lie_on=tuple(sorted(logged)))
     names = fill.all_pits.names
+    moved = sorted(fill.assigned - set(fill.successors))
+    for row, ground in zip(moved, fill.under(moved), strict=True):
+        if lift in (fill.homes[row], *ground, *fill.meant(fill.all_pits.lifts[row])):
+            remarks.append(message("lift.pit_assigned", pit=names[row], lift=fill.homes[row]))
     heirs = {names[row]: names[fill.successors[row]] for row in rows if row in fill.successors}
     remarks += [message("lift.pit_replaced", pit=heir, old=old) for old, heir in heirs.items()]
     records = replace(records, successors=heirs)
     records = replace(records, retests=fill.retests(lift), reworked=reworked, gradings=fill.curves)
     return pits, records, remarks
+
+
+def zone_digest(fill: Fill, zone: str) -> str:
+    """Of the pits that the zone's model learns from; empty while they are too few for one."""
+    rows = fill.zone_rows(zone)
+    return fill.digest(rows, zone) if len(rows) >= LEAST_PITS else ""
 
 
 def grounds_now(

@@ -28,7 +28,7 @@ from dam_gui.support.messages import words
 from dam_gui.support.severity import Severity
 from dam_gui.workflows.dam import dam_of
 from dam_gui.workflows.fill import Fill
-from dam_gui.workflows.lift_pits import grounds_now
+from dam_gui.workflows.lift_pits import grounds_now, zone_digest
 
 
 @dataclass(frozen=True)
@@ -72,13 +72,13 @@ class LiftView:
     specification: Specification
     boundary: Floats | None
     assessment: Assessment | None
+    model_changed: bool
 
     def blockers(self, signature: Entry | None = None) -> list[str]:
         """Why the lift cannot be released."""
         state = self.assessment, self.status.out_of_date, self.status.entries, self.specification
-        return (
-            [] if self.status.released else list(map(str, obstacles_to_release(*state, signature)))
-        )
+        found = obstacles_to_release(*state, self.model_changed, signature)
+        return [] if self.status.released else list(map(str, found))
 
 
 def latest_lifts(project: Project, count: int | None = None) -> list[LiftStatus]:
@@ -100,7 +100,11 @@ def view_lift(project: Project, lift: str | None = None) -> LiftView | None:
         assessment = replace(assessment, axis=dam_of(project).axis)
     rule, setup = fill.specification(status.zone or "", status.name), fill.setup(status.name)
     boundary = next(iter(fill.edge(status.name).boundaries), None)
-    return LiftView(tuple(lifts), tuple(fill.all_zones), status, setup, rule, boundary, assessment)
+    then = status.summary
+    changed = then is not None and then.zone_pits not in (None, zone_digest(fill, then.zone))
+    return LiftView(
+        tuple(lifts), tuple(fill.all_zones), status, setup, rule, boundary, assessment, changed
+    )
 
 
 def named_lift(project: Project, lift: str) -> LiftView:

@@ -23,7 +23,7 @@ from dam_gui.support.progress import Progress, Step, silent, span
 from dam_gui.workflows.dam import dam_of
 from dam_gui.workflows.fill import Fill
 from dam_gui.workflows.importing import import_frame
-from dam_gui.workflows.lift_pits import grounds_now, pits_of_lift
+from dam_gui.workflows.lift_pits import grounds_now, pits_of_lift, zone_digest
 from dam_gui.workflows.lift_register import login_name, require_lift, require_unreleased
 from dam_gui.workflows.zone_models import MapModel, map_model
 
@@ -69,8 +69,10 @@ def assess_lift(
     zone = fill.lift_zone(lift, overrides.zone)
     subject, model = _subject(fill, lift, zone, overrides), MapModel(zone)
     rule, setup, logged = subject.specification, subject.setup, len(subject.cells) > 0
+    zone_pits = None
     if logged and rule.target is not None:
         model = map_model(fill, zone, subject.pits, live, span(progress, 0, 0.8))
+        zone_pits = zone_digest(fill, zone) if model.current else "earlier"
     used = model.model
     subject = replace(subject, remarks=(*model.remarks, *subject.remarks))
     rest = span(progress, 0.8 if model.whole or model.screened else 0.2, 1)
@@ -99,7 +101,7 @@ def assess_lift(
             raise InputError(words("release.frozen", lift=lift))
         fill.keep(db)
         model.store(db)
-        lifts.store_assessment(db, result, grounds)
+        lifts.store_assessment(db, result, grounds, zone_pits)
         if not live:
             lifts.REGISTER.add(db, 0, lift, Entry(lift, "assessed", person or login_name(), now()))
     return result

@@ -108,6 +108,18 @@ def assign_pits(project: Project, pits: Sequence[str], lift: str) -> None:
     lift = require_lift(fill, lift)
     if absent := set(pits) - set(fill.all_pits.names):
         raise InputError(tr("There is no pit {pit}.", pit=min(absent)))
+    require_unreleased(fill, lift)
+    for pit in pits:
+        require_unreleased(fill, fill.homes[row := fill.all_pits.names.index(pit)])
+        if lift in fill.spans and not fill.may_lie_on(lift, row):
+            raise InputError(
+                tr(
+                    "Pit {pit} lies outside lift {lift}, or was dug before it was rolled. If its "
+                    "place or date is wrong, correct the pit.",
+                    pit=pit,
+                    lift=lift,
+                )
+            )
     with project.write() as db:
         action = history.begin(db, "assign", "pits", f"{', '.join(pits)} → {lift}", len(pits))
         for pit in pits:
@@ -134,12 +146,19 @@ def _regroup(
             db, "regroup" if names else "remove_lift", "roller", subject, len(names)
         )
         REGROUPINGS.add(db, action, "", Regrouping(tuple(sources), tuple(parts), now(), until))
-        setup = lifts.SETUPS.get(db, sources[0])
-        for name in names if setup else ():
-            if setup and not lifts.SETUPS.get(db, name):
-                # What was stated of a whole is not known of its parts.
-                own = setup if len(names) == 1 else replace(setup, zone=None, stated={})
-                lifts.SETUPS.put(db, name, own)
+        setup = fill.setup(sources[0])
+        # What was stated of a whole is not known of its parts.
+        own = setup if len(names) == 1 else replace(setup, zone=None, stated={})
+        for name in set(names) - set(sources):
+            other = not set(fill.logs.heirs(name)) & {name, *sources}
+            if other and fill.setup(name) != own:
+                raise InputError(
+                    tr(
+                        "{lift} was the name of a lift with another setup. Choose a new name.",
+                        lift=name,
+                    )
+                )
+            lifts.SETUPS.put(db, name, own)
 
 
 def _logged(fill: Fill, lift: str) -> str:

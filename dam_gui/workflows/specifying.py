@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from dam_gui.compaction.acceptance.specification import Specification, check_drum_width
@@ -17,19 +18,29 @@ from dam_gui.workflows.lift_register import require_lift
 def specify(
     project: Project, zone: str | None, changes: Mapping[str, Any], since: float | None = None
 ) -> tuple[str, Specification]:
-    """Sets the named fields and keeps the rest. Returns the zone and what now holds for it."""
+    """Sets the named fields for the lifts begun from `since`, or for all. Every dated stretch
+    keeps its other limits. Returns the zone and what now holds for its next lift."""
     fill = Fill(project)
     zone = fill.only_zone() if zone is None else zone
-    rule = replace(fill.specification(zone), **changes)
+    start = -inf if since is None else since
+    later = {r.since for r in fill.revisions_of(zone) if r.since is not None and r.since > start}
+    rules = {
+        day: replace(fill.revision_on(zone, day).specification, **changes)
+        for day in sorted({start, *later})
+    }
     if changes:
-        revise(project, zone, rule, since)
-    return zone, rule
+        with project.write() as db:
+            for day, rule in rules.items():
+                rule.check()
+                lifts.revise_specification(db, zone, rule, None if day == -inf else day)
+    return zone, rules[max(rules)]
 
 
-def revise(project: Project, zone: str, rule: Specification, since: float | None = None) -> None:
-    rule.check()
-    with project.write() as db:
-        lifts.revise_specification(db, zone, rule, since)
+def changes_between(old: Specification, new: Specification) -> dict[str, Any]:
+    """A limit means nothing without its criterion, so those two change together."""
+    names = {name for name, value in vars(new).items() if value != getattr(old, name)}
+    names |= {"criterion", "target"} if names & {"criterion", "target"} else set()
+    return {name: getattr(new, name) for name in names}
 
 
 def drum_widths(project: Project) -> dict[str, float]:
@@ -48,8 +59,8 @@ def set_drum_widths(project: Project, widths: Mapping[str, float | None]) -> Non
 
 def rolling_trial(
     project: Project, names: Sequence[str], min_density: float | None = None
-) -> tuple[str, Trial]:
-    """From the pits of these lifts, with their zone."""
+) -> tuple[str, Specification, Trial]:
+    """From the pits of these lifts, with their zone and its present specification."""
     fill = Fill(project)
     names = [require_lift(fill, name) for name in names]
     zones = {fill.zone_of(name) for name in names}
@@ -66,7 +77,11 @@ def rolling_trial(
         passes = rolling.passes(rolling.cells(Edge(), None).grid).on_record()
         logged[name] = surface_settlement(passes)
     rows = [k for k, lift in enumerate(fill.homes) if lift in names and k not in fill.successors]
-    return zone, judge_trial(fill.joined(rows, outcomes=True), logged, rule)
+    return (
+        zone,
+        fill.specification(zone),
+        judge_trial(fill.joined(rows, outcomes=True), logged, rule),
+    )
 
 
 def lifts_with_pits(project: Project) -> list[str]:

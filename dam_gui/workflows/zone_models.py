@@ -25,6 +25,8 @@ class MapModel:
     whole: DensityModel | None = None
     screened: DensityModel | None = None
     """These two are newly calibrated."""
+    current: bool = True
+    """False where a live assessment kept a model that is out of date."""
 
     def store(self, db: Database) -> None:
         if self.whole:
@@ -61,6 +63,7 @@ def map_model(fill: Fill, zone: str, own: Pits, live: bool, progress: Progress) 
                 raise error
             return found
     elif not current:
+        found.current = False
         found.remarks.append(message("density.out_of_date"))
     found.model, whole = model, model.calibration
     if (freaks := unexplained(whole)) and not set(freaks) & set(own.names):

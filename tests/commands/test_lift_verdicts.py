@@ -440,3 +440,85 @@ def test_the_trial_reads_the_surfaces_settlement_from_the_log(site):
 def test_a_split_does_not_cut_a_lift_at_its_skipped_lanes(site):
     site.log(driven([8, 8, 0, 0, 0, 0, 8, 8]), edge=False)
     assert len(site.run("regroup", "split", "C-24")) == 1
+
+
+def test_pits_and_releases_stay_with_their_ground_when_lifts_are_renumbered(site):
+    site.log(driven(GOOD, seed=1, z=99.6, hours=-24), "C-23")
+    site.accepted()
+    site.run("regroup", "rename", "C-24", "--to", "C-25")
+    site.run("regroup", "rename", "C-23", "--to", "C-24")
+    assert (site.verdict("C-24"), site.verdict("C-25")) == ("unknown", "pass")
+    site.run("sign", "C-25", "released", "--by", "Li")
+    site.run("undo")
+    site.run("undo", code=2)
+    assert "C-25 is released" in site.said
+
+
+def test_a_name_does_not_bring_another_lifts_setup(site):
+    site.log(driven(GOOD, seed=1, z=99.6, hours=-24), "C-23")
+    site.log(driven(GOOD))
+    site.run("setup", "C-24", "--vibrating")
+    site.run("regroup", "rename", "C-24", "--to", "C-25")
+    site.run("regroup", "rename", "C-23", "--to", "C-24", code=2)
+    site.run("regroup", "rename", "C-25", "--to", "C-24")
+
+
+def test_one_limit_changes_alone_in_every_dated_stretch(site):
+    site.log(driven([4] * 4))
+    site.log(driven([4] * 4, seed=1, z=100.4, hours=24 * 30), "later")
+    site.run("specify", "--from", (START + 9 * DAY).date(), "--min-passes", 4)
+    site.run("specify", "--max-speed", 3)
+    assert (site.verdict(), site.verdict("later")) == ("fail", "pass")
+    site.run("specify", "--max-speed", 2)
+    assert site.verdict("later") == "fail"
+
+
+def test_a_pit_is_assigned_only_where_it_can_lie_and_both_lifts_say_so(site):
+    site.accepted()
+    site.pits(("F", 18, 2.02))
+    far = driven(GOOD, seed=1, hours=-3)
+    site.log(far.assign(x=far["x"] + 300), "far", edge=False)
+    site.log(driven(GOOD, seed=2, z=100.4, hours=120), "above")
+    site.log(driven(GOOD, seed=3, z=99.6, hours=-24), "below")
+    for lift in ("far", "above"):
+        site.run("setup", lift, "--pit", "F", code=2)
+    site.run("setup", "below", "--pit", "F")
+    for lift, verdict in (("below", "fail"), ("C-24", "pass")):
+        assert site.verdict(lift) == verdict and "assigned to lift below by hand" in site.told
+    site.run("sign", "C-24", "released", "--by", "Li")
+    site.run("setup", "below", "--pit", "1", code=2)
+
+
+def test_a_failed_pit_outlives_the_removal_of_its_lift(site):
+    site.accepted()
+    site.pits(("F", 18, 2.02))
+    site.run("regroup", "remove", "C-24")
+    site.log(driven(GOOD), "new")
+    site.pits(("4", 5, 2.22), ("5", 12, 2.23), ("6", 25, 2.22), lift="new")
+    assert site.verdict("new") != "pass" and "Pit F" in site.told
+
+
+def test_a_soft_spot_is_not_passed_and_a_map_of_an_older_model_releases_nothing(site, project):
+    choose(project, "", Settings(most_trees=60, iterations=10))
+    rng = np.random.default_rng(0)
+    passes = rng.integers(4, 13, 40)
+    old = {
+        "lift": np.arange(40) // 4,
+        "passes": passes,
+        "cmv": 20 + 3 * passes + rng.normal(size=40),
+    }
+    old = pd.DataFrame(old | {"dry_density": 2.25 - 0.3 / passes + rng.normal(0, 0.005, 40)})
+    import_frame(project, "pits", old.astype({"lift": str, "passes": float}), "old")
+    log = driven([10] * 4)
+    along = AXIS.to_dam(log[["x", "y"]].to_numpy())[:, 0]
+    site.accepted(log.assign(cmv=50 + rng.normal(size=len(log))))
+    assert site.verdict() == "pass"
+    site.pits(("9", 5, 2.22), lift="other", date=START - 90 * DAY)
+    site.run("sign", "C-24", "released", "--by", "Li", code=2)
+    assert "Assess it again" in site.said and site.verdict() == "pass"
+    site.run("sign", "C-24", "released", "--by", "Li")
+    soft = np.where((along > 13) & (along < 21), 36, 50) + rng.normal(size=len(log))
+    site.log(log.assign(cmv=soft, x=log["x"] + 100), "soft", edge=False)
+    site.verdict("soft")
+    patch = site.run("patches", "soft").iloc[0]
+    assert patch["verdict"] == "unknown" and patch["area"] == pytest.approx(8 * 7.8, rel=0.2)

@@ -23,6 +23,7 @@ _BLOCK_PAIRS, _BLOCK_PITS = 800_000, 400
 _TABLE_REACH, _TABLE_STEPS = 10, 500
 """The error's distribution is tabulated to so many deviations, in so many steps each."""
 _MORE_IS_NO_WORSE = ("passes", "static_passes", "cmv")
+_LEAST_MEASURES = 8
 _MARGIN = 0.05
 """Of the pits' range: so little beyond it is the noise of the measurement."""
 
@@ -139,6 +140,24 @@ class Judge:
                 yield Cause.MISSING + place, logged["vibrating"] + logged[name] < logged["passes"]
             if np.isfinite(pits.column(name)).any():
                 yield Cause.OUTSIDE + place, self._outside(name, values[name])
+        yield Cause.OUTSIDE + MEASURED_BY_CELL.index("cmv"), self._softer_than_pits(values)
+
+    def _softer_than_pits(self, values: dict[str, Floats]) -> Mask:
+        """A measure that is usual after four passes marks a soft spot after ten. The model cannot
+        know that, if no pit was dug in such a spot."""
+        pits = self.calibration.pits
+        pits = pits.take(np.isfinite(pits.column("cmv")) & (pits.column("passes") > 0))
+        if len(pits) < _LEAST_MEASURES:
+            return np.zeros(len(values["cmv"]), dtype=bool)
+        passes, measured = pits.column("passes"), pits.column("cmv")
+        pit_terms, cell_terms = (
+            np.vander(np.log(count.clip(passes.min(), passes.max())), 2)
+            for count in (passes, values["passes"])
+        )
+        line = np.linalg.lstsq(pit_terms, measured)[0]
+        departures = measured - pit_terms @ line
+        least = min(departures.min(), -3 * departures.std(ddof=2)) - _MARGIN * np.ptp(measured)
+        return np.asarray(values["cmv"] - cell_terms @ line < least)
 
     def _less_than_pits(self, values: dict[str, Floats]) -> Mask:
         pits = self.calibration.pits.take(np.isfinite(self.calibration.pits.column("passes")))

@@ -50,6 +50,7 @@ def obstacles_to_release(
     out_of_date: bool,
     entries: Sequence[Entry],
     specification: Specification,
+    model_changed: bool,
     signature: Entry | None = None,
 ) -> list[Message]:
     """Empty where the lift may be released. `signature` is the release, once there is one."""
@@ -60,6 +61,8 @@ def obstacles_to_release(
         return [message("release.changed")]
     if assessment.algorithm < ALGORITHM:
         return [message("release.older_rules")]
+    if model_changed:
+        return [message("release.model_changed")]
     found, used = list(assessment.acceptance.blockers), assessment.specification
     if used.target is None:
         found.append(message("release.no_limit"))

@@ -12,7 +12,7 @@ from dam_gui.support.arrays import Floats
 from dam_gui.support.errors import InputError
 from dam_gui.support.messages import words
 
-_SAME_THICKNESS, _LEAST_PITS = 0.04, 5
+_SAME_THICKNESS, _LEAST_PITS, _LEAST_CELLS = 0.04, 5, 100
 _RATES = np.geomspace(1, 30, 40)
 
 
@@ -47,8 +47,9 @@ def surface_settlement(passes: Passes) -> Floats:
     known = (number[1:] > 0) & np.isfinite(np.diff(z))
     counts = np.bincount(number[1:][known], minlength=1)
     falls = np.bincount(number[1:][known], -1000 * np.diff(z)[known], 1) / counts.clip(1)
-    # The few cells where lanes overlap say nothing of the later passes.
-    return np.asarray(falls.cumsum()[: 1 + (counts >= max(counts.max() / 4, 1)).sum()] * 1.0)
+    # In a few cells the survey's noise outweighs a pass's settlement.
+    enough = np.clip(counts.max() / 4, 1, _LEAST_CELLS)
+    return np.asarray(falls.cumsum()[: 1 + (counts >= enough).sum()] * 1.0)
 
 
 def judge_trial(pits: Pits, logged: dict[str, Floats], rule: Specification) -> Trial:

@@ -26,19 +26,21 @@ from dam_gui.ui.widgets import ChoiceBox, date_box, date_of, label
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.lift_register import LiftView, record
 from dam_gui.workflows.lifts import set_up_lift
-from dam_gui.workflows.specifying import revise
+from dam_gui.workflows.specifying import changes_between, specify
 
 _REFERENCE_ROWS = 12
 
 
 class SpecificationForm(Form):
-    def __init__(self, page: Page, zone: str, rule: Specification) -> None:
+    def __init__(
+        self, page: Page, zone: str, present: Specification, proposal: Specification | None = None
+    ) -> None:
         advice = tr(
             "This holds for every lift of the zone that is not yet released. An empty field sets "
             "no limit."
         )
         super().__init__(page, tr("Specification of {zone}", zone=zone_label(zone)), advice)
-        self._zone = zone
+        self._zone, self._present, rule = zone, present, proposal or present
         criteria = {key: words(f"criterion.{key}") for key in CRITERIA}
         self.criterion = self.fields.choice(tr("Criterion"), criteria, rule.criterion)
         self.add_number("target", tr("Limit"), rule.target, tr("No limit"))
@@ -84,7 +86,8 @@ class SpecificationForm(Form):
             **self.read_numbers(),
         )
         since = float(days_of(date_of(self.since))) if self.dated.isChecked() else None
-        return partial(revise, zone=self._zone, rule=rule, since=since)
+        changes = changes_between(self._present, rule) if since is None else vars(rule)
+        return partial(specify, zone=self._zone, changes=changes, since=since)
 
     def _follow_criterion(self) -> None:
         self.references.setEnabled(self.criterion.key in ("compaction", "relative"))

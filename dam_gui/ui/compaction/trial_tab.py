@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QLayout, QLineEdit
 
+from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.compaction.acceptance.trial import Trial
 from dam_gui.presentation.lift_tables import proposal_text, trial_table
 from dam_gui.presentation.plots.pits import draw_trial
@@ -30,7 +31,7 @@ class TrialTab(CompactionTab[list[str]]):
             " log."
         )
         self.advise_import(tr("No test pits yet"), advice, tr("Import test pits"), "pits")
-        self._found: tuple[str, Trial] | None = None
+        self._found: tuple[str, Specification, Trial] | None = None
 
     def refresh(self) -> None:
         self.session.load(lambda project: lifts_with_pits(project) or None, self.present)
@@ -56,7 +57,7 @@ class TrialTab(CompactionTab[list[str]]):
     def enable_actions(self) -> None:
         self.run_button.setEnabled(self.idle)
         self.use_button.setEnabled(
-            self.can_change and bool(self._found and self._found[1].proposal)
+            self.can_change and bool(self._found and self._found[2].proposal)
         )
 
     def _run(self) -> None:
@@ -71,12 +72,12 @@ class TrialTab(CompactionTab[list[str]]):
             self.session.run(lambda own, _: work(own), self._show, self.banner.say, False)
         )
 
-    def _show(self, found: tuple[str, Trial]) -> None:
-        self._found, trial = found, found[1]
+    def _show(self, found: tuple[str, Specification, Trial]) -> None:
+        self._found, trial = found, found[2]
         self.banner.say(proposal_text(trial), Severity.GOOD if trial.proposal else Severity.WATCH)
         self.table.show_table(trial_table(trial))
         self.plot.show_figure(partial(draw_trial, trial))
 
     def _use(self) -> None:
-        if self._found and (proposal := self._found[1].proposal):
-            SpecificationForm(self, self._found[0], proposal).open()
+        if self._found and (proposal := self._found[2].proposal):
+            SpecificationForm(self, *self._found[:2], proposal).open()
