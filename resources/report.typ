@@ -4,7 +4,7 @@
 #let quiet = rgb("#5a646e")
 
 #set document(title: data.title)
-#set text(font: data.fonts, size: 9.5pt, lang: data.language)
+#set text(font: data.fonts, size: if data.compact { 8.5pt } else { 9.5pt }, lang: data.language)
 #set par(leading: 0.7em)
 #set page(
   paper: "a4",
@@ -17,7 +17,7 @@
 // Typst sets adjacent Chinese marks closer, and they overlap in a font that centres its brackets.
 #show regex("）[，。、；：]"): marks => marks.text.clusters().join(h(0.01pt))
 #show heading: set text(fill: accent)
-#show heading: set block(above: 1.5em, below: 0.9em)
+#show heading: set block(above: if data.compact { 1em } else { 1.5em }, below: 0.8em)
 #show figure.caption: set text(8.5pt, quiet)
 #show figure.where(kind: table): set figure.caption(position: top)
 #show figure.caption: set block(sticky: true)
@@ -31,7 +31,7 @@
     table(
       columns: if item.shares == none { item.heads.len() } else { item.shares.map(share => share * 1fr) },
       align: item.numeric.map(numeric => horizon + if numeric { right } else { left }),
-      inset: (x: 5pt, y: 4pt),
+      inset: (x: 5pt, y: if data.compact { 2.6pt } else { 3.6pt }),
       stroke: (_, y) => (bottom: if y == 0 { 0.7pt + accent } else { 0.3pt + luma(205) }),
       table.header(..item.heads.map(strong)),
       ..item.rows.flatten(),
@@ -54,7 +54,7 @@
   })
 } else if item.kind == "Facts" {
   grid(
-    columns: (45mm, 1fr),
+    columns: if item.paired { (auto, 1fr) * 2 } else { (45mm, 1fr) },
     gutter: 8pt,
     ..item.pairs.map(((name, value)) => (text(quiet, name), value)).flatten(),
   )
@@ -71,19 +71,17 @@
   if data.logo != () { image(bytes(data.logo), height: 16mm, width: 50mm, fit: "contain") },
 )
 #v(4mm)
-#text(22pt, accent, strong(data.title))
+#text(if data.compact { 16pt } else { 20pt }, accent, strong(data.title))
 #v(-3mm)
 #line(length: 100%, stroke: 1pt + accent)
 #v(2mm)
 #for item in data.cover { render(item) }
-#v(1fr)
 #block(breakable: false, table(
-  columns: (32mm, 1fr, 1fr, 35mm),
-  rows: (auto, 11mm),
+  columns: (auto, ..(1fr,) * data.signers.len()),
+  rows: (auto, 7mm, 9mm, 7mm),
   align: horizon,
   stroke: 0.4pt + luma(150),
-  [], ..data.signature.map(name => text(quiet, name)),
-  ..data.signers.map(signer => (signer, [], [], [])).flatten(),
+  [], ..data.signers,
+  ..data.signature.map(name => (text(quiet, name), ([],) * data.signers.len())).flatten(),
 ))
-#pagebreak(weak: true)
 #for item in data.body { render(item) }

@@ -14,6 +14,8 @@ class Heading:
     text: str
     level: int = 1
     new_page: bool = False
+    section: str = ""
+    """The key by which the engineer leaves out all from here to the next heading of its level."""
 
 
 @dataclass(frozen=True)
@@ -55,3 +57,7 @@ class Document:
     title: str
     cover: Sequence[Block]
     body: Sequence[Block]
+    signers: Sequence[str] = ()
+    """The roles that sign it, unless the site sets its own; with none, those of a report."""
+    compact: bool = False
+    """Set small and close, as a form."""

@@ -39,7 +39,9 @@ def to_pdf(document: Document, site: Site, progress: Progress) -> bytes:
         "language": current_language(),
         "fonts": FONT_FAMILIES,
         "footer": tr("Dam Workbench {version}, {date}", version=__version__, date=date.today()),
-        "signers": [tr("Prepared by"), tr("Checked by"), tr("Approved by")],
+        "compact": document.compact,
+        "signers": list(document.signers)
+        or [tr("Prepared by"), tr("Checked by"), tr("Approved by")],
         "signature": [tr("Name"), tr("Signature"), tr("Date")],
         "cover": described[: len(document.cover)],
         "body": described[len(document.cover) :],
@@ -55,7 +57,11 @@ def _describe(block: Block) -> dict[str, object]:
     if isinstance(block, str):
         return {"kind": "Paragraph", "text": block}
     if isinstance(block, dict):
-        return {"kind": "Facts", "pairs": list(block.items())}
+        return {
+            "kind": "Facts",
+            "pairs": list(block.items()),
+            "paired": len(block) > 3 and max(map(_width, block.values())) <= 40,
+        }
     kind = {"kind": type(block).__name__}
     if isinstance(block, Picture):
         size = (round(length * _PIXELS_PER_MM) for length in (_TEXT_WIDTH_MM, block.height_mm))

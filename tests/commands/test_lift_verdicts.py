@@ -499,7 +499,7 @@ def test_a_failed_pit_outlives_the_removal_of_its_lift(site):
 
 
 def test_a_soft_spot_is_not_passed_and_a_map_of_an_older_model_releases_nothing(site, project):
-    choose(project, "", Settings(most_trees=60, iterations=10))
+    choose(project, "", Settings(most_trees=60, iterations=10, inputs=("passes",)))
     rng = np.random.default_rng(0)
     passes = rng.integers(4, 13, 40)
     old = {
@@ -517,7 +517,7 @@ def test_a_soft_spot_is_not_passed_and_a_map_of_an_older_model_releases_nothing(
     site.run("sign", "C-24", "released", "--by", "Li", code=2)
     assert "Assess it again" in site.said and site.verdict() == "pass"
     site.run("sign", "C-24", "released", "--by", "Li")
-    soft = np.where((along > 13) & (along < 21), 36, 50) + rng.normal(size=len(log))
+    soft = np.where((along > 13) & (along < 21), 42, 50) + rng.normal(size=len(log))
     site.log(log.assign(cmv=soft, x=log["x"] + 100), "soft", edge=False)
     site.verdict("soft")
     patch = site.run("patches", "soft").iloc[0]
