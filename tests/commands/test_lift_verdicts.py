@@ -520,5 +520,5 @@ def test_a_soft_spot_is_not_passed_and_a_map_of_an_older_model_releases_nothing(
     soft = np.where((along > 13) & (along < 21), 42, 50) + rng.normal(size=len(log))
     site.log(log.assign(cmv=soft, x=log["x"] + 100), "soft", edge=False)
     site.verdict("soft")
-    patch = site.run("patches", "soft").iloc[0]
+    patch = site.run("patches", "soft").query("cause.str.contains('CMV')").iloc[0]
     assert patch["verdict"] == "unknown" and patch["area"] == pytest.approx(8 * 7.8, rel=0.2)
