@@ -25,6 +25,7 @@ from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import EXCLUSION, Channel
 from dam_gui.project.series import Proposal
 from dam_gui.project.site import Site
+from dam_gui.project.views import View
 from dam_gui.settlement.construction.slab import Criteria
 from dam_gui.settlement.forecast.scenarios import Scenario, move_to
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
@@ -38,6 +39,7 @@ from dam_gui.workflows import checking, data_review, lift_register, lifts, point
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.construction import set_criteria, set_stages
 from dam_gui.workflows.dam import set_dam
+from dam_gui.workflows.exploring import save_view
 from dam_gui.workflows.fitting import choose_training, fit_points
 from dam_gui.workflows.forecasting import save_scenario
 from dam_gui.workflows.importing import import_file, import_frame
@@ -80,6 +82,7 @@ def add_settlement(project: Project, scratch: Path) -> None:
         {"plate": Series(read.days[:30], read.values[:30] + 9 * np.arange(30).clip(0, 20))},
     )
     fit_points(project, ["plate"], since=datetime(2007, 1, 10))
+    save_view(project, "剖面", View("profile", ("P1", "plate"), ("level",), dates=(read.days[9],)))
     set_criteria(project, Criteria(4, 6, ("测点2",)))
     set_stages(project, [Stage("rest", read.days[20])], read.days[30])
 

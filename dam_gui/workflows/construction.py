@@ -8,8 +8,9 @@ import pandas as pd
 
 from dam_gui.project import Database, Project, fits, records
 from dam_gui.project.construction import ENTERED_STAGES, SLAB_CRITERIA
+from dam_gui.project.sections import read_instruments, sections_of
 from dam_gui.project.site import DAM
-from dam_gui.settlement.construction.cells import Cell, monthly_rates, sections_by_chainage
+from dam_gui.settlement.construction.cells import Cell, monthly_rates
 from dam_gui.settlement.construction.long_term import camber, long_term, usual_impoundment
 from dam_gui.settlement.construction.modulus import moduli
 from dam_gui.settlement.construction.question import Question
@@ -125,10 +126,10 @@ def _cells(
 ) -> list[Cell]:
     chosen = points.chosen_points(db, names) if names else records.points(db)
     found, origins = points.load_records(db, chosen, environment), fits.ORIGINS.all(db)
-    entries = [entry for entry in records.instruments(db) if entry.name in found]
+    entries = read_instruments(db)
     outline, last = (DAM.get(db) or Dam()).outline, day or np.inf
-    sections, cells = sections_by_chainage(np.array([e.chainage for e in entries], float)), []
-    for entry, section in zip(entries, sections, strict=True):
+    sections, cells = sections_of(entries), []
+    for entry in (entry for entry in entries if entry.name in found):
         record, origin = found[entry.name], origins.get(entry.name)
         if not len(record.readings.until(last)):
             continue
@@ -144,7 +145,7 @@ def _cells(
             entry.name,
             record.until(last),
             record.environment,
-            entry.section or section,
+            sections[entry.name],
             elevation,
             depth,
             design,

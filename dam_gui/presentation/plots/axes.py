@@ -1,14 +1,15 @@
-"""Axes, and the legend under them."""
+"""Axes of dates and of numbers."""
 
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
+from PySide6.QtGui import QFontMetricsF
 
+from dam_gui.presentation.plots.lettering import shortened
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import seconds_of
 
@@ -27,7 +28,35 @@ def date_text(seconds: float) -> str:
     return str(np.datetime64(int(seconds), "s"))[:16].replace("T", " ").removesuffix(" 00:00")
 
 
-class DateAxis(pg.AxisItem):
+class _Axis(pg.AxisItem):
+    """A label that is longer than its axis is shortened, but keeps its unit."""
+
+    title = _shown = ""
+
+    def name(self, title: str, ink: str) -> None:
+        self.title = self._shown = title
+        self.setLabel(escape(title), color=ink)
+        self.showLabel(bool(title))
+        self.resizeEvent()
+
+    def resizeEvent(self, event: Any = None) -> None:
+        if self.title:
+            metrics = QFontMetricsF(self.label.font())
+            room = self.height() + 24 if self.orientation == "left" else self.width() + 12
+            words, bracket, unit = (
+                self.title.replace("（", " (").replace("）", ")").rpartition(" (")
+            )
+            shown = self.title
+            if metrics.horizontalAdvance(shown) > room and bracket:
+                spare = room - metrics.horizontalAdvance(bracket + unit)
+                shown = f"{shortened(metrics, words, spare)} ({unit}" if spare > 40 else unit[:-1]
+            if shown != self._shown:
+                self._shown, self.labelText = shown, escape(shown)
+                self.label.setHtml(self.labelString())
+        super().resizeEvent(event)
+
+
+class DateAxis(_Axis):
     """ISO dates, which read the same in every language."""
 
     # A count of NumPy's time units, and the pixels that its label needs.
@@ -56,67 +85,10 @@ class DateAxis(pg.AxisItem):
         return [str(np.datetime64(int(value), "s"))[part].replace("T", " ") for value in values]
 
 
-class NumberAxis(pg.AxisItem):
+class NumberAxis(_Axis):
     """Prints survey coordinates in full, where pyqtgraph would round them to six digits."""
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
             return list(super().tickStrings(values, scale, spacing))
         return [f"{round(value, 12):z.10g}" for value in values]
-
-
-class Legend(pg.GraphicsWidget):
-    """Entries in rows under the plot, so that they hide no data."""
-
-    _ROW, _SAMPLE, _GAP = 18, 26, 14
-
-    def __init__(self, ink: str) -> None:
-        super().__init__()
-        self._ink = QColor(ink)
-        self._entries: list[tuple[str, QPen, str]] = []
-        self._places: list[QPointF] = []
-        self._arrange()
-
-    def clear(self) -> None:
-        self._entries.clear()
-        self._arrange()
-
-    def add(self, name: str, pen: QPen, symbol: str = "") -> None:
-        """`symbol` is one of pyqtgraph's, or empty for a stretch of line."""
-        if name and all(name != entry[0] for entry in self._entries):
-            self._entries.append((name, pen, symbol))
-            self._arrange()
-
-    def boundingRect(self) -> QRectF:
-        return QRectF(self.rect())
-
-    def resizeEvent(self, event: Any) -> None:
-        self._arrange()
-
-    def paint(self, painter: QPainter, *_: Any) -> None:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(self.font())
-        for (name, pen, symbol), place in zip(self._entries, self._places, strict=True):
-            middle = place + QPointF(10, self._ROW / 2)
-            if symbol:
-                placed = QTransform().translate(middle.x(), middle.y()).scale(8, 8)
-                shape = pg.graphicsItems.ScatterPlotItem.Symbols[symbol]
-                painter.fillPath(placed.map(shape), pen.color())
-            else:
-                painter.setPen(pen)
-                painter.drawLine(middle - QPointF(10, 0), middle + QPointF(10, 0))
-            painter.setPen(self._ink)
-            box = QRectF(place.x() + self._SAMPLE, place.y(), self.width(), self._ROW)
-            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, name)
-
-    def _arrange(self) -> None:
-        metrics, x, y = QFontMetricsF(self.font()), 0.0, 0.0
-        self._places = []
-        for name, _, _ in self._entries:
-            width = self._SAMPLE + metrics.horizontalAdvance(name)
-            if x > 0 and x + width > max(self.width(), 200):
-                x, y = 0, y + self._ROW
-            self._places.append(QPointF(x, y))
-            x += width + self._GAP
-        self.setFixedHeight(y + self._ROW if self._entries else 0)
-        self.update()

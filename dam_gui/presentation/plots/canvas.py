@@ -1,12 +1,13 @@
 """The surface on which a figure draws itself, the same for the screen and for paper."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any, TypeAlias
 
 import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsScene
 
+from dam_gui.presentation.plots.axes import position
+from dam_gui.presentation.plots.lettering import Caption, Legend, Message
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.presentation.plots.theme import Theme
 
@@ -67,7 +68,7 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def message(self, text: str) -> None:
         """Words in place of a plot."""
-        self.place(pg.LabelItem(escape(text), color=self.theme.ink), 0, 0)
+        self.place(Message(text, self.theme.ink), 0, 0)
 
     def share_width(self, *shares: int) -> None:
         """Divides the width among the columns."""
@@ -87,6 +88,29 @@ class Canvas(pg.GraphicsLayoutWidget):
             plot.enableAutoRange(x=False)
             plot.setXLink(first)
         first.enableAutoRange()
+
+    def one_date_axis(self, first: float, last: float) -> None:
+        """Of linked plots, only the lowest is dated. They span these days."""
+        plots = list(self.plots.values())
+        for plot in plots[:-1]:
+            plot.getAxis("bottom").setStyle(showValues=False)
+        for plot in plots:
+            plot.vb.setAutoVisible(y=True)
+        plots[0].setXRange(*position([first - 0.5, last + 1], days=True), padding=0.005)
+
+    def one_legend(self, note: str = "") -> None:
+        """Under all the plots made so far, in place of their own; and a note under that."""
+        rows = max(cell[0] + cell[2] for cell in self.plots)
+        columns = max(cell[1] + cell[3] for cell in self.plots)
+        legend = Legend(self.theme.ink)
+        for plot in self.plots.values():
+            for entry in plot.key.entries:
+                legend.add(*entry)
+            plot.key.clear()
+        self.place(legend, rows, 0, columns=columns)
+        if note:
+            self.place(caption := Caption(self.theme.ink), rows + 1, 0, columns=columns)
+            caption.show_text(note)
 
     def place(self, item: Any, row: int, column: int, rows: int = 1, columns: int = 1) -> None:
         """Puts any pyqtgraph widget, such as a colour bar, in the grid until the next draw."""

@@ -61,7 +61,7 @@ def sketch(kind: str, frame: pd.DataFrame, units: dict[str, str]) -> list[Panel]
     curves = _curves(
         frame.sort_values([by, across]) if table.style == "log" else frame, by, across, up
     )
-    title = _shown(len(curves), frame[by].nunique())
+    title = shown_of(len(curves), frame[by].nunique())
     return [Panel(_label(roles[across]), _label(roles[up]), table.style, curves, title)]
 
 
@@ -137,10 +137,10 @@ def _readings_panel(frame: pd.DataFrame, units: dict[str, str]) -> Panel:
     alike = [name for name in names if units.get(name, "mm") == unit][:_MOST_CURVES]
     curves = _curves(frame[frame["point"].isin(alike)], "point", "date", "value")
     label = tr("Value ({unit})", unit=unit)
-    return Panel("", label, "dates", curves, _shown(len(curves), len(names)))
+    return Panel("", label, "dates", curves, shown_of(len(curves), len(names)))
 
 
-def _shown(shown: int, count: int) -> str:
+def shown_of(shown: int, count: int) -> str:
     return tr("The first {shown} of {count}", shown=shown, count=count) if shown < count else ""
 
 

@@ -4,7 +4,6 @@ All text given to it is plain. Along an axis of dates, numbers are days since 19
 """
 
 from collections.abc import Callable, Sequence
-from html import escape
 
 import numpy as np
 import pyqtgraph as pg
@@ -12,13 +11,15 @@ from numpy.typing import ArrayLike, NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPen
 
-from dam_gui.presentation.plots.axes import DateAxis, Legend, NumberAxis, date_text, position
+from dam_gui.presentation.plots.axes import DateAxis, NumberAxis, date_text, position
+from dam_gui.presentation.plots.lettering import Caption, Legend, Notes
 from dam_gui.presentation.plots.theme import Theme
 from dam_gui.support.arrays import Floats
 from dam_gui.support.severity import Severity
 
 # Past this many samples a curve is thinned to its peaks and drawn one pixel wide.
 _MANY, _HAIRLINE = 4000, 0
+_STYLES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 SYMBOLS = {Severity.GOOD: "o", Severity.WATCH: "t1", Severity.BAD: "s", Severity.NEUTRAL: "d"}
 
 
@@ -27,8 +28,12 @@ class Plot(pg.PlotItem):
         axes = {"left": NumberAxis("left"), "bottom": DateAxis() if dates else NumberAxis("bottom")}
         super().__init__(axisItems=axes, enableMenu=False)
         self.theme, self.dates = theme, dates
-        self.key = Legend(theme.ink)
+        self.key, self.heading = Legend(theme.ink), Caption(theme.ink, bold=True)
+        self.layout.removeItem(self.titleLabel)
+        self.layout.addItem(self.heading, 0, 1)
+        self.layout.setRowMaximumHeight(0, 100)
         self.layout.addItem(self.key, 4, 1)
+        self.notes = Notes(self.vb, theme.ink, _faded(theme.background, 205))
         self.readout: Callable[[float, float], str] = self._nearest
         """The hover text for a position; a map replaces it."""
         self.pick: Callable[[float, float], str] | None = None
@@ -47,13 +52,12 @@ class Plot(pg.PlotItem):
         """As new, which is far quicker than making a new plot."""
         self.clear()
         self.key.clear()
+        self.notes.clear()
         self._series, self._categories, self.readout = [], (), self._nearest
-        self.setTitle(escape(title) or None, color=self.theme.ink, bold=True, justify="left")
-        self.titleLabel.setMinimumWidth(0)
+        self.heading.show_text(title)
         for side, label in (("bottom", x_label), ("left", y_label)):
             axis = self.getAxis(side)
-            axis.setLabel(escape(label), color=self.theme.ink)
-            axis.showLabel(bool(label))
+            axis.name(label, self.theme.ink)
             axis.setTicks(None)
             axis.setStyle(showValues=True)
         self.pick = None
@@ -62,6 +66,7 @@ class Plot(pg.PlotItem):
         self.setLogMode(False, False)
         self.invertY(False)
         self.setAspectLocked(False)
+        self.vb.setAutoVisible(y=False)
         self.enableAutoRange()
 
     def line(
@@ -75,16 +80,22 @@ class Plot(pg.PlotItem):
         dots: float = 0,
     ) -> None:
         """A curve, broken where `y` is NaN. `dots` is the size of a marker on each sample."""
-        xs, ys = self._note(name, x, y)
-        many = len(xs) > _MANY
-        pen = self._pen(colour, _HAIRLINE if many else width, dashed)
-        self.key.add(name, pen)
-        curve = self.plot(xs, ys, pen=pen, connect="finite", antialias=not many)
-        if many and np.all(np.diff(xs) >= 0):
-            curve.setDownsampling(auto=True, method="peak")
-            curve.setClipToView(True)
+        self._curve(x, y, self._pen(colour, width, _STYLES[dashed]), name)
         if dots:
             self.dots(x, y, colour, size=dots)
+
+    def series(self, number: int, x: ArrayLike, y: ArrayLike, name: str, width: float) -> None:
+        """One of many curves: once the colours are used up, dashes tell them apart."""
+        style = _STYLES[number // len(self.theme.series) % len(_STYLES)]
+        self._curve(x, y, self._pen(self.theme.colour(number), width, style), name)
+
+    def stems(self, x: ArrayLike, heights: ArrayLike, colour: str, name: str = "") -> None:
+        """Thin bars, quick to draw by the thousand."""
+        xs, ys = self._note(name, x, heights)
+        self.key.add(name, pen := self._pen(colour, 2 if len(xs) < 200 else _HAIRLINE))
+        wet = (ys != 0) | (np.arange(len(ys)) == 0)
+        ends = np.repeat(xs[wet], 2), np.c_[0 * ys, ys][wet].ravel()
+        self.addItem(pg.PlotCurveItem(*ends, pen=pen, connect="pairs", antialias=False))
 
     def dots(
         self,
@@ -141,7 +152,7 @@ class Plot(pg.PlotItem):
 
     def rule(self, at: ArrayLike, colour: str, name: str = "", vertical: bool = False) -> None:
         """A dashed line right across the plot."""
-        pen, place = self._pen(colour, 1, dashed=True), float(position(at, vertical and self.dates))
+        pen, place = self._pen(colour, 1, _STYLES[1]), float(position(at, vertical and self.dates))
         self.key.add(name, pen)
         self.addItem(pg.InfiniteLine(place, 90 if vertical else 0, pen))
 
@@ -157,13 +168,15 @@ class Plot(pg.PlotItem):
     def text(
         self, x: float, y: float, text: str, anchor: tuple[float, float] = (0.5, 1.35)
     ) -> None:
-        """On a patch of the background, so that it can be read over a map."""
-        item = pg.TextItem(
-            text, self.theme.ink, anchor=anchor, fill=_faded(self.theme.background, 205)
-        )
-        item.textItem.document().setDocumentMargin(1)
-        item.setPos(x, y)
-        self.addItem(item, ignoreBounds=True)
+        """On a patch of the background, so that it can be read over a map.
+
+        It moves aside from an earlier text, or is left out until zooming in makes room.
+        """
+        self.notes.add(x, y, text, anchor)
+
+    def tag(self, text: str, colour: str) -> None:
+        """In the top left corner, where a legend would take too much room."""
+        self.notes.tag(text, colour)
 
     def image(self, pixels: NDArray[np.uint8], area: QRectF) -> None:
         """RGBA by row and column, under all else."""
@@ -177,6 +190,16 @@ class Plot(pg.PlotItem):
         if side == "bottom":
             self._categories = names
             self.setXRange(-0.6, len(names) - 0.4, padding=0)
+
+    def _curve(self, x: ArrayLike, y: ArrayLike, pen: QPen, name: str) -> None:
+        xs, ys = self._note(name, x, y)
+        if many := len(xs) > _MANY:
+            pen.setWidth(1)
+        self.key.add(name, pen)
+        curve = self.plot(xs, ys, pen=pen, connect="finite", antialias=not many)
+        if many and np.all(np.diff(xs) >= 0):
+            curve.setDownsampling(auto=True, method="peak")
+            curve.setClipToView(True)
 
     def _note(self, name: str, x: ArrayLike, y: ArrayLike) -> tuple[Floats, Floats]:
         xs, ys = position(x, self.dates), position(y)
@@ -202,8 +225,7 @@ class Plot(pg.PlotItem):
             return self._categories[int(np.clip(round(x), 0, len(self._categories) - 1))]
         return date_text(x) if self.dates else f"{x:.8g}"
 
-    def _pen(self, colour: str | QColor, width: float = 1, dashed: bool = False) -> QPen:
-        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    def _pen(self, colour: str | QColor, width: float = 1, style: Qt.PenStyle = _STYLES[0]) -> QPen:
         # Qt draws lines one pixel wide many times faster, so those for dense curves stay so.
         pen: QPen = pg.mkPen(colour, width=width * self.theme.pixel or 1, style=style)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dam_gui.presentation.exploring import QUANTITY_LABELS
 from dam_gui.presentation.labels import FORECASTER_LABELS, SHORT_LABELS, scenario_label
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
@@ -11,6 +12,7 @@ from dam_gui.settlement.forecast.backtest import pooled
 from dam_gui.settlement.forecast.study import Compared, Point, Study
 from dam_gui.settlement.models.factors import Part
 from dam_gui.settlement.models.registry import compared
+from dam_gui.settlement.records.sampling import settles_negative
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.clock import day_text
@@ -19,8 +21,12 @@ from dam_gui.support.severity import Severity
 
 
 def reading_axis(unit: str = "mm", quantity: str = "settlement") -> str:
-    titles = {"settlement": tr("Settlement"), "horizontal": tr("Horizontal movement")}
-    return f"{titles.get(quantity, tr('Reading'))} ({unit})"
+    return f"{tr('Reading') if quantity == 'other' else tr(QUANTITY_LABELS[quantity])} ({unit})"
+
+
+def downward(plot: Plot, quantity: str, *records: Floats) -> None:
+    """Turns the axis so that settlement goes down, whichever sign these records give it."""
+    plot.invertY(quantity == "settlement" and not settles_negative(*records))
 
 
 def load_axis(load: str) -> str:
