@@ -10,7 +10,7 @@
   paper: "a4",
   margin: (x: 20mm, top: 22mm, bottom: 20mm),
   header: context if counter(page).get().first() > 1 {
-    text(8pt, quiet)[#data.site #h(1fr) #data.title]
+    text(8pt, quiet)[#data.site #h(1fr) #data.title #data.number]
   },
   footer: context text(8pt, quiet)[#data.footer #h(1fr) #counter(page).display("1 / 1", both: true)],
 )
@@ -23,18 +23,23 @@
 #show figure.caption: set block(sticky: true)
 
 #let listing(item) = {
-  // A short table stays on one page; a long one repeats its head.
-  show figure: set block(breakable: item.rows.len() > 14)
-  show table: set text(if item.heads.len() > 7 or item.shares != none { 7.5pt } else { 8.5pt })
+  // A short table stays on one page. A long one repeats its head, and a cell of no width that
+  // spans its last rows keeps those together.
+  show figure: set block(breakable: item.rows.len() > data.short)
+  show table: set text(if item.small { 7.5pt } else { 8.5pt })
+  let loose = calc.max(item.rows.len() - data.short, calc.min(item.rows.len(), 1))
+  let kept = item.rows.len() - loose
   figure(
     caption: item.caption,
     table(
-      columns: if item.shares == none { item.heads.len() } else { item.shares.map(share => share * 1fr) },
-      align: item.numeric.map(numeric => horizon + if numeric { right } else { left }),
+      columns: (0pt, ..item.shares.map(share => share * 1fr)),
+      align: (left, ..item.numeric.map(numeric => horizon + if numeric { right } else { left })),
       inset: (x: 5pt, y: if data.compact { 2.6pt } else { 3.6pt }),
       stroke: (_, y) => (bottom: if y == 0 { 0.7pt + accent } else { 0.3pt + luma(205) }),
-      table.header(..item.heads.map(strong)),
-      ..item.rows.flatten(),
+      table.header(none, ..item.heads.map(strong)),
+      ..item.rows.slice(0, loose).map(row => (none, ..row)).flatten(),
+      ..if kept > 0 { (table.cell(rowspan: kept, breakable: false, none),) },
+      ..item.rows.slice(loose).flatten(),
     ),
   )
 }
@@ -71,7 +76,7 @@
   if data.logo != () { image(bytes(data.logo), height: 16mm, width: 50mm, fit: "contain") },
 )
 #v(4mm)
-#text(if data.compact { 16pt } else { 20pt }, accent, strong(data.title))
+#text(if data.compact { 16pt } else { 20pt }, accent, strong(data.title)) #h(1fr) #box(data.number)
 #v(-3mm)
 #line(length: 100%, stroke: 1pt + accent)
 #v(2mm)
@@ -84,4 +89,7 @@
   [], ..data.signers,
   ..data.signature.map(name => (text(quiet, name), ([],) * data.signers.len())).flatten(),
 ))
-#for item in data.body { render(item) }
+#for (place, item) in data.body.enumerate() {
+  let sticks = data.closing <= place and place < data.body.len() - 1 and item.kind != "Heading"
+  if sticks { block(sticky: true, width: 100%, render(item)) } else { render(item) }
+}

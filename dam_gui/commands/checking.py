@@ -1,21 +1,13 @@
-"""The commands of the monthly safety review."""
+"""The commands that judge readings, and keep the alarms and limits."""
 
 import argparse
 from dataclasses import astuple, replace
 from datetime import date
-from pathlib import Path
 
-from dam_gui.commands.console import (
-    Commands,
-    add_command,
-    console_progress,
-    print_frame,
-    print_rows,
-    remark,
-)
+from dam_gui.commands.console import Commands, add_command, print_frame, print_rows, remark
 from dam_gui.commands.opening import open_project
 from dam_gui.commands.settlement import add_points, remark_out_of_date
-from dam_gui.support.language import LANGUAGES, captioned, for_scripts, prose, tr
+from dam_gui.support.language import captioned, for_scripts, prose, tr
 from dam_gui.support.messages import message
 
 _LIMITS = {
@@ -30,12 +22,6 @@ def register(commands: Commands) -> None:
     add_points(
         add_command(commands, "check", _check, "Judges the readings, and prints the new ones.")
     )
-
-    review = add_command(commands, "review", _review, "Imports, checks and writes the monthly PDF.")
-    review.add_argument("file", type=Path, metavar="FILE.pdf")
-    for kind in ("readings", "environment"):
-        review.add_argument(f"--{kind}", type=Path, action="append", default=[], metavar="FILE")
-    review.add_argument("--language", choices=LANGUAGES)
 
     alarms = add_command(commands, "alarms", _alarms, "Lists the alarms, and acknowledges them.")
     alarms.add_argument("--acknowledge", type=int, action="append", metavar="NUMBER")
@@ -64,17 +50,6 @@ def _check(options: argparse.Namespace) -> None:
     trained = [point for point in states if point.watched.trained_until is not None]
     with for_scripts():
         print_frame(check_table(states if options.point or not trained else trained))
-
-
-def _review(options: argparse.Namespace) -> None:
-    from dam_gui.workflows.monthly import monthly_review
-
-    files = [
-        (kind, path) for kind in ("environment", "readings") for path in getattr(options, kind)
-    ]
-    project = open_project(options.project, needing="settlement")
-    for line in monthly_review(project, files, options.file, options.language, console_progress()):
-        remark(line)
 
 
 def _alarms(options: argparse.Namespace) -> None:

@@ -196,14 +196,16 @@ def _regroup(options: argparse.Namespace) -> None:
 
 def _patches(options: argparse.Namespace) -> None:
     from dam_gui.presentation.labels import advice_text, cause_text
-    from dam_gui.workflows.patches import current_map, write_drawing, write_slip
+    from dam_gui.project.reports import Subject
+    from dam_gui.workflows.patches import current_map, write_drawing
+    from dam_gui.workflows.publishing import write_report
 
     project = open_project(options.project)
     result = current_map(project, options.lift)
     if options.to and options.to.suffix.lower() == ".dxf":
         write_drawing(project, options.to, options.lift)
     elif options.to:
-        write_slip(project, options.to, options.lift, options.language)
+        write_report(project, Subject("slip", lift=options.lift), options.to, options.language)
     rows = []
     with for_scripts():
         for number, p in enumerate(result.patches, 1):

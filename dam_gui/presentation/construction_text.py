@@ -6,7 +6,7 @@ from dam_gui.settlement.construction.slab import CellCheck, Finding
 from dam_gui.settlement.construction.summary import Construction
 from dam_gui.settlement.forecast.outlook import FURTHEST_YEARS, Reaching
 from dam_gui.support.clock import day_text, days_of, now
-from dam_gui.support.language import captioned, listed, mark, tr
+from dam_gui.support.language import captioned, mark, some, tr
 from dam_gui.support.severity import Severity
 
 STAGE_LABELS = {
@@ -30,7 +30,6 @@ _FINDINGS = {
     Finding.STUCK: mark("Unknown: its reading has stopped changing"),
     Finding.IN_ALARM: mark("Unknown: it has an open alarm"),
 }
-_MOST_NAMED = 12
 
 
 def section_label(name: str) -> str:
@@ -70,15 +69,11 @@ def slab_reasons(state: Construction) -> list[str]:
     for finding in list(Finding)[1:]:
         if names := [check.cell.name for check in state.slab.checks if check.finding is finding]:
             found.append(
-                tr("{finding} ({names}).", finding=tr(_FINDINGS[finding]), names=_some(names))
+                tr("{finding} ({names}).", finding=tr(_FINDINGS[finding]), names=some(names))
             )
     if state.slab.severity is Severity.BAD:
         found.append(_expected(state))
     return found
-
-
-def _some(names: list[str]) -> str:
-    return listed(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED))
 
 
 def _expected(state: Construction) -> str:
@@ -89,7 +84,7 @@ def _expected(state: Construction) -> str:
         return tr(
             "No date can be given for {names}: that needs an end of filling, and a validated "
             "model that was trained by this date and describes the latest readings.",
-            names=_some([check.cell.name for check in undated]),
+            names=some([check.cell.name for check in undated]),
         )
     if ready.expected is None:
         return tr("They are not expected to be met within {years} years.", years=FURTHEST_YEARS)

@@ -118,6 +118,18 @@ FAULT_LABELS = {
     GAP: mark("Gap"),
     EXCLUSION: mark("Left out by hand"),
 }
+REGISTER_LABELS = {
+    "type": mark("Type"),
+    "chainage": mark("Chainage (m)"),
+    "offset": mark("Offset (m)"),
+    "elevation": mark("Elevation (m)"),
+    "fill_height": mark("Fill height (m)"),
+    "unit": mark("Unit"),
+    "zero_date": mark("Zero date"),
+    "section": mark("Section"),
+    "gauge_house": mark("Gauge house"),
+    "design": mark("Design settlement (mm)"),
+}
 EVENT_LABELS = {
     "replacement": mark("Replacement"),
     "rezeroing": mark("Re-zeroing"),

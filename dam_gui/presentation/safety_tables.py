@@ -1,6 +1,6 @@
 """The tables of the safety review."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import astuple
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from dam_gui.presentation.construction_text import STAGE_LABELS
 from dam_gui.presentation.labels import status_cell
 from dam_gui.presentation.table import Column, Status, Table
-from dam_gui.settlement.monitoring.alarms import Alarm
+from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm
 from dam_gui.settlement.monitoring.limits import Grade, Limits
 from dam_gui.settlement.monitoring.state import DamState, PointState
 from dam_gui.settlement.monitoring.status import Status as Judgement
@@ -71,28 +71,57 @@ def attention_table(points: Sequence[PointState]) -> Table:
     )
 
 
-def alarms_table(alarms: Sequence[Alarm]) -> Table:
+def alarms_table(
+    alarms: Sequence[Alarm],
+    points: Mapping[str, PointState] = {},
+    later: Mapping[int, Acknowledgement] = {},
+) -> Table:
+    """`later` are the acknowledgements made after the day that the table is of."""
     episodes = [alarm.episode for alarm in alarms]
+    sizes = [points[a.point].size_of(a) if a.point in points else a.episode.size for a in alarms]
+    units = [
+        points[a.point].unit if a.point in points and size is not None else ""
+        for a, size in zip(alarms, sizes, strict=True)
+    ]
     return Table.of(
-        Column(tr("No."), [alarm.number for alarm in alarms]),
+        Column(tr("No."), [alarm.number or None for alarm in alarms]),
         Column(tr("Point"), [alarm.point for alarm in alarms]),
         Column(tr("Kind"), [tr(_KINDS.get(e.kind, e.kind)) for e in episodes]),
         Column(tr("Raised"), dates_of(np.floor([e.raised for e in episodes]))),
         Column(tr("Last"), dates_of(np.floor([e.last for e in episodes]))),
-        Column(tr("Present size"), [e.size for e in episodes], 1),
-        Column(tr("State"), [_state(alarm) for alarm in alarms]),
+        Column(tr("Present size"), sizes, 1),
+        *[Column(tr("Unit"), units)] * bool(points),
+        Column(tr("State"), [_state(alarm, later.get(alarm.number)) for alarm in alarms]),
         Column(tr("Why"), [prose(alarm.reasons) for alarm in alarms]),
     )
 
 
+def reasons_table(points: Sequence[PointState]) -> Table:
+    """The columns of `attention_table` that say why."""
+    columns = attention_table(points).columns
+    return Table([*columns[:5], columns[-1]])
+
+
+def sensitivity_table(points: Sequence[PointState]) -> Table:
+    columns, days = attention_table(points).columns, [p.watched.trained_until for p in points]
+    trained = Column(tr("Model trained to"), [day and day_text(day) for day in days])
+    return Table.of(
+        columns[0], Column(tr("Unit"), [p.unit for p in points]), trained, *columns[5:7]
+    )
+
+
 def limits_table(points: Sequence[PointState]) -> Table:
-    heads = [tr("Point"), tr("Model trained to"), tr("Applies"), tr("Value"), tr("Rate a month")]
+    """Points with the same limits share a row."""
+    shared: dict[tuple[object, ...], list[str]] = {}
+    for point in points:
+        for entry in point.watched.graded:
+            if entry.limits != Limits():
+                limits = point.unit, grade_label(entry.grade), *astuple(entry.limits)
+                shared.setdefault(limits, []).append(point.name)
+    heads = [tr("Points"), tr("Unit"), tr("Applies"), tr("Value"), tr("Rate a month")]
     rows = [
-        (p.name, day and day_text(day), grade_label(entry.grade), *astuple(entry.limits))
-        for p in points
-        for day in [p.watched.trained_until]
-        for entry in p.watched.graded
-        if entry.grade == Grade() or entry.limits != Limits()
+        (tr("Every point") if len(names) == len(points) else listed(names), *limits)
+        for limits, names in shared.items()
     ]
     return Table.of_rows([*heads, tr("Difference"), tr("Overdue (days)")], rows)
 
@@ -122,11 +151,15 @@ def check_table(point: PointState) -> Table:
     )
 
 
-def _state(alarm: Alarm) -> Status:
-    if (seen := alarm.acknowledgement) is None:
-        return Status(tr("Open"), Severity.WATCH if alarm.is_warning else Severity.BAD)
-    signed = tr("Acknowledged by {name} on {date}.", name=seen.by, date=seen.on)
-    return Status(f"{signed} {seen.comment}".strip(), Severity.NEUTRAL)
+def _state(alarm: Alarm, later: Acknowledgement | None) -> Status:
+    def signed(seen: Acknowledgement) -> str:
+        said = tr("Acknowledged by {name} on {date}.", name=seen.by, date=seen.on)
+        return f"{said} {seen.comment}".strip()
+
+    if alarm.acknowledgement:
+        return Status(signed(alarm.acknowledgement), Severity.NEUTRAL)
+    text = prose([tr("Open at the month's end."), signed(later)]) if later else tr("Open")
+    return Status(text, Severity.WATCH if alarm.is_warning else Severity.BAD)
 
 
 def _two_digits(value: float) -> float:

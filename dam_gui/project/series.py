@@ -69,7 +69,7 @@ def cleaned(db: Database, kind: str, name: str) -> tuple[Ints, Floats]:
     """The raw values with the accepted decisions applied."""
     stamps, values, imports = _stored(db, kind, name)
     kept = np.ones(len(stamps), bool)
-    for action, decision in _decisions(db, kind, name):
+    for action, decision in answers(db, kind, name):
         rows = _rows(stamps, decision)
         if decision.accepted and decision.fault == OFFSET:
             values[rows.start :] = np.round(values[rows.start :] - decision.size, 9)
@@ -111,7 +111,7 @@ def hold(db: Database, action: int, kind: str, name: str, runs: list[tuple[int, 
 
 def decisions(db: Database, kind: str, name: str) -> list[Proposal]:
     """The latest answer to each question, but for those whose readings have all been replaced."""
-    if not (found := _decisions(db, kind, name)):
+    if not (found := answers(db, kind, name)):
         return []
     stamps, _, imports = _stored(db, kind, name)
     return [
@@ -122,9 +122,9 @@ def decisions(db: Database, kind: str, name: str) -> list[Proposal]:
 
 
 def write_decisions(
-    db: Database, action: int, kind: str, name: str, answers: Iterable[Proposal]
+    db: Database, action: int, kind: str, name: str, given: Iterable[Proposal]
 ) -> None:
-    for answer in answers:
+    for answer in given:
         _DECISIONS.add(db, action, f"{kind} {_names(db, kind).home(name)}", answer)
 
 
@@ -184,7 +184,8 @@ def _entries(db: Database, store: Entries[T], kind: str, name: str) -> list[tupl
     return sorted(found, key=lambda entry: entry[0])
 
 
-def _decisions(db: Database, kind: str, name: str) -> list[tuple[int, Proposal]]:
+def answers(db: Database, kind: str, name: str) -> list[tuple[int, Proposal]]:
+    """The latest to each question, with its action."""
     found = _entries(db, _DECISIONS, kind, name)
     return list(
         {(answer.fault, answer.first): (action, answer) for action, answer in found}.values()

@@ -9,21 +9,25 @@ from dam_gui.presentation import construction_tables as tables
 from dam_gui.presentation import construction_text as text
 from dam_gui.presentation.plots import construction as plots
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
+from dam_gui.report.period_parts import trained_by
 from dam_gui.settlement.construction.summary import Construction
 from dam_gui.support.clock import day_text
 from dam_gui.support.language import tr
 
 
-def construction_document(project: str, state: Construction) -> Document:
+def construction_document(project: str, state: Construction, versions: list[str]) -> Document:
     facts = {
         tr("Project"): project,
         tr("Readings up to"): day_text(state.day),
         tr("Points"): str(len(state.cells)),
     }
-    criteria, *reasons = text.slab_reasons(state)
-    verdict = Callout(text.slab_verdict(state), criteria, state.slab.severity)
-    cover: list[Block] = [facts, verdict, Bullets(reasons)]
+    cover = [facts | trained_by(versions), *slab_verdict(state)]
     return Document(tr("Slab casting and construction settlement"), cover, list(_body(state)))
+
+
+def slab_verdict(state: Construction) -> list[Block]:
+    criteria, *reasons = text.slab_reasons(state)
+    return [Callout(text.slab_verdict(state), criteria, state.slab.severity), Bullets(reasons)]
 
 
 def _body(state: Construction) -> Iterator[Block]:
@@ -36,14 +40,14 @@ def _body(state: Construction) -> Iterator[Block]:
         "the fill's last rise; below the crest, only as far as the fill's last survey. The "
         "verdict rests on measurements alone, and only the expected dates on the models."
     )
-    yield Heading(tr("Final settlement and camber"))
+    yield Heading(tr("Final settlement and camber"), section="final")
     yield Bullets(text.long_term_sentences(state))
     yield Listing(tr("Final settlement"), tables.long_term_table(state))
-    yield Heading(tr("Stages"))
+    yield Heading(tr("Stages"), section="stages")
     yield Picture(tr("The loads and the cells"), partial(plots.draw_stages, state), 115)
     if state.stages:
         yield Listing(tr("Stages"), tables.stages_table(state))
-    yield Heading(tr("Response to load"))
+    yield Heading(tr("Response to load"), section="response")
     yield text.modulus_method(state)
     yield Listing(tr("Compression modulus"), tables.modulus_table(state))
     yield Picture(tr("Settlement against load"), partial(plots.draw_responses, state), 85)

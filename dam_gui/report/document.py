@@ -1,7 +1,7 @@
 """What a report consists of. All its text is plain: none of it is ever read as markup."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from dam_gui.presentation.plots.canvas import Figure
@@ -52,7 +52,7 @@ Block: TypeAlias = str | dict[str, str] | Heading | Bullets | Callout | Listing 
 
 @dataclass(frozen=True)
 class Document:
-    """Page one holds the title, `cover` and the signature lines; `body` follows it."""
+    """The title, `cover`, the signature lines and `body`, in that order."""
 
     title: str
     cover: Sequence[Block]
@@ -61,3 +61,5 @@ class Document:
     """The roles that sign it, unless the site sets its own; with none, those of a report."""
     compact: bool = False
     """Set small and close, as a form."""
+    sheets: Mapping[str, Table] = field(default_factory=dict)
+    """Those of its workbook, if it has one."""

@@ -1,37 +1,70 @@
-"""The monthly safety review, with its verdict on page one."""
+"""The monthly monitoring report, with its verdict on page one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import partial
 
+from dam_gui.presentation import period_tables
 from dam_gui.presentation import safety_tables as tables
-from dam_gui.presentation.plots.safety import draw_check, draw_dam, draw_profiles, unplaced
+from dam_gui.presentation.period_summary import (
+    PeriodSummary,
+    doubts_sentences,
+    largest_changes,
+    load_sentences,
+)
+from dam_gui.presentation.plots.safety import draw_check, draw_dam, unplaced
 from dam_gui.presentation.settlement_text import period
+from dam_gui.report import period_parts as parts
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
-from dam_gui.settlement.monitoring.alarms import Alarm
+from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH
 from dam_gui.settlement.monitoring.state import DamState, PointState
 from dam_gui.settlement.monitoring.status import Status
-from dam_gui.support.clock import MONTH, days_of
-from dam_gui.support.language import captioned, prose, tr
+from dam_gui.support.clock import YEAR, day_text, days_of
+from dam_gui.support.language import captioned, prose, some, tr
+from dam_gui.support.messages import Message, message
 
-_MOST_ON_COVER = 6
+_MOST_ON_COVER, _MOST_PLOTTED = 5, 12
 
 
-def monthly_document(project: str, state: DamState) -> Document:
-    since, points = state.newest - MONTH, state.most_urgent_first()
+@dataclass(frozen=True)
+class Month:
+    summary: PeriodSummary
+    plots: parts.RecordPlots
+    state: DamState
+    later: Mapping[int, Acknowledgement]
+    """By alarm, those made since the month's end."""
+    versions: list[str]
+    """That trained the models."""
+
+
+def monthly_document(project: str, month: Month) -> Document:
+    summary, points = month.summary, month.state.most_urgent_first()
     urgent = [point for point in points if point.status in (Status.ALARM, Status.WATCH)]
-    new = sum(len(point.watched.readings.after(since)) for point in points)
-    worst = points[0].status
+    worst, doubts = points[0].status, _lone_movers(month.state) | summary.doubts
+    rest = urgent[_MOST_ON_COVER:]
     cover: list[Block] = [
         {
             tr("Project"): project,
-            tr("Period"): period(since + 1, state.newest),
-            tr("Readings in the period"): str(new),
+            tr("Period"): period(summary.period.first, summary.period.last),
+            tr("Points read"): f"{sum(not point.unread for point in points)} / {len(points)}",
+            tr("Readings in the period"): str(summary.reading_count),
+            **parts.trained_by(month.versions),
         },
-        Callout(_verdict(worst), tables.counts_sentence(state), worst.severity),
-        Bullets([captioned(p.name, prose(p.reasons)) for p in urgent[:_MOST_ON_COVER]]),
+        Callout(_verdict(worst), tables.counts_sentence(month.state), worst.severity),
+        Bullets(
+            [
+                *(captioned(p.name, prose(p.reasons)) for p in urgent[:_MOST_ON_COVER]),
+                *[tr("Also in doubt: {names}.", names=some(p.name for p in rest))] * bool(rest),
+            ]
+        ),
+        Heading(tr("The month in brief"), 2),
+        Bullets(
+            [*largest_changes(summary, doubts), *doubts_sentences(doubts), *load_sentences(summary)]
+        ),
     ]
-    return Document(tr("Monthly safety review"), cover, list(_body(state, urgent, since)))
+    title = tr("Monthly monitoring report, {month}", month=day_text(summary.period.first)[:7])
+    return Document(title, cover, list(_body(month, urgent)))
 
 
 def _verdict(worst: Status) -> str:
@@ -43,28 +76,68 @@ def _verdict(worst: Status) -> str:
     }[worst]
 
 
-def _current(alarm: Alarm, since: float) -> bool:
+def _lone_movers(state: DamState) -> dict[str, Message]:
+    """Their alarms are in the verdict; their sizes say nothing of the dam until checked."""
+    return {
+        point.name: message("doubt.alone")
+        for point in state.points
+        if point.reviewed.statuses[-1] is Status.ALARM
+        and any(reason.code == "neighbours.still" for reason in point.reasons)
+    }
+
+
+def _current(alarm: Alarm, first: float) -> bool:
     seen = alarm.acknowledgement
-    return seen is None or max(alarm.episode.last, float(days_of(seen.on))) > since
+    return seen is None or max(alarm.episode.last, float(days_of(seen.on))) >= first
 
 
-def _body(state: DamState, urgent: list[PointState], since: float) -> Iterator[Block]:
-    yield Heading(tr("The state of each point"))
-    yield Picture(tr("The points by status"), partial(draw_dam, state), 72)
-    if names := unplaced(state):
-        yield tables.unplaced_sentence(names)
-    points = tables.attention_table(state.most_urgent_first())
-    yield Listing(tr("All points, the most urgent first"), points)
-    if profiles := state.profiles():
-        yield Picture(tr("Settlement profiles over time"), partial(draw_profiles, profiles))
-    if alarms := [alarm for alarm in state.alarms if _current(alarm, since)]:
-        yield Heading(tr("Alarms"))
+def _body(month: Month, urgent: list[PointState]) -> Iterator[Block]:
+    summary, state = month.summary, month.state
+    by_name = {point.name: point for point in state.points}
+    yield Heading(tr("Each point's change"))
+    for title, names in summary.kinds.items():
+        if own := [by_name[name] for name in month.plots.in_order(names) if name in by_name]:
+            yield Listing(
+                title, period_tables.change_table(own, summary.changes, month.plots.sections)
+            )
+    yield Heading(tr("Alarms"))
+    if alarms := [alarm for alarm in state.alarms if _current(alarm, summary.period.first)]:
         caption = tr("Alarms that are open, or were active or acknowledged in the period")
-        yield Listing(caption, tables.alarms_table(alarms))
+        yield Listing(caption, tables.alarms_table(alarms, by_name, month.later))
+    else:
+        yield tr("No alarm was open or raised in the period.")
+    if watched := [point for point in urgent if point.status is Status.WATCH]:
+        yield Listing(tr("Points to watch"), tables.reasons_table(watched))
+    yield Heading(tr("What was not judged"))
+    missed = [
+        p
+        for p in state.points
+        if p.unread or p.unjudged(summary.period.last - summary.period.first)
+    ]
+    yield Listing(
+        tr("Points with a reading not judged, or none in the month"), tables.reasons_table(missed)
+    )
+    yield tr("Every point was read and judged.") * (not missed)
+    if bare := [point.name for point in state.points if point.watched.monitor is None]:
+        yield tr("Judged without a model, and so less keenly: {names}.", names=some(bare))
+    yield from parts.loads(summary)
+    yield from parts.amendments(summary)
+    yield Heading(tr("Time plots by section"), section="plots")
+    yield from month.plots.against_time(summary, summary.period.last - YEAR)
     if urgent:
-        yield Heading(tr("Points that need attention"))
-    yield from (Picture(point.name, partial(draw_check, point), 95) for point in urgent)
-    yield Heading(tr("How readings are judged"))
+        yield Heading(tr("Points that need attention"), section="attention")
+        yield Picture(tr("The points by status"), partial(draw_dam, state), 62)
+        if names := unplaced(state):
+            yield tables.unplaced_sentence(names)
+        for point in urgent[:_MOST_PLOTTED]:
+            yield Picture(
+                point.name, partial(draw_check, point), 74 if point.reviewed.judged else 50
+            )
+    yield from _method(state)
+
+
+def _method(state: DamState) -> Iterator[Block]:
+    yield Heading(tr("How readings are judged"), section="method")
     yield tr(
         "Each reading is compared with what the point's model expects from the loads and the "
         "readings before it; the model stays frozen until it is trained again. A reading, or a run "
@@ -79,4 +152,8 @@ def _body(state: DamState, urgent: list[PointState], since: float) -> Iterator[B
         "365 days is held against its earlier rate, the load added and the like instruments "
         "nearby. A step or a drift smaller than those in the table of points may go unnoticed."
     )
-    yield Listing(tr("Models and limits in force"), tables.limits_table(state.points))
+    limits = tables.limits_table(state.points)
+    yield (
+        Listing(tr("Limits in force"), limits) if len(limits) else tr("The site has set no limits.")
+    )
+    yield Listing(tr("What would have been noticed"), tables.sensitivity_table(state.points))

@@ -1,22 +1,30 @@
-"""The settlement report: conclusions first, then each point, then how it was all made."""
+"""The settlement report: conclusions, slab casting and outlook first; then each point."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from dam_gui.presentation import settlement_tables as tables
 from dam_gui.presentation import settlement_text as text
+from dam_gui.presentation.construction_tables import slab_table
 from dam_gui.presentation.labels import LOAD_LABELS, PRESET_LABELS, SETTING_LABELS, yes_or_no
+from dam_gui.presentation.period_summary import doubts_sentences
 from dam_gui.presentation.plots import modes as mode_plots
 from dam_gui.presentation.plots import settlement as plots
 from dam_gui.presentation.table import Column, Table
+from dam_gui.report.construction_report import slab_verdict
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
+from dam_gui.report.period_parts import trained_by
+from dam_gui.settlement.construction.summary import Construction
 from dam_gui.settlement.forecast.fitting import hybrid_of
 from dam_gui.settlement.forecast.prediction import Forecast
 from dam_gui.settlement.forecast.study import Compared, Point, Study
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
-from dam_gui.support.language import listed, prose, tr
+from dam_gui.support.language import listed, prose, some, tr
+from dam_gui.support.messages import Message
 from dam_gui.support.severity import Severity
+
+_MOST_ON_COVER = 30
 
 
 @dataclass(frozen=True)
@@ -27,8 +35,14 @@ class Chapter:
 
 
 def settlement_document(
-    project: str, chapters: Sequence[Chapter], untrained: Sequence[str]
+    project: str,
+    chapters: Sequence[Chapter],
+    untrained: Sequence[str],
+    doubts: Mapping[str, Message] = {},
+    construction: Construction | None = None,
+    method: bool = False,
 ) -> Document:
+    """`doubts` are the channels that may be faulty. `construction` is for a dam yet to be faced."""
     studies = [chapter.study for chapter in chapters]
     points = [shown.point for shown in studies]
     first = min(point.fit.readings.days[0] for point in points)
@@ -37,29 +51,68 @@ def settlement_document(
         tr("Project"): project,
         tr("Period"): text.period(first, last),
         tr("Points"): str(len(points)),
+        **trained_by([point.origin.version for point in points]),
     }
-    body = list(_conclusions(studies, untrained))
-    for chapter in chapters:
-        body += _chapter(chapter)
+    cover = [facts, Heading(tr("Conclusions"), 2), *_headlines(studies, doubts)]
+    body: list[Block] = []
+    if construction:
+        cover += slab_verdict(construction)
+        body += [
+            Heading(tr("Slab casting")),
+            Listing(tr("Each cell against the criteria"), slab_table(construction)),
+        ]
+    body += _outlook(studies, untrained)
+    body.append(Heading(tr("Each point's outlook"), section="points"))
+    body += [block for chapter in chapters for block in _chapter(chapter)]
+    body.append(Heading(tr("Causes and backtests"), section="evidence"))
+    body += [block for shown in studies for block in _evidence(shown)]
     body += _provenance(points)
-    return Document(tr("Settlement report"), [facts, *_headlines(studies)], body)
+    return Document(tr("Settlement report"), cover, [*body, *(_method(points) if method else ())])
 
 
-def _headlines(studies: Sequence[Study]) -> Iterator[Block]:
-    fastest = max(
-        studies, key=lambda s: (s.point.quantity == "settlement", abs(s.outlook.yearly_rate))
-    )
-    rate = text.amount(fastest.point, fastest.outlook.yearly_rate)
-    title = tr("Fastest creep: {point}, {rate} a year", point=fastest.point.name, rate=rate)
-    yield Callout(title, prose(text.conclusions(fastest)[:2]))
-    if names := listed(s.point.name for s in studies if s.overtaken):
-        title = tr("The latest readings of these points have left the forecast's band")
-        yield Callout(title, names, Severity.WATCH)
-    if names := listed(s.point.name for s in studies if s.point.out_of_date):
-        title = tr("The data has changed since these models were trained")
-        yield Callout(title, names, Severity.WATCH)
-    if names := listed(s.point.name for s in studies if not s.point.fit.has_skill):
-        yield Callout(tr("These models are not validated by the backtest"), names, Severity.WATCH)
+def _headlines(studies: Sequence[Study], doubts: Mapping[str, Message]) -> Iterator[Block]:
+    unvalidated = [s.point.name for s in studies if not s.point.fit.has_skill]
+    overtaken = [s.point.name for s in studies if s.overtaken]
+    stale = [s.point.name for s in studies if s.point.out_of_date]
+    doubts = {s.point.name: doubts[s.point.name] for s in studies if s.point.name in doubts}
+    if sound := [
+        s for s in studies if s.point.name not in {*doubts, *unvalidated, *overtaken, *stale}
+    ]:
+        fastest = max(
+            sound, key=lambda s: (s.point.quantity == "settlement", abs(s.outlook.yearly_rate))
+        )
+        rate = text.amount(fastest.point, fastest.outlook.yearly_rate)
+        title = tr("Fastest creep: {point}, {rate} a year", point=fastest.point.name, rate=rate)
+        among = tr(
+            "That is among the {count} of {total} points with a sound record and a validated, "
+            "current model.",
+            count=len(sound),
+            total=len(studies),
+        )
+        yield Callout(
+            title, prose([*text.conclusions(fastest)[:2], *[among] * (len(sound) < len(studies))])
+        )
+    else:
+        yield Callout(
+            tr("No point has both a sound record and a validated, current model"),
+            "",
+            Severity.WATCH,
+        )
+    for title, names in (
+        (tr("The latest readings of these points have left the forecast's band"), overtaken),
+        (tr("The data has changed since these models were trained"), stale),
+        (tr("These models are not validated by the backtest"), unvalidated),
+    ):
+        if names:
+            yield Callout(title, some(names, _MOST_ON_COVER), Severity.WATCH)
+    yield from doubts_sentences(doubts)
+
+
+def _outlook(studies: Sequence[Study], untrained: Sequence[str]) -> Iterator[Block]:
+    yield Heading(tr("Outlook"))
+    yield Listing(tr("All points, by the recommended ensemble"), tables.summary_table(studies))
+    if untrained:
+        yield tr("Not in this report, for want of a model: {names}.", names=listed(untrained))
     yield tr(
         "A forecast says what a point will do if the dam goes on behaving as it has. It "
         "does not say that the dam is safe. Errors called held-out come from readings "
@@ -67,38 +120,49 @@ def _headlines(studies: Sequence[Study]) -> Iterator[Block]:
     )
 
 
-def _conclusions(studies: Sequence[Study], untrained: Sequence[str]) -> Iterator[Block]:
-    yield Heading(tr("Conclusions"))
-    yield Listing(tr("All points, by the recommended ensemble"), tables.summary_table(studies))
-    if untrained:
-        yield tr("Not in this report, for want of a model: {names}.", names=listed(untrained))
-    for shown in studies:
-        yield Heading(shown.point.name, 2)
-        yield Bullets([*text.warnings(shown), *text.conclusions(shown)])
-
-
 def _chapter(chapter: Chapter) -> Iterator[Block]:
     shown, point, scenarios = chapter.study, chapter.study.point, chapter.scenarios
-    yield Heading(point.name, new_page=True)
-    yield _data(point)
-    yield Picture(tr("Measured, fitted and forecast"), partial(plots.draw_forecast, shown), 78)
+    yield Heading(point.name, 2)
+    yield Bullets([*text.warnings(shown), *text.conclusions(shown)])
+    yield Picture(tr("Measured, fitted and forecast"), partial(plots.draw_forecast, shown), 66)
     yield Listing(tr("Forecast"), tables.forecast_table(point, chapter.quarterly))
-    caption = tr("The fit and the forecast by HST component (hydrostatic, seasonal, time)")
-    yield Picture(caption, partial(plots.draw_parts, shown), 88)
     if len(scenarios) > 1:
-        yield Picture(tr("Scenarios"), partial(plots.draw_scenarios, point, scenarios), 90)
+        yield Picture(tr("Scenarios"), partial(plots.draw_scenarios, point, scenarios), 80)
         yield Listing(tr("Scenarios"), tables.scenarios_table(point, scenarios))
-    yield Heading(tr("How far it can be trusted"), 2)
+
+
+def _evidence(shown: Study) -> Iterator[Block]:
+    point = shown.point
+    yield Heading(point.name, 2)
+    yield _data(point)
     yield Bullets(text.trust(point))
+    caption = tr("The fit and the forecast by HST component (hydrostatic, seasonal, time)")
+    yield Picture(caption, partial(plots.draw_parts, shown), 76)
     yield Listing(tr("The models compared"), tables.comparison_table(point))
-    yield Picture(tr("The backtest"), partial(plots.draw_backtest, point, "default"), 72)
-    hybrid = hybrid_of(point.fit.models)
-    if modes := hybrid.modes:
-        yield Heading(tr("Inside HHO-VMD-LSTM-SVR"), 2)
-        caption = tr("Modes of the regression backbone's residual, each to its own scale")
-        yield Picture(caption, partial(mode_plots.draw_modes, modes, point.unit), 80)
-        yield Picture(tr("Factor mining"), partial(mode_plots.draw_mining, modes, point.unit), 66)
-        yield Listing(tr("The learners of each mode"), tables.modes_table(hybrid))
+    yield Picture(tr("The backtest"), partial(plots.draw_backtest, point, "default"), 58)
+
+
+def _method(points: Sequence[Point]) -> Iterator[Block]:
+    yield Heading(tr("Appendix: modes and factors"), section="method")
+    for point in points:
+        yield Heading(point.name, 2)
+        hybrid = hybrid_of(point.fit.models)
+        if modes := hybrid.modes:
+            caption = tr("Modes of the regression backbone's residual, each to its own scale")
+            yield Picture(caption, partial(mode_plots.draw_modes, modes, point.unit), 80)
+            yield Picture(
+                tr("Factor mining"), partial(mode_plots.draw_mining, modes, point.unit), 66
+            )
+            yield Listing(tr("The learners of each mode"), tables.modes_table(hybrid))
+    used = list(dict.fromkeys(point.origin.settings for point in points))
+    values = Table.of(
+        Column(tr("Setting"), [tr(label) for label in SETTING_LABELS.values()]),
+        *(
+            Column(_settings_name(s, used), [_shown(getattr(s, name)) for name in SETTING_LABELS])
+            for s in used
+        ),
+    )
+    yield Listing(tr("Settings; HHO tunes those marked *"), values)
 
 
 def _data(point: Point) -> dict[str, str]:
@@ -117,7 +181,7 @@ def _provenance(points: Sequence[Point]) -> Iterator[Block]:
     origins = [point.origin for point in points]
     used = list(dict.fromkeys(origin.settings for origin in origins))
     names = {settings: _settings_name(settings, used) for settings in used}
-    yield Heading(tr("Settings and provenance"), new_page=True)
+    yield Heading(tr("Settings and provenance"), section="provenance")
     yield tr(
         "The same data, settings, seed and version give the same numbers. The data hash is the "
         "start of the SHA-256 of the readings, loads and events up to the end of training."
@@ -131,11 +195,6 @@ def _provenance(points: Sequence[Point]) -> Iterator[Block]:
         Column(tr("Data hash"), [origin.fingerprint[:16] for origin in origins]),
     )
     yield Listing(tr("What each model was made from"), made)
-    values = Table.of(
-        Column(tr("Setting"), [tr(label) for label in SETTING_LABELS.values()]),
-        *(Column(names[s], [_shown(getattr(s, name)) for name in SETTING_LABELS]) for s in used),
-    )
-    yield Listing(tr("Settings; HHO tunes those marked *"), values)
 
 
 def _settings_name(settings: Settings, used: list[Settings]) -> str:

@@ -2,11 +2,11 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
@@ -16,16 +16,19 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.files import replacing
 from dam_gui.support.language import tr
 
+if TYPE_CHECKING:
+    from dam_gui.report.document import Document
+
 _MOST_XLSX_ROWS = 1_048_575
 
 
 def export_table(table: Table, target: Path) -> None:
     """Writes xlsx or CSV, as the name ends. No text becomes a formula in either."""
     with replacing(target) as draft:
-        try:
-            (_write_xlsx if target.suffix.lower() == ".xlsx" else _write_csv)(table, draft)
-        except FileCreateError as error:
-            raise error.args[0] from error  # the system's own error, which `replacing` explains
+        if target.suffix.lower() == ".xlsx":
+            draft.write_bytes(to_workbook({"": table}))
+        else:
+            _write_csv(table, draft)
 
 
 def as_clipboard_text(table: Table, rows: Iterable[int]) -> str:
@@ -54,30 +57,43 @@ def _inert(value: object) -> object:
     return value
 
 
-def _write_xlsx(table: Table, path: Path) -> None:
-    if len(table) > _MOST_XLSX_ROWS:
+def to_sheets(document: "Document", *_: object) -> bytes:
+    return to_workbook(document.sheets)
+
+
+def to_workbook(sheets: Mapping[str, Table]) -> bytes:
+    """A sheet with no name takes Excel's."""
+    if max(map(len, sheets.values())) > _MOST_XLSX_ROWS:
         raise InputError(tr("The table has more rows than a workbook holds. Export it as CSV."))
-    options = {"constant_memory": True, "nan_inf_to_errors": True}
-    with (
-        TemporaryDirectory(ignore_cleanup_errors=True) as parts,
-        path.open("wb") as file,
-        xlsxwriter.Workbook(file, {**options, "tmpdir": parts}) as book,
-    ):
-        sheet = book.add_worksheet()
-        bold = book.add_format({"bold": True})
-        day = book.add_format({"num_format": "yyyy-mm-dd"})
-        moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
-        sheet.freeze_panes(1, 0)
+    options, written = {"constant_memory": True, "nan_inf_to_errors": True}, io.BytesIO()
+    try:
+        with (
+            TemporaryDirectory(ignore_cleanup_errors=True) as parts,
+            xlsxwriter.Workbook(written, {**options, "tmpdir": parts}) as book,
+        ):
+            for name, table in sheets.items():
+                _add_sheet(book, name, table)
+    except FileCreateError as error:
+        raise error.args[0] from error  # the system's own error, which `replacing` explains
+    return written.getvalue()
+
+
+def _add_sheet(book: Any, name: str, table: Table) -> None:
+    sheet, bold = book.add_worksheet(name or None), book.add_format({"bold": True})
+    day = book.add_format({"num_format": "yyyy-mm-dd"})
+    moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+    sheet.freeze_panes(1, 0)
+    for place, column in enumerate(table.columns):
+        sheet.set_column(place, place, max(18, len(column.title) + 2))
+        sheet.write_string(0, place, column.title, bold)
+    for row in range(len(table)):
         for place, column in enumerate(table.columns):
-            sheet.set_column(place, place, max(18, len(column.title) + 2))
-            sheet.write_string(0, place, column.title, bold)
-        for row in range(len(table)):
-            for place, column in enumerate(table.columns):
-                value = column.cell(row)
-                if isinstance(value, date):
-                    style = moment if isinstance(value, datetime) else day
-                    sheet.write_datetime(row + 1, place, value, style)
-                elif isinstance(value, int | float):
-                    sheet.write_number(row + 1, place, value)
-                elif value is not None:
-                    sheet.write_string(row + 1, place, str(value))
+            value = column.cell(row)
+            if isinstance(value, date):
+                sheet.write_datetime(
+                    row + 1, place, value, moment if isinstance(value, datetime) else day
+                )
+            elif isinstance(value, int | float):
+                sheet.write_number(row + 1, place, value)
+            elif value is not None:
+                sheet.write_string(row + 1, place, str(value))

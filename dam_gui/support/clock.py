@@ -1,8 +1,9 @@
 """Time is counted in days since 1970, on the site's clock, with no zone."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, Literal, Self, TypeAlias
 
 import numpy as np
 from msgspec import Meta
@@ -40,6 +41,24 @@ def time_text(day: float) -> str:
 def seconds_of(days: ArrayLike) -> Floats:
     """For a roller's speeds. Rounded to the microsecond, so that a fix gets its own time back."""
     return np.asarray(np.round(np.asarray(days, float) * (DAY_SECONDS * 1e6)) / 1e6)
+
+
+@dataclass(frozen=True)
+class Period:
+    """Whole days, the last included."""
+
+    first: Day
+    last: Day
+
+    @classmethod
+    def around(cls, day: float, unit: Literal["M", "Y"]) -> Self:
+        """That day's calendar month or year."""
+        start = np.datetime64(int(day // 1), "D").astype(f"datetime64[{unit}]")
+        first, following = days_of([start, start + 1]).tolist()
+        return cls(first, following - 1)
+
+
+ALL_TIME = Period(FIRST_DAY, LAST_DAY)
 
 
 def now() -> datetime:

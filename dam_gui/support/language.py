@@ -77,6 +77,13 @@ def listed(names: Iterable[object]) -> str:
     return _joined(", ", names)
 
 
+def some(names: Iterable[object], most: int = 12) -> str:
+    """As `listed`, with the rest counted."""
+    every = list(names)
+    rest = tr("and {count:,} more", count=len(every) - most)
+    return listed([*every[:most], rest] if len(every) > most else every)
+
+
 def clauses(parts: Iterable[object]) -> str:
     return _joined("; ", parts)
 

@@ -6,7 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
+from dam_gui.presentation.report_kinds import subject_label
 from dam_gui.project import Project
+from dam_gui.project.reports import Subject
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import LANGUAGES, current_language, tr
 from dam_gui.support.progress import Progress
@@ -15,6 +17,7 @@ from dam_gui.ui.jobs import Job
 from dam_gui.ui.page import Page
 from dam_gui.ui.session import Workers
 from dam_gui.ui.widgets import ChoiceBox, ask_target, warn
+from dam_gui.workflows.publishing import formats_of, write_report
 
 
 def export(
@@ -36,17 +39,18 @@ def export(
 
 def start_report(
     page: Page,
-    name: str,
-    report: Callable[..., list[str] | None],
-    language: str,
+    subject: Subject,
+    language: str | None = None,
+    report: Callable[..., list[str] | None] = write_report,
     changes: bool = False,
 ) -> Job | None:
-    """Asks for the PDF's file. The job's result is that file and what `report` has to say."""
-    if not (target := ask_target(page, tr("Save the report"), f"{name}.pdf", "PDF (*.pdf)")):
+    """Asks for the file. The job's result is that file and what `report` has to say."""
+    if not (target := ask_report_target(page, subject)):
         return None
+    given = {"subject": subject, "target": target, "language": language or report_language()}
 
     def work(project: Project, progress: Progress) -> tuple[Path, list[str] | None]:
-        return target, report(project, target=target, language=language, progress=progress)
+        return target, report(project, progress=progress, **given)
 
     def tell(written: tuple[Path, list[str] | None]) -> None:
         if said := written[1]:
@@ -55,6 +59,12 @@ def start_report(
             page.session.say(tr("Saved {file}.", file=target))
 
     return page.session.run(work, tell, changes=changes)
+
+
+def ask_report_target(page: Page, subject: Subject) -> Path | None:
+    names = {".pdf": "PDF", ".docx": "Word", ".xlsx": "Excel"}
+    filters = ";;".join(f"{names[suffix]} (*{suffix})" for suffix in formats_of(subject.kind))
+    return ask_target(page, tr("Save the report"), subject_label(subject), filters)
 
 
 def report_language() -> str:

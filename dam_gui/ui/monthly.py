@@ -1,11 +1,11 @@
-"""The monthly review's one dialog: the new files, and where the PDF goes."""
+"""The monthly review's one dialog: the new files, and where the report goes."""
 
-from datetime import date
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
+from dam_gui.project.reports import Subject
 from dam_gui.support.language import tr
 from dam_gui.ui.exporting import language_box, start_report
 from dam_gui.ui.form import Form
@@ -18,9 +18,9 @@ class MonthlyForm(Form):
     def __init__(self, page: Page, job_bar: JobBar) -> None:
         advice = tr(
             "Imports the files as such files were imported before, checks every point against its "
-            "model and the limits, and writes the PDF."
+            "model and the limits, and writes the latest month's report."
         )
-        super().__init__(page, tr("Monthly safety review"), advice, tr("Write the PDF…"))
+        super().__init__(page, tr("Monthly monitoring report"), advice, tr("Write…"))
         self._page, self._job_bar = page, job_bar
         self.files = {"environment": QLineEdit(), "readings": QLineEdit()}
         for kind, title in (("readings", tr("New readings")), ("environment", tr("New loads"))):
@@ -32,10 +32,11 @@ class MonthlyForm(Form):
         self.setMinimumWidth(620)
 
     def save(self) -> None:
-        name = f"{tr('Monthly safety review')} {date.today():%Y-%m}"
         files = [(kind, Path(field.text())) for kind, field in self.files.items() if field.text()]
         review = partial(monthly_review, files=files)
-        if job := start_report(self._page, name, review, self.language.key, changes=True):
+        if job := start_report(
+            self._page, Subject("monthly"), self.language.key, review, changes=True
+        ):
             self._job_bar.watch(job)
             self.accept()
 

@@ -138,12 +138,15 @@ class Session(Workers):
         work: Callable[[Project], T],
         done: Callable[[T], object] | None = None,
         refused: Callable[[str], object] | None = None,
+        quietly: bool = False,
     ) -> Job:
-        """A quick change. Edits are stored in the order in which they were made."""
+        """A quick change. Edits are stored in the order in which they were made. One made `quietly`
+        concerns no other page."""
         job = self.launch(lambda _: work(self.project), done, refused, self._editor)
         self._edits.add(job)
         job.ended.connect(lambda: self._edits.discard(job))
-        job.ended.connect(self.changed)
+        if not quietly:
+            job.ended.connect(self.changed)
         return job
 
     def run(

@@ -50,7 +50,7 @@ PAGES = {
         mark("Compaction"), "texture-box", "compaction.page:CompactionPage", "compaction.md"
     ),
     "reports": _Place(
-        mark("Reports"), "file-document-outline", "reports:ReportsPage", "reports.md"
+        mark("Reports"), "file-document-outline", "reports.page:ReportsPage", "reports.md"
     ),
 }
 

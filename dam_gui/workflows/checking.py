@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import Database, Project, alarms, fits, history, records
+from dam_gui.settlement.forecast.study import Origin
 from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, merged
 from dam_gui.settlement.monitoring.limits import Grade, Graded, Limits
 from dam_gui.settlement.monitoring.safety_review import review
 from dam_gui.settlement.monitoring.state import DamState, PointState
-from dam_gui.settlement.monitoring.watched import Watched
+from dam_gui.settlement.monitoring.watched import Reviewed, Watched
 from dam_gui.support.clock import dates_of, days_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
@@ -36,16 +37,44 @@ def check_points(project: Project) -> DamState:
             alarms.store_alarms(db, register)
             for name in changed:
                 alarms.JUDGEMENTS.put(db, name, reviewed[name].judgements)
+    return _state(watched, reviewed, register, origins)
+
+
+def state_on(project: Project, day: float) -> DamState:
+    """The dam as it stood at the end of that day: no later reading, load, model or acknowledgement
+    counts. Nothing is stored, so an alarm that the register never held has the number 0."""
+    with project.read() as db:
+        watched, origins, known = _watched(db, day), fits.ORIGINS.all(db), alarms.load_alarms(db)
+    reviewed = review(watched, min(day, float(days_of(date.today()))))
+    then = [
+        alarm.on(day, watched[alarm.point].readings.days[-1])
+        for alarm in known
+        if alarm.point in watched and alarm.episode.raised < day + 1
+    ]
+    numbers = {alarm.number for alarm in then}
+    register = [
+        alarm if alarm.number in numbers else replace(alarm, number=0)
+        for alarm in merged(then, {name: own.found for name, own in reviewed.items()})
+    ]
+    return _state(watched, reviewed, register, origins)
+
+
+def _state(
+    watched: Mapping[str, Watched],
+    reviewed: Mapping[str, Reviewed],
+    register: Sequence[Alarm],
+    origins: Mapping[str, Origin],
+) -> DamState:
     still_open = [alarm for alarm in register if alarm.acknowledgement is None]
     states = (
         PointState(
             name,
-            watched[name],
-            own,
+            point,
+            reviewed[name],
             tuple(alarm for alarm in still_open if alarm.point == name),
-            name in origins and points.is_out_of_date(watched[name].record, origins[name]),
+            point.trained_until is not None and points.is_out_of_date(point.record, origins[name]),
         )
-        for name, own in reviewed.items()
+        for name, point in watched.items()
     )
     return DamState(tuple(states), tuple(register))
 
@@ -133,10 +162,11 @@ def set_limits(project: Project, limits: Mapping[str, Limits], grade: Grade | No
                 alarms.LIMITS.add(db, action, name, Graded(grade, own))
 
 
-def _watched(db: Database) -> dict[str, Watched]:
-    environment, origins = points.load_environment(db), fits.ORIGINS.all(db)
-    found = points.load_records(db, records.points(db), environment)
-    stages = tuple(points.load_stages(db, environment, np.inf))
+def _watched(db: Database, day: float = np.inf) -> dict[str, Watched]:
+    environment = points.load_environment(db, day)
+    origins = {n: o for n, o in fits.ORIGINS.all(db).items() if o.trained_until <= day}
+    found = points.load_records(db, records.points(db), environment, day)
+    stages = tuple(points.load_stages(db, environment, day))
     return {
         entry.name: Watched(
             found[entry.name],

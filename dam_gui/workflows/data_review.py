@@ -97,7 +97,7 @@ def holdings(project: Project) -> Holdings:
             np.datetime64(int(record.stamps[-1]), "us") if len(record.stamps) else None,
             sum(proposal.accepted is None for proposal in record.proposals),
         )
-        for record in _all_records(project, silent)
+        for record in all_records(project)
     ]
     return Holdings(counts, lifts, listings, instruments, events, actions, gone)
 
@@ -106,7 +106,7 @@ def open_findings(project: Project, progress: Progress = silent) -> dict[Channel
     """What is proposed and not yet accepted or rejected."""
     return {
         record.channel: [proposal for proposal in record.proposals if proposal.accepted is None]
-        for record in _all_records(project, progress)
+        for record in all_records(project, progress)
     }
 
 
@@ -235,17 +235,27 @@ def _changes(db: Database, entry: Instrument) -> dict[str, object]:
     return {f: getattr(entry, f) for f in register.FIELDS if getattr(entry, f) != getattr(old, f)}
 
 
-def _all_records(project: Project, progress: Progress) -> Iterator[Record]:
+def all_records(
+    project: Project, progress: Progress = silent, until: float = np.inf
+) -> Iterator[Record]:
+    """Every channel, screened as it stood at the end of that day."""
     with project.read() as db:
-        level = series.corrected(db, "environment", "level")
+        level = _cut(*series.corrected(db, "environment", "level"), until)
         dated = [kind for kind in KINDS if KINDS[kind].dated]
         channels = [Channel(kind, name) for kind in dated for name in series.names(db, kind)]
     for number, channel in enumerate(channels):
         progress(Step(number / len(channels), channel.name))
-        yield _record(project, channel, level)
+        yield _record(project, channel, level, until)
 
 
-def _record(project: Project, channel: Channel, level: tuple[Ints, Floats]) -> Record:
+def _cut(stamps: Ints, values: Floats, day: float) -> tuple[Ints, Floats]:
+    kept = stamps < (day + 1) * DAY
+    return stamps[kept], values[kept]
+
+
+def _record(
+    project: Project, channel: Channel, level: tuple[Ints, Floats], until: float = np.inf
+) -> Record:
     kind, name = channel.kind, channel.name
     with project.read() as db:
         raw_stamps, raw = series.raw(db, kind, name)
@@ -260,7 +270,7 @@ def _record(project: Project, channel: Channel, level: tuple[Ints, Floats]) -> R
         )
         events = register.events(db, name) if is_point else []
         origin = fits.ORIGINS.get(db, name) if is_point else None
-    values = sign * (values - zero)
+    stamps, values = _cut(stamps, sign * (values - zero), until)
     proposals = [replace(p, size=p.size * sign) if p.signed else p for p in decisions]
     proposals += _proposed(channel, stamps, values, level, decisions)
     proposals += _left_out(origin.outliers if origin else (), stamps, values, proposals)

@@ -1,17 +1,20 @@
-"""The monthly review in one action: import, check every point, write the PDF."""
+"""The monthly review in one action: import, check every point, write the report."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
+from typing import Any
 
 from dam_gui.presentation.safety_tables import counts_sentence
 from dam_gui.project import Project
+from dam_gui.project.reports import Subject
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import captioned, tr
 from dam_gui.support.progress import Progress, silent, span
 from dam_gui.workflows import importing
 from dam_gui.workflows.checking import check_points
-from dam_gui.workflows.publishing import composed, publish, require_pdf
+from dam_gui.workflows.publishing import require_format, write_report
+
+_LATEST = Subject("monthly")
 
 
 def monthly_review(
@@ -20,12 +23,15 @@ def monthly_review(
     target: Path,
     language: str | None = None,
     progress: Progress = silent,
+    subject: Subject = _LATEST,
+    **paperwork: Any,
 ) -> list[str]:
     """`files` are (kind, path), read as such files were before. Returns what to tell the user.
 
     Every file is read before any is stored, so one that is refused changes nothing.
+    `paperwork` is passed on to `write_report`.
     """
-    require_pdf(target)
+    require_format("monthly", target)
     reading = span(progress, 0, 0.2)
     read = [
         importing.read_file(project, kind, path, importing.Options(), reading)
@@ -40,5 +46,5 @@ def monthly_review(
         said += [captioned(item.where, item.why) for item in imported.left_out]
     if not (state := check_points(project)).points:
         raise InputError(tr("The project has no readings yet. Import them first."))
-    publish(project, partial(composed, "monthly"), target, language, span(progress, 0.3, 1))
-    return [*said, counts_sentence(state), tr("Saved {file}.", file=target)]
+    write_report(project, subject, target, language, span(progress, 0.3, 1), **paperwork)
+    return [*said, *[counts_sentence(state)] * subject.latest, tr("Saved {file}.", file=target)]

@@ -1,15 +1,12 @@
 """A lift's weak patches for the site: the driver's slip, and a drawing for the surveyor."""
 
-from functools import partial
 from pathlib import Path
 
 from dam_gui.compaction.acceptance.assessment import Assessment
 from dam_gui.project import Project
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.support.progress import Progress, silent
 from dam_gui.workflows.lift_register import assessed_lift
-from dam_gui.workflows.publishing import composed, publish
 
 
 def current_map(project: Project, lift: str) -> Assessment:
@@ -22,16 +19,6 @@ def current_map(project: Project, lift: str) -> Assessment:
             tr("Its data or specification have changed since this map. Assess it again.")
         )
     return result
-
-
-def write_slip(
-    project: Project,
-    target: Path,
-    lift: str,
-    language: str | None = None,
-    progress: Progress = silent,
-) -> None:
-    publish(project, partial(composed, "slip", lift=lift), target, language, progress)
 
 
 def write_drawing(project: Project, target: Path, lift: str) -> None:

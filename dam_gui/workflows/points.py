@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dam_gui.project import Database, fits, records, register, series
+from dam_gui.project import Database, alarms, fits, records, register, series
 from dam_gui.project.construction import ENTERED_STAGES
 from dam_gui.project.register import Instrument
 from dam_gui.project.site import DAM
@@ -18,31 +18,33 @@ from dam_gui.settlement.records.screening import SPIKE
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.records.stages import Stage, find_stages
 from dam_gui.support.arrays import Floats
-from dam_gui.support.clock import DAY_SECONDS, days_of
+from dam_gui.support.clock import DAY_SECONDS, days_of, now
 from dam_gui.support.errors import InputError
 from dam_gui.support.geometry import Dam, Outline
-from dam_gui.support.language import listed, tr
-
-_NAMES_SHOWN = 12
+from dam_gui.support.language import some, tr
 
 
-def load_environment(db: Database) -> Environment:
-    return Environment.of({name: _load(db, name, "environment", name) for name in LOADS})
+def load_environment(db: Database, until: float = np.inf) -> Environment:
+    return Environment.of({name: _load(db, name, "environment", name, until) for name in LOADS})
 
 
-def load_records(db: Database, names: Sequence[str], environment: Environment) -> dict[str, Record]:
+def load_records(
+    db: Database, names: Sequence[str], environment: Environment, until: float = np.inf
+) -> dict[str, Record]:
     """Each with its own fill where it has one, and with its gauge house's settlement added."""
     events, outline = register.events(db), (DAM.get(db) or Dam()).outline
 
     def days(point: str, *kinds: str) -> Floats:
         own = (event for event in events if event.kind in kinds and event.point in (None, point))
-        return days_of([event.date for event in own])
+        found = days_of([event.date for event in own])
+        return found[found < until + 1]
 
     def record(name: str) -> Record:
-        instrument, readings = register.instrument(db, name), load_series(db, name)
+        instrument, readings = register.instrument(db, name), load_series(db, name).until(until)
         if instrument.gauge_house not in ("", name):
-            readings = with_gauge_house(readings, load_series(db, instrument.gauge_house))
-        fill = _load(db, "fill", "fill", name).daily() if name in filled else None
+            house = load_series(db, instrument.gauge_house).until(until)
+            readings = with_gauge_house(readings, house)
+        fill = _load(db, "fill", "fill", name, until).daily() if name in filled else None
         return Record(
             readings,
             Environment(environment.series | {"fill": fill}) if fill else environment,
@@ -62,6 +64,15 @@ def load_series(db: Database, name: str, kind: str = "readings") -> Series:
     return Series.of(frame["date"].to_numpy(), frame["value"].to_numpy())
 
 
+def reading_days(db: Database) -> Floats:
+    """Every day on which a point was read, but for those that look misdated."""
+    misdated = [a.episode.raised // 1 for a in alarms.load_alarms(db) if a.episode.kind == "date"]
+    read = [load_series(db, name).days // 1 for name in series.names(db, "readings")]
+    days = np.unique(np.concatenate([[], *read]))
+    sound = days[~np.isin(days, misdated) & (days <= days_of(now()) + 1)]
+    return sound if len(sound) else days
+
+
 def load_stages(db: Database, environment: Environment, day: float) -> list[Stage]:
     """As they stood on a day: found from the loads, under those that the engineer entered."""
     outline, entered = (DAM.get(db) or Dam()).outline, ENTERED_STAGES.get(db)
@@ -75,8 +86,8 @@ def place_of(instrument: Instrument) -> Floats | None:
     return place if np.isfinite(place[:2]).any() else None
 
 
-def _load(db: Database, load: str, kind: str, name: str) -> Series:
-    return without_typos(load, load_series(db, name, kind), _vouched(db, kind, name))
+def _load(db: Database, load: str, kind: str, name: str, until: float) -> Series:
+    return without_typos(load, load_series(db, name, kind).until(until), _vouched(db, kind, name))
 
 
 def _vouched(db: Database, kind: str, name: str) -> Floats:
@@ -104,12 +115,11 @@ def chosen_points(db: Database, wanted: Sequence[str] | None) -> list[str]:
         raise InputError(tr("The project has no readings yet. Import them first."))
     for name in wanted or ():
         if name not in known:
-            shown = listed(known[:_NAMES_SHOWN] + ["…"] * (len(known) > _NAMES_SHOWN))
             raise InputError(
                 tr(
                     "There is no point named {point}. The project has: {names}.",
                     point=name,
-                    names=shown,
+                    names=some(known),
                 )
             )
     return list(dict.fromkeys(wanted or known))

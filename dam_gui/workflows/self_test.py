@@ -12,6 +12,7 @@ from dam_gui.compaction.synthetic import rolled_lanes, true_density
 from dam_gui.presentation.lift_tables import cell_columns
 from dam_gui.presentation.table import Column, Table
 from dam_gui.project import Project
+from dam_gui.project.reports import Subject
 from dam_gui.project.site import Site
 from dam_gui.report.spreadsheet import export_table
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
@@ -27,7 +28,7 @@ from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.importing import import_file
 from dam_gui.workflows.lifts import Overrides, assess_lift
 from dam_gui.workflows.pool import in_process
-from dam_gui.workflows.publishing import report_compaction, report_settlement, set_site
+from dam_gui.workflows.publishing import set_site, write_report
 
 # Chinese names, so that the files' encoding and the reports' font are put to the test too.
 _POINT, _LIFT, _SITE = "坝顶-1", "仓面-1", "Self-test 自检 (synthetic)"
@@ -182,8 +183,8 @@ def _assess(project: Project, progress: Progress) -> str:
 
 def _report(project: Project, progress: Progress) -> str:
     settlement, lift = (project.path.with_name(f"{n}.pdf") for n in ("settlement", "compaction"))
-    report_settlement(project, settlement, progress=span(progress, 0, 0.5))
-    report_compaction(project, lift, _LIFT, progress=span(progress, 0.5, 1))
+    write_report(project, Subject("settlement"), settlement, progress=span(progress, 0, 0.5))
+    write_report(project, Subject("lift", lift=_LIFT), lift, progress=span(progress, 0.5, 1))
     whole = all(file.read_bytes().rstrip().endswith(b"%%EOF") for file in (settlement, lift))
     return _expect(whole, f"{settlement.name}, {lift.name}")
 

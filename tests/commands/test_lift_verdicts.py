@@ -9,10 +9,10 @@ import pytest
 
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.project import history, merging
-from dam_gui.workflows import composing
 from dam_gui.workflows.compaction_model import choose, view_zone
 from dam_gui.workflows.following import Following, follow_logs
 from dam_gui.workflows.importing import import_frame
+from tests.report.composing import composed
 from tools.simulated_rolling import AXIS, boundary, driven, on_site
 from tools.simulated_sites import START, pit_frame
 
@@ -182,11 +182,11 @@ def test_a_release_against_the_map_needs_words_and_two_names_and_is_frozen(site,
     for comment, second in ((".", "Wang"), (why, ""), (why, "wei li")):
         site.run(*release, "--comment", comment, "--second", second, code=2)
     site.run(*release, "--comment", why, "--second", "Wang")
-    signed, cover = site.cells, composing.lift(project, "C-24").cover[:2]
+    signed, cover = site.cells, composed(project, "lift", lift="C-24").cover[:2]
     site.log(driven(GOOD, seed=1, hours=3))
     site.run("specify", "--min-density", 2.1)
     assert site.verdict() == "fail" and site.cells.equals(signed) and "changed since" in site.told
-    assert composing.lift(project, "C-24").cover[:2] == cover
+    assert composed(project, "lift", lift="C-24").cover[:2] == cover
     site.run("regroup", "remove", "C-24", code=2)
     site.run("sign", "C-24", "withdrawn", "--by", "Li", code=2)
     site.run("sign", "C-24", "withdrawn", "--by", "Li", "--comment", "It was rolled again")
@@ -229,7 +229,7 @@ def test_pits_alone_accept_a_lift_by_density_moisture_and_grading(site, project)
     site.run("undo")
     assert site.verdict() == "pass"
     site.run("sign", "C-24", "released", "--by", "Li")
-    assert "Released by Li" in composing.lift(project, "C-24").cover[1]["Release"]
+    assert "Released by Li" in composed(project, "lift", lift="C-24").cover[1]["Release"]
 
 
 def test_a_dated_limit_spares_earlier_lifts_and_a_roller_has_its_own_drum(site):

@@ -27,6 +27,7 @@ import psutil
 from dam_gui import cli
 from dam_gui.presentation.table import Column, Table
 from dam_gui.project import Project, backups, fits, records
+from dam_gui.project.reports import Subject
 from dam_gui.report.spreadsheet import export_table
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
 from dam_gui.support.files import replacing
@@ -34,7 +35,7 @@ from dam_gui.support.locks import Lock
 from dam_gui.support.progress import Step, silent
 from dam_gui.workflows import fitting
 from dam_gui.workflows.importing import import_frame
-from dam_gui.workflows.publishing import report_settlement
+from dam_gui.workflows.publishing import write_report
 
 Done = Callable[[str], object]
 """Tells the killer that the user has been told "stored"."""
@@ -79,7 +80,9 @@ def exporting(folder: Path, done: Done) -> None:
 
 
 def reporting(folder: Path, done: Done) -> None:
-    report_settlement(Project.open(folder / PROJECT), folder / "report.pdf", ["T0"], None, silent)
+    write_report(
+        Project.open(folder / PROJECT), Subject("settlement", points=("T0",)), folder / "report.pdf"
+    )
     done("report.pdf")
 
 
@@ -102,7 +105,7 @@ def prepare(scratch: Path) -> None:
     fitting.fit_points(project, ["T0"], None, BRIEF)
     project.save_copy(scratch / "warm.damproj")
     cli.main(["import", str(scratch / "warm.damproj"), "readings", str(scratch / "A.csv")])
-    import dam_gui.workflows.composing  # noqa: F401
+    import dam_gui.workflows.monitoring_reports  # noqa: F401
 
 
 def run(job: Callable[[Path, Done], None], folder: Path, seconds: float | None) -> list[str]:

@@ -13,9 +13,9 @@ from dam_gui.project import Project, backups
 from dam_gui.support import diagnostics
 from dam_gui.support.errors import InputError
 from dam_gui.tables.kinds import KINDS
-from dam_gui.workflows import composing
 from tests.faults import damage
 from tests.project.formats.printing import FOLDER, SAMPLES
+from tests.report.composing import composed
 
 _ASSESS = "assess A --min-density 2.15 --cell 1"
 _DATA = [f"export {kind}" for kind in KINDS] + ["history", "screen"]
@@ -121,8 +121,9 @@ def test_crafted_values_under_right_checksums_end_in_a_result_or_a_refusal(name,
 
 def _compose_reports(project, of_lifts):
     if of_lifts:
-        composing.lift(project, "A")
-        composing.density_models(project)
+        composed(project, "lift", lift="A")
+        composed(project, "model")
     else:
-        composing.monthly(project)
-        composing.settlement(project, None)
+        composed(project, "monthly")
+        composed(project, "yearly")
+        composed(project, "settlement")

@@ -1,18 +1,20 @@
 import csv
+import io
 from datetime import date, datetime
 from functools import partial
 
+import docx
 import numpy as np
 import openpyxl
 import pytest
 from pypdf import PdfReader
 
 from dam_gui.presentation.table import Column, Table
+from dam_gui.project.reports import Paperwork, Subject
 from dam_gui.report.document import Callout, Document, Heading, Listing, Picture
 from dam_gui.report.spreadsheet import export_table
 from dam_gui.support.errors import InputError
-from dam_gui.support.progress import silent
-from dam_gui.workflows.publishing import publish
+from dam_gui.workflows.publishing import Printing, printed, write_report
 
 NAMES = ["=1+1", "#set page()", "<b>x", "@沉降"]
 TABLE = Table(
@@ -61,13 +63,8 @@ def compose(project):
     return Document("Title", [Callout(NAMES[1])], [*blocks, Listing("Table", TABLE)])
 
 
-def refuse(project):
-    raise InputError("nothing to report")
-
-
-def test_the_pdf_is_a4_with_vector_figures_and_prints_text_as_it_is(project, tmp_path):
-    publish(project, compose, tmp_path / "r.pdf", None, silent)
-    pages = PdfReader(tmp_path / "r.pdf").pages
+def test_the_pdf_is_a4_with_vector_figures_and_prints_text_as_it_is(project):
+    pages = PdfReader(io.BytesIO(printed(project, Printing(compose, [".pdf"]))[".pdf"])).pages
     text = "".join(page.extract_text() for page in pages)
     assert {(round(page.mediabox.width), round(page.mediabox.height)) for page in pages} == {
         (595, 842)
@@ -77,9 +74,23 @@ def test_the_pdf_is_a4_with_vector_figures_and_prints_text_as_it_is(project, tmp
     assert all(words in text for words in ("沉降", "3459271.2", "Checked by", f"2 / {len(pages)}"))
 
 
+def test_word_has_real_headings_and_tables_and_keeps_text_as_it_is(project):
+    odd = Paperwork("</w:t>&\x0b7", signers=("{ PAGE }", "监理"))
+    word = docx.Document(
+        io.BytesIO(printed(project, Printing(compose, [".docx"], None, odd))[".docx"])
+    )
+    assert [p.text for p in word.paragraphs if p.style.name == "Heading 1"] == NAMES
+    signatures, table = word.tables
+    assert [cell.text for cell in signatures.rows[0].cells] == ["", "{ PAGE }", "监理"]
+    assert [cell.text for cell in table.columns[0].cells] == ["=point", *NAMES]
+    assert [cell.text for cell in table.columns[2].cells] == ["value", "1.2", "", "-2.0", "0.0"]
+    assert len(word.inline_shapes) == 4 and word.paragraphs[1].text == "Title\tNo. </w:t>&7"
+    assert set(word.element.xpath("//@w:instr")) == {"SEQ Figure", "SEQ Table"}
+
+
 def test_a_report_that_fails_leaves_the_old_file(project, tmp_path):
     (target := tmp_path / "r.pdf").write_bytes(b"old")
-    with pytest.raises(InputError, match="nothing to report"):
-        publish(project, refuse, target, None, silent)
+    with pytest.raises(InputError, match="no compaction model"):
+        write_report(project, Subject("model"), target)
     assert target.read_bytes() == b"old"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["r.pdf", "site.damproj"]

@@ -8,12 +8,13 @@ import pytest
 from pypdf import PdfReader
 
 from dam_gui.project import Project
+from dam_gui.project.reports import Subject
 from dam_gui.support import language
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import captioned, listed, prose, speaking, tr
 from dam_gui.support.messages import message
 from dam_gui.workflows.importing import import_frame
-from dam_gui.workflows.publishing import report_compaction
+from dam_gui.workflows.publishing import write_report
 from tools.example_compaction import add_compaction_example
 
 CHINESE = re.compile("[\u3000-\u9fff\uff00-\uffef]")
@@ -70,7 +71,13 @@ def test_a_stored_sentence_translates_its_label_but_not_the_user_s_names():
 @pytest.mark.parametrize("lift", ["C-23", None])
 def test_an_english_program_writes_a_chinese_report(site, tmp_path, lift):
     steps = []
-    report_compaction(site, tmp_path / "r.pdf", lift, "zh", steps.append)
+    write_report(
+        site,
+        Subject("lift", lift=lift) if lift else Subject("model"),
+        tmp_path / "r.pdf",
+        "zh",
+        steps.append,
+    )
     text = text_of(tmp_path / "r.pdf")
     assert all(term in text for term in ("干密度", "碾压遍数", "试坑", "校核"))
     words = set(re.findall(r"\b[A-Za-z][a-z]{3,}\b", text))
@@ -80,14 +87,14 @@ def test_an_english_program_writes_a_chinese_report(site, tmp_path, lift):
 
 def test_a_chinese_program_writes_an_english_report(site, tmp_path):
     language.set_language("zh")
-    report_compaction(site, tmp_path / "r.pdf", "C-23", "en")
+    write_report(site, Subject("lift", lift="C-23"), tmp_path / "r.pdf", "en")
     text = text_of(tmp_path / "r.pdf")
     assert "Never rolled" in text and not CHINESE.search(text)
 
 
 def test_a_report_is_refused_in_the_program_s_language(project, tmp_path):
     with pytest.raises(InputError, match="no compaction model"):
-        report_compaction(project, tmp_path / "r.pdf", None, "zh")
+        write_report(project, Subject("model"), tmp_path / "r.pdf", "zh")
 
 
 def test_stdout_is_the_same_in_both_languages(site, cli, tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """Figures as SVG and PNG, always in the colours of paper."""
 
+import atexit
 import functools
 import gc
 import os
@@ -7,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import shiboken6
 from PySide6.QtCore import QBuffer, QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -34,13 +36,16 @@ def to_svg(figure: Figure, width: int, height: int) -> bytes:
     generator.setViewBox(QRect(0, 0, width, height))
     generator.setResolution(_paper().logicalDpiX())
     with QPainter(generator) as page:
-        _paint(figure, width, height, Flattener(page, generator), 1)
+        _paint(figure, width, height, Flattener(page, generator))
     return bytes(buffer.data().data())
 
 
 def to_png(figure: Figure, width: int, height: int, scale: int = 2) -> bytes:
     image = QImage(width * scale, height * scale, QImage.Format.Format_RGB32)
-    _paint(figure, width, height, image, scale)
+    image.setDevicePixelRatio(scale)
+    with QPainter(image) as page:
+        page.setRenderHint(QPainter.RenderHint.Antialiasing)
+        _paint(figure, width, height, Flattener(page, _paper()))
     return png_of(image)
 
 
@@ -56,6 +61,8 @@ def _paper() -> Canvas:
     canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
     canvas.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     canvas.show()
+    # Left to the interpreter's exit, its items are freed in an order that crashes Qt.
+    atexit.register(lambda: shiboken6.isValid(canvas) and shiboken6.delete(canvas))
     return canvas
 
 
@@ -72,7 +79,7 @@ def _no_collecting() -> Iterator[None]:
 
 
 @_no_collecting()
-def _paint(figure: Figure, width: int, height: int, device: QPaintDevice, scale: int) -> None:
+def _paint(figure: Figure, width: int, height: int, device: QPaintDevice) -> None:
     canvas = _paper()
     canvas.resize(width, height)
     canvas.draw(figure)
@@ -82,9 +89,9 @@ def _paint(figure: Figure, width: int, height: int, device: QPaintDevice, scale:
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     with _exporting(canvas), QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        area = QRectF(0, 0, width * scale, height * scale)
+        area = QRectF(0, 0, width, height)
         painter.fillRect(area, LIGHT.background)
-        canvas.scene().render(painter, area, QRectF(0, 0, width, height))
+        canvas.scene().render(painter, area, area)
 
 
 @contextmanager

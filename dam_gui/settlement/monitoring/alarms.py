@@ -9,7 +9,7 @@ from itertools import count
 import numpy as np
 
 from dam_gui.settlement.records.series import Series
-from dam_gui.support.clock import Day, day_text
+from dam_gui.support.clock import Day, day_text, days_of
 from dam_gui.support.messages import Message, message
 
 MOVEMENTS = ("model", "movement", "spike")
@@ -77,6 +77,18 @@ class Alarm:
         """Whether training must leave its readings out."""
         by_record = self.episode.kind in MOVEMENTS[1:]
         return not (self.acknowledgement or self.is_warning or by_record)
+
+    def on(self, day: float, last_read: float) -> "Alarm":
+        """As it stood at the end of an earlier day, by which it had been raised."""
+        signed = [s for s in (*self.outgrown, self.acknowledgement) if s and days_of(s.on) <= day]
+        episode = self.episode
+        if episode.last >= day + 1:
+            episode = replace(episode, last=last_read, size=None)
+        if not signed:
+            return Alarm(self.number, self.point, episode)
+        seen = self.seen_until if signed[-1] is self.acknowledgement else None
+        seen = min(float(days_of(signed[-1].on)) if seen is None else seen, episode.last)
+        return Alarm(self.number, self.point, episode, signed[-1], seen, tuple(signed[:-1]))
 
     @property
     def reasons(self) -> tuple[Message, ...]:

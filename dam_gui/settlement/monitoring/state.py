@@ -22,6 +22,8 @@ class PointState:
     reviewed: Reviewed
     open_alarms: tuple[Alarm, ...]
     out_of_date: bool
+    unread: bool = False
+    """It has no reading in the month under review, which an older one cannot vouch for."""
 
     @property
     def unit(self) -> str:
@@ -37,11 +39,13 @@ class PointState:
         """That of the latest reading; worse while an alarm awaits its acknowledgement, or if a
         reading of the last month could not be judged."""
         found = [Status.WATCH if alarm.is_warning else Status.ALARM for alarm in self.open_alarms]
-        found += [Status.UNJUDGED] * bool(self.unjudged(MONTH))
+        found += [Status.UNJUDGED] * bool(self.unread or self.unjudged(MONTH))
         return max([self.reviewed.statuses[-1], *found], key=lambda status: status.rank)
 
     @property
     def reasons(self) -> tuple[Message, ...]:
+        if self.unread and not self.open_alarms:
+            return message("point.unread"), *self.reviewed.reasons[-1]
         if not self.open_alarms:
             missed = self.unjudged(MONTH) * (self.reviewed.statuses[-1] is Status.NORMAL)
             return (
@@ -55,6 +59,17 @@ class PointState:
         if worst.episode.raised == self.reviewed.readings.days[-1]:
             return worst.reasons
         return message("point.raised", date=day_text(worst.episode.raised)), *worst.reasons
+
+    def size_of(self, alarm: Alarm) -> float | None:
+        """At the latest reading. Once an episode is over, only a model can say what is left."""
+        judged, episode = self.reviewed.judged, alarm.episode
+        if episode.last >= self.reviewed.readings.days[-1]:
+            return episode.size
+        return (
+            float(judged.displaced[-1])
+            if judged and judged.judged[-1] and episode.kind in MOVEMENTS
+            else None
+        )
 
     @property
     def departure(self) -> float:

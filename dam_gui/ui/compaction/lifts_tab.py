@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QInputDialog, QLayout
 
 from dam_gui.compaction.roller.rolling import Cells
 from dam_gui.presentation.lift_tables import summary_lines
+from dam_gui.project.reports import Subject
 from dam_gui.support.arrays import Floats
 from dam_gui.support.geometry import Axis
 from dam_gui.support.language import prose, tr
@@ -21,7 +22,7 @@ from dam_gui.ui.compaction.lift_map import LiftDetail
 from dam_gui.ui.compaction.tab import CompactionTab
 from dam_gui.ui.dam_form import DamForm
 from dam_gui.ui.data.wizard import open_wizard
-from dam_gui.ui.exporting import export, report_language, start_report
+from dam_gui.ui.exporting import export
 from dam_gui.ui.form import Form
 from dam_gui.ui.layouts import STRETCH, column, panel, row, split
 from dam_gui.ui.session import Session
@@ -32,7 +33,7 @@ from dam_gui.workflows.dam import dam_of
 from dam_gui.workflows.following import Following
 from dam_gui.workflows.lift_register import LiftView, view_lift
 from dam_gui.workflows.lifts import assess_lift, rolled_area, set_boundary
-from dam_gui.workflows.patches import write_drawing, write_slip
+from dam_gui.workflows.patches import write_drawing
 from dam_gui.workflows.regrouping import outlines_in
 from dam_gui.workflows.specifying import drum_widths
 
@@ -96,8 +97,8 @@ class LiftsTab(CompactionTab[LiftView]):
         self.follower.changed.connect(self.enable_actions)
         self.pdf_button = menu_button(tr("Print"), "file-pdf-box")
         menu = self.pdf_button.menu()
-        self.pdf_action = menu.addAction(tr("Lift PDF…"), self._save_pdf)
-        self.slip_action = menu.addAction(tr("Re-roll slip…"), self._save_slip)
+        self.pdf_action = menu.addAction(tr("Lift sheet…"), partial(self._print, "lift"))
+        self.slip_action = menu.addAction(tr("Re-roll slip…"), partial(self._print, "slip"))
         menu.addAction(tr("Patches as DXF…"), self._save_drawing)
         stating = self.specification_button, self.setup_button, self.boundary_button
         self._editing = (self.assess_button, *stating)
@@ -243,15 +244,10 @@ class LiftsTab(CompactionTab[LiftView]):
             self._lift, paths = lift.strip() or None, (*(before.paths if before else ()), path)
             self.follower.start(Following(paths, self._lift, before.positions if before else {}))
 
-    def _save_slip(self) -> None:
-        name = tr("Re-roll slip for lift {lift}", lift=self._name)
-        if job := start_report(self, name, partial(write_slip, lift=self._name), report_language()):
-            self.job_bar.watch(job)
+    def _print(self, kind: str) -> None:
+        self.print_report(Subject(kind, lift=self._name))
 
     def _save_drawing(self) -> None:
         project, write = self.session.project, partial(write_drawing, lift=self._name)
         target = ask_target(self, tr("Weak patches"), f"{self._name}.dxf", "DXF (*.dxf)")
         export(self, target, partial(write, project), self.session)
-
-    def _save_pdf(self) -> None:
-        self.save_pdf(tr("Lift {lift}", lift=self._name), self._name)

@@ -10,6 +10,7 @@ from dam_gui.presentation.labels import MODEL_LABELS, input_label
 from dam_gui.presentation.model_tables import model_lines, score_table
 from dam_gui.presentation.plots import density_model as figures
 from dam_gui.presentation.table import Column, Table
+from dam_gui.project.reports import Subject
 from dam_gui.support.language import prose, tr
 from dam_gui.support.progress import Step
 from dam_gui.support.severity import Severity
@@ -177,4 +178,4 @@ class ModelTab(ZoneTab):
         self.tabs.setCurrentIndex(self.tabs.count() - 1)
 
     def _save_pdf(self) -> None:
-        self.save_pdf(tr("Compaction model"), None)
+        self.print_report(Subject("model"))

@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from dam_gui.presentation.labels import zone_label
+from dam_gui.project.reports import Subject
 from dam_gui.support.language import tr
 from dam_gui.ui.data.wizard import open_wizard
-from dam_gui.ui.exporting import report_language, start_report
+from dam_gui.ui.exporting import start_report
 from dam_gui.ui.page import Pane
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import ChoiceBox, JobBar, button, enable
 from dam_gui.workflows.compaction_model import ZoneView, view_zone
-from dam_gui.workflows.publishing import report_compaction
 
 T = TypeVar("T")
 
@@ -48,9 +48,8 @@ class CompactionTab(Pane[T]):
         self.advise(title, advice, button(text, begin, "tray-arrow-down", primary=True), *more)
         enable(self.can_change, *self.empty.findChildren(QPushButton))
 
-    def save_pdf(self, name: str, lift: str | None) -> None:
-        report = partial(report_compaction, lift=lift)
-        if job := start_report(self, name, report, report_language()):
+    def print_report(self, subject: Subject) -> None:
+        if job := start_report(self, subject):
             self.job_bar.watch(job)
 
 

@@ -1,6 +1,6 @@
 """The Construction page: may the slab be cast, and what will the dam come to?"""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
@@ -8,20 +8,21 @@ from PySide6.QtWidgets import QCheckBox, QLayout
 
 from dam_gui.presentation.construction_text import section_label
 from dam_gui.project import Project
+from dam_gui.project.reports import Subject
 from dam_gui.settlement.construction.question import Question
 from dam_gui.settlement.construction.summary import Construction
+from dam_gui.support.clock import Period
 from dam_gui.support.language import tr
 from dam_gui.ui.construction import tabs
 from dam_gui.ui.construction.forms import CriteriaForm, StagesForm
 from dam_gui.ui.dam_form import DamForm
-from dam_gui.ui.exporting import report_language, start_report
+from dam_gui.ui.exporting import start_report
 from dam_gui.ui.layouts import STRETCH, column, panel, row, tabbed
 from dam_gui.ui.page import Pane
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, button, date_box, day_of, enable, show_day
 from dam_gui.workflows.construction import construction_of
 from dam_gui.workflows.forecasting import scenarios_of
-from dam_gui.workflows.publishing import report_construction
 
 
 class ConstructionPage(Pane[Construction]):
@@ -108,8 +109,11 @@ class ConstructionPage(Pane[Construction]):
         list(self.panes.values())[self.tabs.currentIndex()].present(self.view)
 
     def _report(self) -> None:
-        report = partial(report_construction, asked=self.asked)
-        if job := start_report(self, tr("Slab casting"), report, report_language()):
+        day, section, plan, constant_load = astuple(self.asked)
+        subject = Subject("construction", section=section, plan=plan, constant_load=constant_load)
+        if day is not None:
+            subject = replace(subject, period=Period(day, day), latest=False)
+        if job := start_report(self, subject):
             self.job_bar.watch(job, self._actions)
 
 

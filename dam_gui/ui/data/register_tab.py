@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLayout, QLineEdit, QScrollArea
 
+from dam_gui.presentation.labels import REGISTER_LABELS
 from dam_gui.project.history import Signed
 from dam_gui.project.register import Instrument
 from dam_gui.support.errors import InputError
@@ -22,18 +23,6 @@ from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import Banner, button, label, menu_button, translated
 from dam_gui.workflows import data_review, point_moves
 
-_TITLES = {
-    "type": mark("Type"),
-    "chainage": mark("Chainage (m)"),
-    "offset": mark("Offset (m)"),
-    "elevation": mark("Elevation (m)"),
-    "fill_height": mark("Fill height (m)"),
-    "unit": mark("Unit"),
-    "zero_date": mark("Zero date"),
-    "section": mark("Section"),
-    "gauge_house": mark("Gauge house"),
-    "design": mark("Design settlement (mm)"),
-}
 _MEASURES = {
     "": mark("Automatic"),
     "settlement": mark("Settlement"),
@@ -78,7 +67,7 @@ class RegisterTab(Pane[data_review.Holdings]):
         self._chosen = label(bold=True)
         form, examples = Fields(), {"zero_date": "2020-12-31", "chainage": "0+150.0"}
         self.fields: dict[str, QLineEdit] = {}
-        for name, title in _TITLES.items():
+        for name, title in REGISTER_LABELS.items():
             self.fields[name] = form.text(tr(title), blank=examples.get(name, ""))
             self.fields[name].returnPressed.connect(self._save)
         self.sign = form.choice(tr("Sign of readings"), translated(_SIGNS))
@@ -115,14 +104,19 @@ class RegisterTab(Pane[data_review.Holdings]):
 
     def fill(self) -> None:
         rows, self._entries = self.table.selected_rows() or [0], self.view.instruments
-        heads = [tr("Point"), tr("Measures"), *map(tr, _TITLES.values()), tr("Sign of readings")]
+        heads = [
+            tr("Point"),
+            tr("Measures"),
+            *map(tr, REGISTER_LABELS.values()),
+            tr("Sign of readings"),
+        ]
         lines = [
             (
                 tr("{point} (retired)", point=entry.name)
                 if entry.name in self.view.retired
                 else entry.name,
                 tr(_MEASURES[entry.quantity]),
-                *(getattr(entry, name) for name in _TITLES),
+                *(getattr(entry, name) for name in REGISTER_LABELS),
                 tr(_SIGNS[entry.sign]),
             )
             for entry in self._entries
@@ -195,7 +189,7 @@ def _parsed(name: str, text: str) -> Any:
     if name == "zero_date":
         return typed_date(text)
     if name == "design":
-        return parse_number(text, tr(_TITLES[name]))
+        return parse_number(text, tr(REGISTER_LABELS[name]))
     if (length := place_of({name: text}).get(name)) is None:
         raise InputError(tr("“{text}” is not a number.", text=text))
     return length

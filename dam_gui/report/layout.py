@@ -1,0 +1,149 @@
+"""What the PDF and Word writers share: the words around a document, and how it is arranged."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Self
+from unicodedata import east_asian_width
+
+from dam_gui import __version__
+from dam_gui.presentation.table import Table
+from dam_gui.project.reports import Paperwork
+from dam_gui.project.site import Site
+from dam_gui.report.document import Block, Bullets, Document, Heading, Listing, Picture
+from dam_gui.support.language import speaking, tr
+from dam_gui.support.progress import Progress, Step
+
+TEXT_WIDTH_MM = 170
+_PIXELS_PER_MM = 4.6
+# In characters: what a row holds, in small type too, and from where on a cell may wrap.
+_ROW_ROOM, _SMALL_ROW_ROOM, _PROSE = 112, 126, 26
+_LAST_PAGE_MM, _LINE_MM = 75, 5
+SHORT_TABLE = 14
+"""Rows that stay on one page."""
+_SHORT_FACT = 40
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The head, foot and signature lines."""
+
+    site: Site
+    number: str
+    footer: str
+    signers: Sequence[str]
+    signature: Sequence[str]
+
+    @classmethod
+    def of(cls, document: Document, site: Site, paperwork: Paperwork) -> Self:
+        usual = document.signers or [tr("Prepared by"), tr("Checked by"), tr("Approved by")]
+        return cls(
+            site,
+            paperwork.number and tr("No. {number}", number=paperwork.number),
+            tr("Dam Workbench {version}, {date}", version=__version__, date=date.today()),
+            paperwork.signers or usual,
+            [tr("Name"), tr("Signature"), tr("Date")],
+        )
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table as it is printed."""
+
+    heads: list[str]
+    numeric: list[bool]
+    rows: list[tuple[str, ...]]
+    shares: list[int]
+    """Of the width: heads wrap before cells do."""
+    crowded: bool
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        """Without the columns in which nothing stands."""
+        texts = [(c, [c.text(row) for row in range(len(table))]) for c in table.columns]
+        columns, cells = zip(*[pair for pair in texts if any(pair[1])] or texts, strict=True)
+        heads = [column.title for column in columns]
+        widest = [max(map(_width, column), default=0) for column in cells]
+        shares = [max(pair) + 2 for pair in zip(widest, map(_width, heads), strict=True)]
+        if crowded := sum(shares) > _ROW_ROOM:
+            words = [min(max(map(_width, head.split()), default=0), 10) for head in heads]
+            shares = [max(pair) + 3 for pair in zip(widest, words, strict=True)]
+            short = [share for share in shares if share <= _PROSE]
+            room = (_SMALL_ROW_ROOM - sum(short)) // max(len(shares) - len(short), 1)
+            shares = [min(share, max(room, _PROSE)) for share in shares]
+        rows = list(zip(*cells, strict=True))
+        return cls(heads, [column.numeric for column in columns], rows, shares, crowded)
+
+    @property
+    def small(self) -> bool:
+        return self.crowded or len(self.heads) > 7
+
+
+def is_paired(facts: dict[str, str]) -> bool:
+    """Whether they are set in two columns."""
+    return len(facts) > 3 and max(map(_width, facts.values())) <= _SHORT_FACT
+
+
+def pixels_of(picture: Picture) -> tuple[int, int]:
+    return round(TEXT_WIDTH_MM * _PIXELS_PER_MM), round(picture.height_mm * _PIXELS_PER_MM)
+
+
+def arranged(
+    document: Document,
+    paperwork: Paperwork,
+    holds: Callable[[str], bool],
+    views: Sequence[Picture] = (),
+) -> Document:
+    """With the engineer's own words above the signatures, and only the chosen sections."""
+    own: list[Block] = []
+    for title, text in (
+        (tr("The engineer's conclusions"), paperwork.conclusions),
+        (tr("Inspection notes"), paperwork.notes),
+    ):
+        if lines := [line for line in text.splitlines() if line.strip()]:
+            own += [Heading(title, 2), *lines]
+    body = [*_chosen(document.body, holds), *[Heading(tr("Further plots"))] * bool(views), *views]
+    return replace(document, cover=[*_chosen(document.cover, holds), *own], body=body)
+
+
+def closing(blocks: Sequence[Block]) -> int:
+    """Where the blocks begin that are kept together, so that no last page is nearly empty."""
+    height = 0
+    for place in reversed(range(len(blocks))):
+        block = blocks[place]
+        if isinstance(block, Picture):
+            height += block.height_mm
+        elif isinstance(block, Listing):
+            height += _LINE_MM * (len(block.table) + 3)
+        else:
+            lines = block.items if isinstance(block, Bullets) else [block]
+            height += sum(
+                _LINE_MM * (1 + _width(line) // _ROW_ROOM if isinstance(line, str) else 2)
+                for line in lines
+            )
+        if height >= _LAST_PAGE_MM or (isinstance(block, Heading) and block.new_page):
+            return place
+    return 0
+
+
+def counted(blocks: Sequence[Block], progress: Progress) -> Iterator[Block]:
+    with speaking(None):  # progress is in the program's language, not the report's
+        drawing = tr("Drawing the figures")
+    for done, block in enumerate(blocks):
+        progress(Step(done / len(blocks), drawing))
+        yield block
+
+
+def _chosen(blocks: Iterable[Block], holds: Callable[[str], bool]) -> Iterator[Block]:
+    hidden = 0
+    for block in blocks:
+        if isinstance(block, Heading) and not 0 < hidden < block.level:
+            hidden = block.level if block.section and not holds(block.section) else 0
+        rows = block.table if isinstance(block, Listing) else None
+        empty = (rows is not None and not len(rows)) or block in ("", {})
+        if not (hidden or empty or (isinstance(block, Bullets) and not block.items)):
+            yield block
+
+
+def _width(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)

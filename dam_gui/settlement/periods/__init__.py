@@ -1,0 +1,1 @@
+"""What a month or a year of readings adds up to."""
