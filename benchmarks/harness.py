@@ -71,11 +71,19 @@ class Cost:
         return self.seconds * self.cores_busy
 
 
-def command_cost(*arguments: object) -> Cost:
-    """Runs dam-cli as a user would."""
-    command = [sys.executable, "-m", "dam_gui.cli", *map(str, arguments)]
+def python_of(checkout: Path | None) -> str:
+    """Another checkout must have been set up with its own `dev.py`."""
+    own = ".venv/Scripts/python.exe" if os.name == "nt" else ".venv/bin/python"
+    return str(checkout / own) if checkout else sys.executable
+
+
+def command_cost(*arguments: object, checkout: Path | None = None) -> Cost:
+    """Runs dam-cli as a user would: this code's, or that of another checkout."""
+    command = [python_of(checkout), "-m", "dam_gui.cli", *map(str, arguments)]
     start, peak, cpu = time.perf_counter(), 0, {}
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(
+        command, cwd=checkout, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     while process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]

@@ -6,11 +6,14 @@ six digits, and lines need "non-scaling strokes", which Typst and Word do not ha
 
 from typing import Any
 
+import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPaintDevice, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTextItem
 
 _NO_PEN = Qt.PenStyle.NoPen
 _MARKER_ELEMENTS, _MARKER_PIXELS = 14, 8
+_LONG_PATH, _UNSEEN = 100, 0.05
 
 
 class Flattener(QPaintDevice):
@@ -68,7 +71,8 @@ class _Engine(QPaintEngine):
         if is_marker:
             self._markers, self._marker_style = placed, style
         else:
-            self._page.drawPath(placed)
+            long = path.elementCount() > _LONG_PATH and pen.capStyle() != Qt.PenCapStyle.RoundCap
+            self._page.drawPath(_thinned(placed) if long else placed)
 
     def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
         closed = mode != QPaintEngine.PolygonDrawMode.PolylineMode
@@ -105,3 +109,23 @@ class _Engine(QPaintEngine):
         else:
             self._page.setClipping(False)
         return source
+
+
+def _thinned(path: QPainterPath) -> QPainterPath:
+    """Without the corners that lie within a small part of a pixel of the line past them."""
+    parts = path.toSubpathPolygons()
+    if len(parts) > path.elementCount() / 10:
+        return path
+    thinned = QPainterPath()
+    thinned.setFillRule(path.fillRule())
+    for part in parts:
+        corners = pg.functions.ndarray_from_qpolygonf(part) @ (1, 1j)
+        for start in (0, 1, 0, 1, 0):
+            before, at, after = (corners[start + k : len(corners) - 2 + k : 2] for k in range(3))
+            turn = (at - before).conjugate() * (after - at)
+            straight = (turn.real >= 0) & (np.abs(turn.imag) <= _UNSEEN * np.abs(after - before))
+            corners = np.delete(corners, start + 1 + 2 * np.flatnonzero(straight))
+        thinned.addPolygon(
+            pg.functions.arrayToQPolygonF(corners.real.round(1), corners.imag.round(1))
+        )
+    return thinned

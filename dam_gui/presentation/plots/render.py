@@ -8,16 +8,20 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
+import pyqtgraph as pg
 import shiboken6
 from PySide6.QtCore import QBuffer, QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsPathItem
 
 from dam_gui.presentation.plots.canvas import Canvas, Figure
 from dam_gui.presentation.plots.flatten import Flattener
 from dam_gui.presentation.plots.fonts import report_font
 from dam_gui.presentation.plots.theme import LIGHT
+
+_FEW_DOTS = 20
 
 
 def start_without_window() -> None:
@@ -62,7 +66,7 @@ def _paper() -> Canvas:
     canvas.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
     canvas.show()
     # Left to the interpreter's exit, its items are freed in an order that crashes Qt.
-    atexit.register(lambda: shiboken6.isValid(canvas) and shiboken6.delete(canvas))
+    atexit.register(lambda: shiboken6.delete(canvas) if shiboken6.isValid(canvas) else None)
     return canvas
 
 
@@ -98,10 +102,34 @@ def _paint(figure: Figure, width: int, height: int, device: QPaintDevice) -> Non
 def _exporting(canvas: Canvas) -> Iterator[None]:
     """Makes markers vector shapes rather than the bitmaps that the screen gets."""
     items = [item for item in canvas.scene().items() if hasattr(item, "setExportMode")]
+    dotted = [item for item in items if _is_dots(item)]
     for item in items:
         item.setExportMode(True, {"antialias": True})
+    for item in dotted:
+        item.setVisible(False)
+    stand_ins = list(map(_strokes_for, dotted))
     try:
         yield
     finally:
         for item in items:
             item.setExportMode(False)
+        for item, stand_in in zip(dotted, stand_ins, strict=True):
+            shiboken6.delete(stand_in)
+            item.setVisible(True)
+
+
+def _is_dots(item: QGraphicsItem) -> bool:
+    plain = isinstance(item, pg.ScatterPlotItem) and item.opts["symbol"] == "o"
+    return plain and item.isVisible() and len(item.data) > _FEW_DOTS and item.opts["size"] > 0
+
+
+def _strokes_for(dots: pg.ScatterPlotItem) -> QGraphicsPathItem:
+    """A stroke of no length with round ends is a dot, at a tenth of a circle's size in SVG."""
+    x, y = dots.getData()
+    known = np.isfinite(x + y)
+    ends = (x[known, None] + [0, 0.1 * (dots.pixelWidth() or 0)]).ravel(), y[known].repeat(2)
+    strokes = QGraphicsPathItem(pg.arrayToQPath(*ends, connect="pairs"), dots.parentItem())
+    pen = pg.mkPen(dots.opts["brush"].color(), width=dots.opts["size"])
+    pen.setCapStyle(Qt.PenCapStyle.RoundCap)
+    strokes.setPen(pen)
+    return strokes
