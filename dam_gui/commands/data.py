@@ -36,6 +36,7 @@ _CHOSEN = {
     "repeats": (choices.REPEATS, "what to keep of different values at one time"),
     "axes": (choices.AXES, "which of X and Y is the northing"),
     "amounts": (choices.AMOUNTS, "whether readings or rain are running totals"),
+    "shares": (choices.SHARES, "what the values of a sieve curve are"),
     "odd_dates": (choices.ODD_DATES, "for dates in the future, or far from the rest"),
     "join": (choices.JOINS, "store values that step away from the stored ones"),
     "alike": (choices.ALIKE, "for a name that nearly matches a stored one"),

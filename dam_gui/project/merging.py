@@ -45,6 +45,10 @@ class Difference:
     held_rows: list[tuple[str, pd.DataFrame]] = field(default_factory=list)
     changing: str = ""
     """The answer to `Options.changes`."""
+    alike: str = "same"
+    """The answer to `Options.alike`, for the `namesakes`."""
+    namesakes: list[str] = field(default_factory=list)
+    """Pits with a stored one's number and another result, and nothing else to tell them by."""
     protected: frozenset[int] = frozenset()
     """The actions whose values stay, whatever the table says."""
     typed: frozenset[int] = frozenset()
@@ -67,6 +71,7 @@ def compare(
     frame: pd.DataFrame,
     changing: str = "replace",
     protected: frozenset[int] = frozenset(),
+    alike: str = "same",
 ) -> Difference:
     """`frame` has canonical columns, or is long (point, date, value) for a dated kind.
 
@@ -74,7 +79,7 @@ def compare(
     that was stored before and has been corrected since; with "keep", nothing does.
     """
     typed = frozenset(a.id for a in history.actions(db) if a.verb in history.BY_HAND)
-    difference = Difference(changing=changing, protected=protected, typed=typed)
+    difference = Difference(changing=changing, protected=protected, typed=typed, alike=alike)
     if KINDS[kind].dated:
         for name, stamps, values in _series_of(frame):
             _compare_series(db, kind, name, stamps, values, difference)
@@ -170,7 +175,7 @@ def _compare_rows(
 ) -> None:
     versions = blocks.read(db, kind, lift, blocks.time_span(kind, frame), versions=True)
     stored = versions.drop_duplicates(blocks.KEY, keep="last").reset_index(drop=True)
-    frame = frame.assign(**{blocks.KEY: _known_keys(kind, stored, frame)})
+    frame = frame.assign(**{blocks.KEY: _known_keys(kind, stored, frame, difference)})
     frame = frame.drop_duplicates(blocks.KEY, keep="last").reset_index(drop=True)
     place = pd.Index(stored[blocks.KEY]).get_indexer(pd.Index(frame[blocks.KEY]))
     known = place >= 0
@@ -243,13 +248,18 @@ def _changed_rows(kind: str, old: pd.DataFrame, new: pd.DataFrame, difference: D
     return changed
 
 
-def _known_keys(kind: str, stored: pd.DataFrame, frame: pd.DataFrame) -> NDArray[np.uint64]:
+def _known_keys(
+    kind: str, stored: pd.DataFrame, frame: pd.DataFrame, difference: Difference
+) -> NDArray[np.uint64]:
     """`_keys`, but a row that is a stored one in other words has that one's key."""
     keys, old = _keys(kind, frame).copy(), stored[blocks.KEY].to_numpy()
     if KINDS[kind].named_by in frame:
         named = frame[KINDS[kind].named_by].notna().to_numpy()
         keys[named] += _hashed(frame, ("x", "y", "dry_density"))[named]
         place = pit_identity.matches(stored, frame)
+        unsure = pit_identity.by_number_alone(stored, frame, place)
+        difference.namesakes += list(frame[KINDS[kind].named_by][unsure])
+        place[unsure & (difference.alike == "new")] = -1
         while (taken := named & (place < 0) & np.isin(keys, old)).any():
             keys[taken] += np.uint64(2**20)
     elif KINDS[kind].machine_log and len(stored):

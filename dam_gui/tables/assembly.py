@@ -1,4 +1,4 @@
-"""From a sheet's filtered columns to the rows of pits, curves, fixes, corners or instruments."""
+"""From a sheet's filtered columns to the rows of pits, fixes, corners or instruments."""
 
 import numpy as np
 import pandas as pd
@@ -6,31 +6,12 @@ import pandas as pd
 from dam_gui.support.arrays import Ints
 from dam_gui.support.language import tr
 from dam_gui.tables.kinds.common import PLACE, POSITIONS
+from dam_gui.tables.kinds.pits import GROUPS, passes_of
 from dam_gui.tables.layout.columns import SheetColumn
 from dam_gui.tables.layout.roles import EXTRA
+from dam_gui.tables.ledgers import subheadings
 from dam_gui.tables.measures import values_of
 from dam_gui.tables.row_filter import RowFilter
-
-
-def curve_table(data: RowFilter) -> pd.DataFrame:
-    """One curve a name, in long form. The kind's identity is the name and the abscissa."""
-    kind = data.layout.kind
-    groups, labels = groups_of(data)
-    name, axis = kind.identity
-    places = values_of(data, data.layout.having(axis)[0])
-    data.drop("incomplete", np.isnan(places))
-    parts = []
-    for column in data.layout.having(kind.value_role):
-        values = values_of(data, column)
-        for label, rows in split_by(np.flatnonzero(~np.isnan(values)), groups, labels):
-            whose = f"{label} {column.name}".strip()
-            parts.append(pd.DataFrame({name: whose, axis: places[rows], column.role: values[rows]}))
-            again = parts[-1].duplicated(axis, keep="last")
-            exact = parts[-1].duplicated(keep="last")
-            data.note("repeat", rows[exact], column)
-            data.note("conflict", rows[again & ~exact], column)
-            parts[-1] = parts[-1][~again]
-    return pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
 
 
 def row_table(data: RowFilter, clocks: dict[SheetColumn, Ints]) -> pd.DataFrame:
@@ -42,9 +23,20 @@ def row_table(data: RowFilter, clocks: dict[SheetColumn, Ints]) -> pd.DataFrame:
     for column in layout.columns:
         if column in data.measured:
             frame[column.name if column.role == EXTRA else column.role] = values_of(data, column)
-        elif column.index in data.parsed.text:
+        elif column.index in data.parsed.text and column.role != "side":
             labels = pd.array([*data.parsed.labels[column.index], None], dtype="str")
             frame[column.role] = labels.take(data.parsed.text[column.index])
+    for name, text in layout.stated.items():
+        frame[name] = pd.Series(text, frame.index, "str")
+    for name in [name for name in GROUPS if kind.tests and not layout.having(name)]:
+        if (names := subheadings(data, name)).notna().any():
+            frame[name] = names.fillna(frame[name]) if name in frame else names
+    if "valid" in frame:
+        data.drop("invalid", frame.pop("valid").to_numpy() == 0)
+    for column in layout.having("passes") if "static_passes" not in frame else ():
+        if column.spelling:
+            cells = (data.cell(row, column.index) for row in frame.index)
+            frame["static_passes"] = [(passes_of(cell) or (0, np.nan))[1] for cell in cells]
     needed = [name for name, role in kind.roles.items() if role.required]
     if "wet_density" in frame:
         frame["dry_density"] = (frame.pop("wet_density") / (1 + frame["moisture"] / 100)).round(4)

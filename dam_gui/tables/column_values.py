@@ -54,6 +54,8 @@ class ColumnValues:
     odd: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     marks: dict[int, list[tuple[str, Ints]]] = field(default_factory=lambda: defaultdict(list))
     """By column: each sign for no value, such as / or #REF!, with the rows that have it."""
+    usual_marks: dict[int, list[Cell]] = field(default_factory=lambda: defaultdict(list))
+    """The first of those signs, which are set aside so that the rest can be read at once."""
     units: dict[int, str] = field(default_factory=dict)
     rows: dict[str, Mask] = field(default_factory=dict)
     last_length: int = 0
@@ -106,10 +108,15 @@ def _numbers(
 ) -> Floats:
     numbers, given = np.full(len(cells), np.nan), np.flatnonzero(cells != "")
     filled = given
+    for mark in parsed.usual_marks[column.index]:
+        given = given[cells[given] != mark]
     try:
+        if column.spelling:
+            raise ValueError
         numbers[given] = _with_points(cells[given], column.decimal).astype(np.float64)
     except ValueError:
-        numbers[given] = list(map(_float, _with_points(cells[given], column.decimal)))
+        if not column.spelling:
+            numbers[given] = list(map(_float, _with_points(cells[given], column.decimal)))
         given = given[np.isnan(numbers[given])]
         codes, distinct = pd.factorize(cells[given])
         firsts = given[np.unique(codes, return_index=True)[1]] + start + layout.first_row
@@ -117,6 +124,8 @@ def _numbers(
         numbers[given] = np.array([np.nan if value is None else value for value in read])[codes]
         odd = given[np.array([value is None for value in read], bool)[codes]]
         parsed.odd[column.index].update((start + int(row), text_of(cells[row])) for row in odd)
+        blanks = [c for c, value in zip(distinct, read, strict=True) if value and np.isnan(value)]
+        parsed.usual_marks[column.index] = [*parsed.usual_marks[column.index], *blanks][:2]
     if not (finite := np.isfinite(numbers)).all():
         numbers[~finite], filled = np.nan, filled[~finite[filled]]
         codes, distinct = pd.factorize(cells[filled])
@@ -148,6 +157,8 @@ def _number(
     layout: Layout, column: SheetColumn, parsed: ColumnValues, cell: Cell, row: int
 ) -> float | None:
     """NaN for a blank, and None for text."""
+    if column.spelling and (spelt := column.spelling(cell)):
+        return _in_unit(layout, column, parsed, *spelt)
     if isinstance(cell, float):
         return cell
     if is_missing(cell):
@@ -176,7 +187,12 @@ def _number(
         found = None if metres is None else (metres, column.unit or "m")
     if found is None:
         return np.nan if column.role == "accuracy" else None
-    value, unit = found
+    return _in_unit(layout, column, parsed, *found)
+
+
+def _in_unit(
+    layout: Layout, column: SheetColumn, parsed: ColumnValues, value: float, unit: str
+) -> float | None:
     if not unit:
         return value
     if unit == "ft" and layout.kind.machine_log and is_cell_export(layout):

@@ -16,13 +16,14 @@ from dam_gui.tables.kinds.readings import DERIVED, VALUE_NAMES
 from dam_gui.tables.layout import forms
 from dam_gui.tables.layout.columns import SheetColumn
 from dam_gui.tables.layout.headers import entry_of
-from dam_gui.tables.measures import sample_of, take_stated_units, values_of
+from dam_gui.tables.measures import sample_of, values_of
 from dam_gui.tables.options import AMOUNTS, REPEATS, SENSES
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import key_of, text_of
 from dam_gui.tables.parsing.dates import NONE
 from dam_gui.tables.parsing.statements import is_upstream_positive, names_side, stated_sense
 from dam_gui.tables.row_filter import RowFilter
+from dam_gui.tables.stated_units import take_stated_units
 
 Earlier = Callable[[str, str], Floats]
 """The last stored values of a kind and a name."""

@@ -4,21 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.language import tr
 from dam_gui.tables import plausibility
-from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.kinds.common import PLACE
+from dam_gui.tables.layout.columns import SheetColumn
 from dam_gui.tables.layout.roles import EXTRA
-from dam_gui.tables.options import ALL_COLUMNS, TEXTS, QuestionError
+from dam_gui.tables.options import TEXTS, QuestionError
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import NO_READING, annotated, plain
-from dam_gui.tables.parsing.statements import is_upstream_positive, names_side, stated_units
 from dam_gui.tables.row_filter import RowFilter
+from dam_gui.tables.sides import sided
+from dam_gui.tables.stated_units import ask_unit, is_given
 
 _DENSITIES = ("dry_density", "wet_density")
-_SUBJECTS = {"fill": "level", "z": "level", "y": "x"}
-_LIKELY = {"level": ("m", "ft", "usft"), "rain": ("mm", "in"), "x": ("m", "ft", "usft")}
-"""What a unit that is stated for a whole sheet can be, where other columns may be meant."""
 
 
 def values_of(
@@ -40,30 +39,12 @@ def values_of(
     if layout.kind.missing_codes:
         factor = (units.conversion(column.unit, layout.measure(column)) or (1.0,))[0]
         codes |= plausibility.sentinels(numbers, groups, lambda group: earlier(group) / factor)
-    _blank(data, "sentinel", numbers, codes, column)
+    data.blank("sentinel", numbers, codes, column)
     numbers = _converted(data, column, numbers)
     _check_range(data, column, numbers)
     if column.role == "level":
         _check_whole(data, column, numbers)
-    if column.role == "offset" and is_upstream_positive([column.title, *data.notes()]):
-        return _downstream(data, column, numbers)
-    return numbers
-
-
-def _downstream(data: RowFilter, column: SheetColumn, numbers: Floats) -> Floats:
-    """Offsets that count upstream as positive. Those that name their side are right already."""
-    sided = {
-        names_side(t)
-        for t in data.layout.texts(column)
-        if t.strip("0.") and len(t) < 20 and any(map(str.isdigit, t))
-    }
-    if len(sided) > 1:
-        cause = tr("some offsets name their side and others have a sign. Write them all one way.")
-        raise data.layout.question(cause, 0, column, "", {})
-    if True in sided:
-        return numbers
-    data.remarks.append(tr("The file counts offsets upstream; their sign is reversed."))
-    return 0.0 - numbers
+    return sided(data, column, numbers) if column.role in PLACE else numbers
 
 
 def _check_whole(data: RowFilter, column: SheetColumn, numbers: Floats) -> None:
@@ -86,55 +67,6 @@ def _check_whole(data: RowFilter, column: SheetColumn, numbers: Floats) -> None:
 def sample_of(numbers: Floats) -> Floats:
     some = numbers[:: len(numbers) // 20_000 + 1]
     return some[np.isfinite(some)]
-
-
-def take_stated_units(data: RowFilter) -> None:
-    """Gives the columns the units that titles and notes state, and asks where those disagree."""
-    layout = data.layout
-    stated = list(stated_units([*data.notes(), layout.sheet.name]))
-    if unit := units.known(layout.notes.get("unit", "")):
-        stated += [(set(), unit)] if unit not in (own for _, own in stated) else []
-    alone = sum(column.numeric and column.why != "aside" for column in layout.columns) == 1
-    for column in data.measured:
-        subject = "level" if column.form == "elevation" else _SUBJECTS.get(column.role, column.role)
-        measure = "mm" if column.role == "value" else layout.measure(column)
-        own = {unit for about, unit in stated if subject in about}
-        general = {unit for about, unit in stated if not about}
-        if column.role != layout.kind.value_role and units.conversion(measure, "m"):
-            own -= {"mm"} if subject == "level" and not alone else set()
-            general = {unit for unit in general if alone or unit in _LIKELY.get(subject, ())}
-        fitting = {unit for unit in own or general if units.conversion(unit, measure)}
-        if column.role == "value" and layout.kind.instruments and not column.unit:
-            # An instrument may keep a unit of its own.
-            fitting = fitting or (own or general) - {"%", "°C", "°F", "°", "mm/d"}
-        if measure in ("number", "flag") or not fitting or _is_given(layout, column):
-            continue
-        headed = column.unit or data.parsed.units.get(column.index, "")
-        explained = fitting & {other.unit for other in layout.columns}
-        if (len(fitting) > 1 and not headed) or (
-            headed
-            and not explained
-            and units.conversion(headed, measure)
-            and column.role == "value"
-        ):
-            cause = tr("its heading and the notes do not agree on one unit.")
-            raise _ask_unit(layout, column, cause, sorted({*fitting, headed} - {""}))
-        if not headed:
-            column.unit = fitting.pop()
-            data.remarks.append(tr("A title or note gives the unit {unit}.", unit=column.unit))
-
-
-def _is_given(layout: Layout, column: SheetColumn) -> bool:
-    given = layout.options.units
-    return any(layout.find(key) is column for key in given) or (
-        column.role == layout.kind.value_role and column.unit == given.get(ALL_COLUMNS)
-    )
-
-
-def _ask_unit(layout: Layout, column: SheetColumn, cause: str, choices: list[str]) -> QuestionError:
-    several = len(layout.having(column.role)) > 1 and not column.unit
-    key = ALL_COLUMNS if several and column.role == layout.kind.value_role else column.reference
-    return layout.question(cause, 0, column, "units", {f"{key}={u}": u for u in choices})
 
 
 def _account_for_words(data: RowFilter, column: SheetColumn, numbers: Floats) -> None:
@@ -167,12 +99,6 @@ def _unread(text: str) -> bool:
     return len(text) < 60 and bool(NO_READING.fullmatch(plain(text)))
 
 
-def _blank(data: RowFilter, reason: str, numbers: Floats, rows: Mask, column: SheetColumn) -> None:
-    if rows.any():
-        data.note(reason, np.flatnonzero(rows), column, f"{numbers[rows][0]:.10g}")
-        numbers[rows] = np.nan
-
-
 def _converted(data: RowFilter, column: SheetColumn, numbers: Floats) -> Floats:
     layout, given = data.layout, sample_of(numbers)
     if column.role in _DENSITIES and not column.unit and len(given):
@@ -193,7 +119,7 @@ def _converted(data: RowFilter, column: SheetColumn, numbers: Floats) -> Floats:
             "units",
         )
     other = plausibility.other_unit(column.role, target, column.unit, given)
-    if other and column.role != "value" and not _is_given(layout, column):
+    if other and column.role != "value" and not is_given(layout, column):
         cause = tr(
             "{low:g} to {high:g} {unit} is hardly possible. Are these values, or some, in another "
             "unit ({other})?",
@@ -204,8 +130,13 @@ def _converted(data: RowFilter, column: SheetColumn, numbers: Floats) -> Floats:
         )
         # Converting a whole column is no cure for one slip in it.
         slip = other == "fraction" and given.max() > 1
-        raise _ask_unit(layout, column, cause, [target] if slip else [other, target])
-    if scale == (1.0, 0.0):
+        raise ask_unit(layout, column, cause, [target] if slip else [other, target])
+    if column.unit in units.PACKED and column.numeric:
+        packed = np.abs(numbers) * (100 if column.unit == "dd.mmss" else 1)
+        degrees, minutes = np.divmod(packed.round(10), 100)
+        minutes = minutes // 1 + minutes % 1 / 0.6 if column.unit == "dd.mmss" else minutes
+        numbers = np.sign(numbers) * (degrees + minutes / 60)
+    elif scale == (1.0, 0.0):
         return numbers
     data.remarks.append(tr("Converted from {unit} to {target}.", unit=column.unit, target=target))
     return np.round(numbers * scale[0] + scale[1], 9)
@@ -214,7 +145,7 @@ def _converted(data: RowFilter, column: SheetColumn, numbers: Floats) -> Floats:
 def _check_range(data: RowFilter, column: SheetColumn, numbers: Floats) -> None:
     layout = data.layout
     role = layout.kind.roles.get(column.role)
-    if role is None or not np.isfinite(role.possible).any():
+    if role is None or column.form == "mass" or not np.isfinite(role.possible).any():
         return
     low, high = role.possible
     if (impossible := (numbers < low) | (numbers > high)).any():
@@ -223,7 +154,7 @@ def _check_range(data: RowFilter, column: SheetColumn, numbers: Floats) -> None:
             value=numbers[impossible][0],
             low=max(low, 0) if layout.measure(column) == "%" else low,
             high=high,
-            unit=layout.measure(column).replace("number", "°"),
+            unit=layout.measure(column),
         )
         # In a record of the weather, a few such values are codes, as -1 is for a trace of rain.
         traces = column.role == "rain" and (numbers[impossible] < 0).all()
@@ -231,4 +162,4 @@ def _check_range(data: RowFilter, column: SheetColumn, numbers: Floats) -> None:
             layout.kind.dated and (traces or impossible.sum() < np.isfinite(numbers).sum() / 4)
         ):
             data.refuse(cause, int(impossible.argmax()), column)
-        _blank(data, "impossible", numbers, impossible, column)
+        data.blank("impossible", numbers, impossible, column)

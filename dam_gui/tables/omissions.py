@@ -12,6 +12,9 @@ from dam_gui.tables.parsing.cells import letter
 REASONS = {
     "preamble": mark("title or note above the table"),
     "summary": mark("summary row"),
+    "design": mark("a requirement or a statistic, not a test"),
+    "invalid": mark("the machine marks this position as not valid"),
+    "no_sieve": mark("no sieve size"),
     "header": mark("the header again"),
     "note": mark("note, or no date"),
     "bad_date": mark("the date cannot be read"),
@@ -45,6 +48,8 @@ UNUSED = {
     "load": mark("no point, and not plainly a load on the dam"),
     "change": mark("a change, not the quantity itself"),
     "outcome": mark("it follows from the density, so it is no input"),
+    "design": mark("a requirement or a statistic, not a test"),
+    "density": mark("another density; give a retest a row of its own"),
     "place": mark("a position needs two coordinates, and the first such pair is taken"),
     "unit": mark("it gives the unit of the column before it"),
 }

@@ -42,6 +42,11 @@ TEXTS = {
 }
 AXES = {"x-east": mark("X is east, Y is north"), "x-north": mark("X is north, Y is east")}
 AMOUNTS = {"totals": mark("Running totals"), "increments": mark("Each since the one before")}
+SHARES = {
+    "passing": mark("Passing, as they stand"),
+    "retained": mark("Retained, as a running total"),
+    "separate": mark("Retained on each sieve alone"),
+}
 ODD_DATES = {"skip": mark("Leave those rows out"), "keep": mark("The dates are right")}
 JOINS = {"keep": mark("The step is real: store the values as they are")}
 ALIKE = {"same": mark("They are the same"), "new": mark("It is a new one")}
@@ -77,6 +82,7 @@ class Options:
     repeats: str = ""
     axes: str = ""
     amounts: str = ""
+    shares: str = ""
     hours: float = 0.0
     """Added to the file's times, to give the site's."""
     odd_dates: str = ""

@@ -82,13 +82,39 @@ def other_unit(role: str, measure: str, unit: str, values: Floats) -> str:
         small = 0.5 if role == "moisture" else 1.0
         slip = role == "moisture" and ((values > 0) & (values < 0.15)).any()
         return "fraction" if slip or 0 < values.max() <= small else ""
+    usual = np.median(values)
+    if role == "speed" and unit in ("", "km/h") and usual > 15:
+        return "m/min"
+    if role in ("latitude", "longitude") and unit in ("", "°") and abs(usual) > 360:
+        return "ddmm.mm"
     if unit:
         return ""
+    if role == "frequency" and usual > 200:
+        return "vpm"
+    if role == "force" and usual > 10 and values.max() < 80:
+        return "tf"
     if measure == "°C":
         return "K" if np.median(values) > 200 else "°F" if np.quantile(values, 0.75) > 46 else ""
     if role == "thickness" and np.median(values) > 5:
         return "mm" if np.median(values) > 180 else "cm"
     return ""
+
+
+def crossing(corners: Floats) -> tuple[int, int] | None:
+    """The first two edges of a closed outline that cut each other, by their first corners."""
+    starts = (corners - corners[0]) @ (1, 1j)
+    ends = np.roll(starts, -1)
+
+    def astride(a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray) -> Mask:
+        """Whether c and d lie on either side of the line from a to b, by over a millimetre."""
+        one, other = (((point - a) * np.conj(b - a)).imag for point in (c, d))
+        return np.asarray((one * other < 0) & (np.minimum(abs(one), abs(other)) > abs(b - a) / 1e3))
+
+    for edge in range(len(starts) - 2):
+        own, later = (starts[edge], ends[edge]), (starts[edge + 2 :], ends[edge + 2 :])
+        if (cuts := astride(*own, *later) & astride(*later, *own)).any():
+            return edge, edge + 2 + int(cuts.argmax())
+    return None
 
 
 def are_elevations(values: Floats, unit: str) -> bool:

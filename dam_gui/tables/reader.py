@@ -10,7 +10,7 @@ from dam_gui.support.arrays import Ints
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.support.progress import Progress, silent
-from dam_gui.tables import assembly
+from dam_gui.tables import assembly, ledgers
 from dam_gui.tables.accounting import assumed_units, assumed_zone, unused_parts
 from dam_gui.tables.column_values import read_values
 from dam_gui.tables.dated_series import DatedSeries, Earlier, PointFacts, series_of
@@ -18,12 +18,13 @@ from dam_gui.tables.formats.source import Source
 from dam_gui.tables.kinds import pits
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.layout.detection import check, understand
-from dam_gui.tables.measures import take_stated_units
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import Options
 from dam_gui.tables.parsing.cells import text_of
 from dam_gui.tables.parsing.dates import NONE
 from dam_gui.tables.row_filter import RowFilter
+from dam_gui.tables.sieve_curves import curve_table
+from dam_gui.tables.stated_units import take_stated_units
 from dam_gui.tables.timestamps import TimeReader
 
 
@@ -82,7 +83,7 @@ def read(
 def read_inputs(path: Path) -> pd.DataFrame:
     """A table like that of test pits, which need have no density: every row of it, in order."""
     source, density = Source.open(path), replace(pits.ROLES["dry_density"], required=False)
-    kind = replace(pits.KIND, roles=pits.ROLES | {"dry_density": density})
+    kind = replace(pits.KIND, roles=pits.ROLES | {"dry_density": density}, tests=False)
     for name in source.visible_names:
         if source.sheet(name).cells.size:
             layout = understand(source.sheet(name), kind, Options(odd_dates="keep"))
@@ -102,6 +103,9 @@ def _filter(data: RowFilter, clocks: dict[SheetColumn, Ints]) -> dict[str, str]:
             data.salvage_damaged()
     else:
         data.drop_notes()
+        if layout.kind.tests:
+            ledgers.drop_requirements(data)
+            ledgers.fill_groups(data, clocks)
         for column, stamps in clocks.items():
             data.blank_bad_dates(column, stamps)
     settled: dict[str, str] = {}
@@ -115,7 +119,7 @@ def _assemble(data: RowFilter, clocks: dict[SheetColumn, Ints], earlier: Earlier
     if kind.dated:
         return series_of(data, clocks, earlier)
     take_stated_units(data)
-    frame = assembly.curve_table(data) if kind.value_role else assembly.row_table(data, clocks)
+    frame = curve_table(data) if kind.value_role else assembly.row_table(data, clocks)
     return DatedSeries({kind.name: frame})
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from dam_gui.support.arrays import Ints, Mask
+from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.language import listed, tr
 from dam_gui.tables.column_values import ColumnValues
 from dam_gui.tables.kinds.common import PLACE
@@ -16,7 +16,12 @@ from dam_gui.tables.layout.roles import DATE_PARTS, IGNORE
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import ENCODINGS, ODD_DATES, TEXTS, QuestionError
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import SUMMARY, line_of, plain, text_of
+from dam_gui.tables.parsing.cells import (
+    SUMMARY,
+    line_of,
+    plain,
+    text_of,
+)
 from dam_gui.tables.parsing.dates import NONE
 from dam_gui.tables.plausibility import odd_dates
 
@@ -48,8 +53,13 @@ class RowFilter:
 
     def drop(self, reason: str, rows: Mask) -> None:
         found = np.flatnonzero(rows & self.kept)
-        self.note(reason, found, text=self._first_words(found[0]) if len(found) else "")
+        self.note(reason, found, text=self.first_words(found[0]) if len(found) else "")
         self.kept[found] = False
+
+    def blank(self, reason: str, numbers: Floats, rows: Mask, column: SheetColumn) -> None:
+        if rows.any():
+            self.note(reason, np.flatnonzero(rows), column, f"{numbers[rows][0]:.10g}")
+            numbers[rows] = np.nan
 
     def refuse(self, cause: str, row: int, column: SheetColumn) -> None:
         """Unless the user has said to leave out what cannot be read."""
@@ -123,7 +133,7 @@ class RowFilter:
         last, worded = np.flatnonzero(valued).max(initial=-1), np.zeros(len(valued), bool)
         for row in np.flatnonzero(~valued[: max(last, 0)] & self.kept[: max(last, 0)]).tolist():
             # A note is one text, in one cell or merged over many. Anything more is a mistake.
-            cells = {self._cell(row, column.index) for column in self.layout.columns}
+            cells = {self.cell(row, column.index) for column in self.layout.columns}
             worded[row] = len(cells - {""}) > 1
         if self.layout.kind.register:
             index = self.layout.having("name")[0].index
@@ -234,7 +244,7 @@ class RowFilter:
         above = " ".join(map(line_of, layout.sheet.cells[: layout.first_row]))
         facts = ("section",) if layout.having("point") else ("name", "section")
         for row in rows[:5000].tolist():
-            cells = [self._cell(row, c.index) or odd[c.index].get(row, "") for c in layout.columns]
+            cells = [self.cell(row, c.index) or odd[c.index].get(row, "") for c in layout.columns]
             said, line = facts_in([cells]), line_of(cells)
             is_title = any(row + layout.first_row + n in headers for n in range(1, 5))
             marks = set(_MARK.findall(line)) if is_title and "name" in facts else set()
@@ -263,10 +273,10 @@ class RowFilter:
             )
             times = stamps[head].view("M8[us]")
             firsts = head[times == times.astype("M8[M]")].tolist()
-            found = [row for row in firsts if _MONTH.fullmatch(self._cell(row, column.index))]
+            found = [row for row in firsts if _MONTH.fullmatch(self.cell(row, column.index))]
             if found and len(firsts) < len(head) and len(found) <= len(head) / 2:
                 text = tr("“{text}” names no day, so this row seems to be a subtotal.")
-                self.refuse(text.format(text=self._cell(found[0], column.index)), found[0], column)
+                self.refuse(text.format(text=self.cell(found[0], column.index)), found[0], column)
                 self.drop("summary", np.isin(np.arange(len(rows)), found))
 
     def _said(self, row: int, columns: list[SheetColumn]) -> str:
@@ -276,14 +286,14 @@ class RowFilter:
             text = self.parsed.odd[column.index].get(row, "")
             dates = self.parsed.dates.get(column.index)
             if not text and np.isnan(number) and dates and (dates.stamps[:, row] != NONE).any():
-                text = self._cell(row, column.index) or "0"
+                text = self.cell(row, column.index) or "0"
             words.append(text or ("" if np.isnan(number) else f"{number:.15g}"))
         return " ".join(filter(None, words))
 
-    def _cell(self, row: int, column: int) -> str:
+    def cell(self, row: int, column: int) -> str:
         cells, row = self.layout.sheet.cells, row + self.layout.first_row
         return text_of(cells[row, column]) if row < len(cells) else ""
 
-    def _first_words(self, row: int) -> str:
-        cells = (self._cell(row, column.index) for column in self.layout.columns)
+    def first_words(self, row: int) -> str:
+        cells = (self.cell(row, column.index) for column in self.layout.columns)
         return next(filter(None, cells), "")

@@ -1,5 +1,6 @@
 """From a column's cells to its times: one order of day and month for the whole column."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -17,6 +18,7 @@ from dam_gui.tables.parsing.dates import DAY, NONE, ORDERS, SECOND, ParsedDates,
 _SERIAL_ZERO = -25_569 * DAY
 _YEAR_ORDERS = ("year.month", "decimal-year")
 _SERIALS = (10_000, 80_000)
+_MONTH_DAY = re.compile(r"([1-9]|1[0-2])\.([0-2]?[1-9]|31)")
 
 
 @dataclass
@@ -139,6 +141,12 @@ class TimeReader:
     def _from_numbers(self, column: SheetColumn, numbers: Floats, rows: Ints) -> Ints:
         usual = float(np.median(numbers))
         numbers = np.clip(numbers, -1e14, 1e14)
+        counted = self.layout.options.start and self.layout.kind.clock
+        if not counted and all(_MONTH_DAY.fullmatch(f"{number:g}") for number in numbers):
+            cause = tr(
+                "“{text}” has no year. Write the year in every date.", text=f"{numbers[0]:g}"
+            )
+            raise self.layout.question(cause, int(rows[0]), column, "", {})
         if self.layout.options.start and usual < 1e9:
             unit = SECOND if self.layout.kind.machine_log else DAY
             counts = np.where(np.abs(numbers) * unit < _SERIALS[1] * DAY, numbers, np.nan)

@@ -25,6 +25,7 @@ from dam_gui.support.messages import words
 from dam_gui.support.progress import Progress, silent, span
 from dam_gui.tables.reader import read_inputs
 from dam_gui.workflows.fill import Fill
+from dam_gui.workflows.import_plans import with_p5
 
 
 @dataclass(frozen=True)
@@ -155,7 +156,8 @@ def predict_file(
 
     The notes name columns, in English; `for_people`, they use the window's labels and language.
     """
-    frame, fill = read_inputs(path).rename(columns=known_name), Fill(project)
+    fill = Fill(project)
+    frame = with_p5(read_inputs(path), fill.convention, []).rename(columns=known_name)
     if frame.empty:
         raise InputError(tr("{file} has no rows to predict for.", file=path.name))
     # A project whose pits name no zone has one model, which is for whatever the file holds.

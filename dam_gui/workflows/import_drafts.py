@@ -45,6 +45,7 @@ class Draft:
     def mapping(self, table: SheetTable, points: dict[str, str], builds_on: list[int]) -> Mapping:
         """An answer about this file's own values is not kept for the next."""
         options = replace(self.layout.options, odd_dates="", join="", alike="", changes="")
+        options = replace(options, shares=options.shares.replace("passing", ""))
         settled = dict(list((options.settled | table.settled).items())[-1000:])
         options = replace(options, dates=table.order or self.habit, settled=settled)
         sheet, known = self.layout.sheet, self.recalled.points if self.recalled else {}
@@ -206,6 +207,9 @@ def _fitted(mapping: Mapping, layout: Layout) -> Options:
         old = replace(old, encoding="")
     if layout.kind.machine_log:
         old = replace(old, start="")
+    if not layout.kind.dated:
+        # What was left out of one ledger says nothing of the next one's samples.
+        old = replace(old, repeats="")
     if any(column.decimal in ("point", "comma") for column in layout.columns):
         old = replace(old, decimal="")
     if mapping.signature == layout.signature:

@@ -18,6 +18,11 @@ _SIDEWAYS = re.compile(
     r"(?i)(?<![a-z])([dδ][xy]\b|[xy] ?(方?向)?(位移|disp))|[顺横]河向|[顺横]坝向"
 )
 _STATION = re.compile(r"\d+\+\d{2,3}(?:\.\d+)?")
+_MARK = r"[A-ZⅠ-Ⅻ\d]{1,3}(?:[-—][A-ZⅠ-Ⅻ\d]{1,3})?"
+_SECTION = re.compile(
+    rf"(?<![A-Z\d])({_MARK})[#号]? ?(?:监测|观测)?[断剖]面"
+    rf"|(?:[断剖]面|[Ss]ection) ?({_MARK})(?![a-z\d年])"
+)
 
 
 def measured(point: PointFacts) -> str:
@@ -77,6 +82,12 @@ def told_apart(db: Database, reading: ParsedFile) -> tuple[ParsedFile, list[str]
 
     changed = []
     for table in reading.tables:
+        # The register keeps a title's section, to tell the next file's points from these.
+        points = [
+            replace(p, fields={"section": _section(p)} | p.fields) if _section(p) else p
+            for p in table.points
+        ]
+        table = replace(table, points=points)
         names = {p.name: new for p in table.points if (new := own_name(p)) != p.name}
         tables.append(_renamed(table, names) if names else table)
         changed += [f"{name} → {new}" for name, new in names.items()]
@@ -96,7 +107,8 @@ def _short(section: str) -> str:
 
 
 def _section(point: PointFacts) -> str:
-    titled = set(_STATION.findall(" ".join(point.headings[1:])))
+    title = " ".join(point.headings[1:])
+    titled = set(_STATION.findall(title)) or {"".join(f) for f in _SECTION.findall(title)}
     section = _short(str(point.fields.get("section", ""))) or (len(titled) == 1 and titled.pop())
     return section if section and section not in point.name else ""
 

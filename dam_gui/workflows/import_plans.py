@@ -23,6 +23,7 @@ from dam_gui.workflows import import_places, import_register
 from dam_gui.workflows.import_drafts import ParsedFile
 from dam_gui.workflows.import_namesakes import told_apart
 from dam_gui.workflows.import_series import Fitting, ask_changes, check_alike
+from dam_gui.workflows.import_tests import check_tests
 
 MAX_POINTS = 20_000
 
@@ -70,7 +71,9 @@ class Plan:
             plan.write(db, action)
 
 
-def plan_frame(db: Database, kind: str, frame: pd.DataFrame, changing: str = "replace") -> Plan:
+def plan_frame(
+    db: Database, kind: str, frame: pd.DataFrame, changing: str = "replace", alike: str = "same"
+) -> Plan:
     """Dated kinds come long, as the reader gives them."""
     if KINDS[kind].register:
         return _plan_register(db, frame)
@@ -88,8 +91,18 @@ def plan_frame(db: Database, kind: str, frame: pd.DataFrame, changing: str = "re
             remarks.append(
                 tr("The project has no dam axis, so x is the chainage and y the offset.")
             )
+    frame = with_p5(frame, SIEVE_CONVENTION.get(db) or SieveConvention(), remarks)
+    frame = frame.drop(columns=list(PLACE), errors="ignore")
+    if cause := KINDS[kind].objection(frame):
+        raise InputError(cause)
+    difference = merging.compare(db, kind, frame, changing, alike=alike)
+    return Plan(kind, frame, difference, surface, remarks=remarks)
+
+
+def with_p5(frame: pd.DataFrame, convention: SieveConvention, remarks: list[str]) -> pd.DataFrame:
+    """A share under or over 5 mm as the project's P5."""
     for side in {"finer", "coarser"} & set(frame.columns):
-        coarser = (SIEVE_CONVENTION.get(db) or SieveConvention()).p5_coarser
+        coarser = convention.p5_coarser
         share = frame[side] if coarser == (side == "coarser") else (100 - frame[side]).round(9)
         frame = frame.assign(p5=share).drop(columns=side)
         remarks.append(
@@ -97,10 +110,7 @@ def plan_frame(db: Database, kind: str, frame: pd.DataFrame, changing: str = "re
             if coarser
             else tr("P5 is stored as the project counts it: the share finer than 5 mm.")
         )
-    frame = frame.drop(columns=list(PLACE), errors="ignore")
-    if cause := KINDS[kind].objection(frame):
-        raise InputError(cause)
-    return Plan(kind, frame, merging.compare(db, kind, frame, changing), surface, remarks=remarks)
+    return frame
 
 
 def plan_reading(db: Database, reading: ParsedFile, asking: bool = True) -> Plan:
@@ -124,7 +134,8 @@ def plan_reading(db: Database, reading: ParsedFile, asking: bool = True) -> Plan
                 db, kind.name, frame, reading.file, options.alike, fitting.remarks
             )
             frame = import_places.on_site(db, frame, reading.file, options.axes, fitting.remarks)
-        plan = plan_frame(db, kind.name, frame, options.changes)
+        plan = plan_frame(db, kind.name, frame, options.changes, options.alike)
+        plan.remarks.extend(check_tests(db, reading, plan.frame, plan.difference))
     if plan.difference.by_hand and not options.changes:
         cause = tr("{file} differs from what was typed in by hand. For example:", file=reading.file)
         raise ask_changes(cause, plan.difference.by_hand[0])

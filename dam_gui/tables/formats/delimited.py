@@ -15,6 +15,7 @@ from dam_gui.support.language import tr
 from dam_gui.tables.formats.sheet import BLOCK_CELLS, MAX_COLUMNS, Block, Cells, Sheet, check_size
 from dam_gui.tables.options import SEPARATORS
 from dam_gui.tables.parsing.cells import Type, type_of
+from dam_gui.tables.parsing.sieve_sizes import size_of
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 _detect = partial(chardet.detect, include_encodings=ENCODINGS, prefer_superset=True)
@@ -132,7 +133,7 @@ def _separator(lines: Iterator[str]) -> str:
     def score(separator: str) -> float:
         rows = [next(_rows("", [line], separator), []) for line in sample]
         rows = [row for row in rows if len(row) > 1]
-        values = (cell for row in rows for cell in row if type_of(cell) in _VALUES)
+        values = (cell for row in rows for cell in row if type_of(cell) in _VALUES or size_of(cell))
         total = 0.1 * len(rows) + sum(len(cell.strip()) + 1 for cell in values)
         ragged = len(set(map(len, rows))) > 1
         return total * (0.9 if separator.startswith("spaces") else 1) - 0.01 * ragged

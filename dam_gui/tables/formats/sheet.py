@@ -43,6 +43,7 @@ class Sheet:
     head: Block
     rest: Callable[[], Iterator[Block]] = lambda: iter(())
     typed: bool = False
+    formats_unseen: bool = False
     transposed: bool = False
     unfinished: bool = False
     strays: tuple[str, ...] = ()

@@ -64,7 +64,7 @@ class Workbook:
             merges = found.merged_cell_ranges if self._has_merges else None
             copied = _spread(cells, merges) if merges else None
         sheet = Sheet(self._file, name, whole(cells), typed=True, strays=self._strays)
-        return replace(sheet, hidden=hidden, copied=copied)
+        return replace(sheet, hidden=hidden, copied=copied, formats_unseen=not self._xlsx)
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -28,6 +28,10 @@ class Kind:
     """The role that says whose each row of a long table is: a point's, or a sample's."""
     value_role: str = ""
     """The role of the columns of a wide table, which are headed by those names."""
+    quantity_words: str = "(?!)"
+    """The pattern of what such a heading says besides the name."""
+    tests: bool = False
+    """The rows are test results, among which a ledger also writes what is required."""
     instruments: bool = False
     """The series are points of the instrument register."""
     register: bool = False
@@ -71,7 +75,7 @@ class Kind:
     @property
     def shared_roles(self) -> set[str]:
         """Those that several columns may have."""
-        shared = {IGNORE, EXTRA, "date", "time_of_day", self.value_role}
+        shared = {IGNORE, EXTRA, "date", "time_of_day", "side", self.value_role}
         return (
             shared
             | ({"point", "fill", "place"} if self.instruments else set())

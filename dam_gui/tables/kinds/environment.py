@@ -7,14 +7,14 @@ from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.support.language import mark, tr
 from dam_gui.support.messages import catalogue
 from dam_gui.tables.kinds.base import Kind, ReadAs
-from dam_gui.tables.kinds.common import TEMPERATURE, WHEN
+from dam_gui.tables.kinds.common import NOT_OUTDOOR_AIR, TEMPERATURE, WHEN
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, by_position, needed, role
 
 _CHANGE = ".*(变化|变幅|涨|落|升降|差|增量|速率|change|delta|diff|rise|drawdown|variation|rateof).*"
 _QUIRKS: dict[str, dict[str, Any]] = {
     "level": {"always": True, "sheet_unit": True, "unless": f"{_CHANGE}|.*(batt|signal|rate).*"},
-    "temperature": {"possible": TEMPERATURE.possible, "unless": _CHANGE},
+    "temperature": {"possible": TEMPERATURE.possible, "unless": f"{_CHANGE}|{NOT_OUTDOOR_AIR}"},
     "rain": {"words": {"t|tr|trace|微量": 0.0}, "possible": (0, 30_000)},
     "fill": {"unless": _CHANGE},
 }
@@ -26,6 +26,7 @@ LOAD_NAMES = (
     "humidity",
 )
 """The headers that, beside readings, are not taken for points."""
+LOAD_CHANGES = f"(?=.*(库水位|上游水位|坝前水位|reservoir|气温)){_CHANGE}"
 
 
 def take_daily_rain(layout: Layout) -> None:

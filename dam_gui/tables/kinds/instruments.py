@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from dam_gui.support.language import mark
 from dam_gui.tables.kinds.base import Kind, ReadAs
-from dam_gui.tables.kinds.common import CHAINAGE, OFFSET, POINT
+from dam_gui.tables.kinds.common import CHAINAGE, OFFSET, POINT, SIDE
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import needed, role
 
@@ -13,6 +13,7 @@ ROLES = {
     "type": role(mark("Type"), "text", "(instrument|sensor)?type|(仪器|测点)?类型", "仪器名称"),
     "chainage": role(mark("Chainage"), "m", f"{CHAINAGE}|平面位置"),
     "offset": role(mark("Offset from the axis"), "m", OFFSET),
+    "side": SIDE,
     "elevation": role(
         mark("Elevation"),
         "m",

@@ -60,6 +60,9 @@ def _find_roles(layout: Layout) -> None:
     by_name(worded, {"unit": ROLES["unit"]})
     if long and not layout.sheet.transposed:
         _find_places(layout)
+    for column in layout.free:
+        if column.numeric and column.fits(environment.LOAD_CHANGES):
+            column.leave("change")
     numeric = [column for column in layout.free if _may_be_readings(layout, column)]
     if long and not headed and len(numeric) > 1:
         numeric = []

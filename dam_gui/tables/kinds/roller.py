@@ -2,31 +2,43 @@
 
 from dam_gui.support.language import mark
 from dam_gui.tables.kinds.base import Kind, ReadAs
-from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, POINT, SPEED, WHEN, X, Y, Z
+from dam_gui.tables.kinds.common import FORCE, LIFT, PLACE, POINT, SIDE, SPEED, WHEN, X, Y, Z
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.roles import by_name, needed, role
 
+_ON = (
+    "on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|打?开启?|启动|是|有|动[碾压]"
+    "|([高低][频幅]){0,2}[强弱高低大小有开起]?[振震](动|碾|压|动碾压)?|([高低][频幅]){1,2}"
+)
+_OFF = "off|false|no|n|f|static|关闭?|停止|否|静(碾|压|碾压)"
 ROLES = {
     "time": needed(WHEN),
     "x": needed(X),
     "y": needed(Y),
     **PLACE,
+    "side": SIDE,
+    "valid": role(
+        mark("Position is valid"),
+        "flag",
+        "valid(pos|position|fix)|(pos|position|fix|gps)valid|(定位|位置)是?否?有效",
+        words={"yes|y|true|valid|是|有效": 1.0, "no|n|false|invalid|否|无效": 0.0},
+        stored=False,
+    ),
     "z": Z,
     "vibration": role(
         mark("Vibration"),
         "flag",
         "(last)?(vibration|vibe|vib|vibrating|vibratory)(on|state|status)?|振动(状态|开关)?",
         words={
-            "on|true|yes|y|t|vib(e|rating|ration)?|high|low|auto|开启?|是|有|动[碾压]"
-            "|([高低][频幅]){0,2}[强弱高低大小有开起]?[振震](动|碾|压|动碾压)?"
-            "|([高低][频幅]){1,2}": 1.0,
-            "off|false|no|n|f|static|关闭?|否|[无不未停非关][振震]动?|静(碾|压|碾压)": 0.0,
+            f"已?({_ON})中?": 1.0,
+            f"([无不未停非关]|没有?|not? )({_ON})|已?({_OFF})": 0.0,
         },
     ),
     "machine": role(
         mark("Machine"),
         "text",
         "(machine|roller|vehicle)(id|name|no)?|(碾压机|压路机|车辆|设备|机械)(编号|号|名称)?",
+        "车牌号?码?|车号",
     ),
     "lift": LIFT,
     "force": FORCE,

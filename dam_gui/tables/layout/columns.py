@@ -10,7 +10,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.tables.options import Options, QuestionError
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import letter, line_of, number_of, text_of
+from dam_gui.tables.parsing.cells import Cell, letter, line_of, number_of, text_of
 
 if TYPE_CHECKING:
     from dam_gui.tables.formats.sheet import Cells, Sheet
@@ -47,7 +47,9 @@ class SheetColumn:
     why: str = ""
     """It is not used: a key of `omissions.UNUSED`."""
     form: str = ""
-    """What a heading says its readings are: a key of `forms.FORMS`."""
+    """What a heading says its readings are: a key of `forms.FORMS`; or "mass" or "share"."""
+    spelling: Callable[[Cell], tuple[float, str] | None] | None = None
+    """Gives the number and unit of a cell that is written in this column's own way."""
 
     def leave(self, why: str) -> None:
         self.role, self.why = "ignore", why
@@ -87,6 +89,8 @@ class Layout:
     notes: dict[str, str] = field(default_factory=dict)
     """What a preamble says of the whole sheet."""
     owner: str = ""
+    stated: dict[str, str] = field(default_factory=dict)
+    """By role: what the sheet says once for all its rows."""
     remarks: list[str] = field(default_factory=list)
     assumed: list[str] = field(default_factory=list)
     doubts: list[QuestionError] = field(default_factory=list)
@@ -138,6 +142,8 @@ class Layout:
         role = self.kind.roles.get(column.role)
         if column.role == "value" and units.conversion(column.unit, "mm") is None:
             return column.unit
+        if column.form in ("mass", "share"):
+            return "number" if column.form == "mass" else "%"
         return role.measure if role else "time" if column.role == "time_of_day" else "number"
 
     def place(self, row: int, column: SheetColumn) -> str:

@@ -11,7 +11,12 @@ from dam_gui.tables.kinds.common import POSITIONS
 from dam_gui.tables.layout import naming
 from dam_gui.tables.layout.calendars import unfolded
 from dam_gui.tables.layout.columns import Layout
-from dam_gui.tables.layout.coordinates import settle_axes
+from dam_gui.tables.layout.coordinates import (
+    find_sides,
+    settle_angles,
+    settle_axes,
+    settle_stations,
+)
 from dam_gui.tables.layout.date_columns import find_dates
 from dam_gui.tables.layout.headers import read_headers
 from dam_gui.tables.layout.name_columns import find_names
@@ -45,12 +50,16 @@ def understand(sheet: Sheet, kind: Kind, options: Options) -> Layout:
     kind.find_roles(layout)
     if "x" in kind.roles:
         settle_axes(layout)
+    if "side" in kind.roles:
+        find_sides(layout)
     _take_unit_columns(layout)
     for column in layout.free:
         column.leave("empty" if column.blank else "aside" if column.fits(COUNTERS) else "unknown")
     _give_decimals(layout)
     _give_names(layout)
     _give_units(layout)
+    settle_angles(layout)
+    settle_stations(layout)
     return layout
 
 
@@ -115,6 +124,8 @@ def _read_titles(layout: Layout) -> None:
         seen.add(column.title)
         keys = [key for key in map(key_of, column.parts) if key]
         column.keys = list(dict.fromkeys([keys[-1], "".join(keys)])) if keys else []
+        if len(keys) > 1 and layout.kind.tests:
+            column.keys.append("".join(keys[::-1]))  # 干 under 密度
         for row, part in reversed(list(enumerate(column.parts))):
             column.unit = column.unit or units.split(part, is_name=layout.kind.instruments)[1]
             column.unit = column.unit or (units.known(part) if row else "")
@@ -175,7 +186,8 @@ def _give_decimals(layout: Layout) -> None:
 def _give_names(layout: Layout) -> None:
     long = bool(layout.having(layout.kind.name_role))
     if values := layout.having(layout.kind.value_role):
-        naming.name_points(values, layout.owner, long, forced=bool(layout.options.point))
+        forced, quantity = bool(layout.options.point), layout.kind.quantity_words
+        naming.name_points(values, layout.owner, long, forced, quantity)
     taken = {*layout.kind.roles, *DATE_PARTS}
     for column in layout.having(EXTRA):
         column.name = naming.input_name(column)
@@ -196,6 +208,8 @@ def _give_units(layout: Layout) -> None:
 
 
 def _unit(text: str) -> str:
+    if scaled := units.scaled(text):
+        return scaled
     if text and not units.known(text):
         raise InputError(tr("“{unit}” is not a unit that can be read.", unit=text))
     return units.known(text)

@@ -48,7 +48,7 @@ def read_headers(layout: Layout) -> None:
             _take_units(columns, texts)
             continue
         if meaning in ("", "name") or (meaning == "elevation" and not layout.sheet.typed):
-            texts = _spread(texts, table[-1], margin)
+            texts = _spread(texts, table[-1], 1 if layout.kind.tests else margin)
         _take_row(columns, texts, meaning, margin)
     preamble = [row for row in range(min(layout.first_row, 100)) if row not in rows]
     layout.header_rows, layout.notes = rows, facts_in(cells[preamble, :40])
@@ -82,6 +82,8 @@ def _table_rows(layout: Layout, width: int, margin: int) -> list[int]:
         if row != rows[-1] and _is_form([text_of(cells[row, c]) for c in said[:12]]):
             return True
         is_pair = len(said) == 2 < width and said[1] == said[0] + 1 <= margin
+        # Over an empty corner, a ledger's two words are the upper half of its header.
+        is_pair &= not layout.kind.tests or bool(text_of(cells[rows[-1], said[0]]))
         is_remark = first.startswith("#") or all(_PAIR.match(plain(cells[row, c])) for c in said)
         return row != rows[-1] and (is_remark or (is_pair and not _names_dates(first)))
 
@@ -138,8 +140,17 @@ def _names_dates(*labels: str) -> bool:
 
 def _is_units_row(texts: list[str], margin: int) -> bool:
     said = [text for text in texts[margin:] if text]
-    fitting = [text for text in said if units.known(text) or _LOGGER_WORDS.fullmatch(text)]
+    fitting = [
+        text
+        for text in said
+        if units.known(text) or _LOGGER_WORDS.fullmatch(text) or _is_own_unit(text)
+    ]
     return len(fitting) > len(said) / 2 or (bool(said) and texts[0] == "TS")
+
+
+def _is_own_unit(text: str) -> bool:
+    """Tonnes, or tenths of a unit, which only a column's quantity makes plain."""
+    return text == "t" or (text[0] == "0" and bool(units.scaled(text)))
 
 
 def _take_row(columns: list[SheetColumn], texts: list[str], meaning: str, margin: int) -> None:
@@ -163,13 +174,15 @@ def _take_units(columns: list[SheetColumn], texts: list[str]) -> None:
     above = [column.title for column in columns]
     for index, (column, text) in enumerate(zip(columns, texts, strict=True)):
         column.unit = column.unit or units.known(text)
+        if text and not (column.unit or _LOGGER_WORDS.fullmatch(text)):
+            column.facts["unit"] = text
         # Beside the units may stand the lower half of a merged heading: X and Y under Position.
         if (
             text
             and not column.unit
             and above[max(0, index - 1) : index + 2].count(column.title) > 1
         ):
-            column.labels.append(text)
+            column.labels.append(column.facts.pop("unit", text))
 
 
 def _spread(texts: list[str], below: list[str], margin: int) -> list[str]:

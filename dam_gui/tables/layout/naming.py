@@ -32,9 +32,13 @@ def owner(sheet: Sheet, notes: dict[str, str]) -> str:
     return notes.get("name") or (sheet.name.strip() if named else PurePath(sheet.file).stem)
 
 
-def name_points(columns: list[SheetColumn], whose: str, long: bool, forced: bool) -> None:
+def name_points(
+    columns: list[SheetColumn], whose: str, long: bool, forced: bool, quantity: str
+) -> None:
     """In a `long` table, names are only what follows each row's own point name."""
     paths = [_path(column) for column in columns]
+    bare = [[name for part in path if (name := _without(quantity, part))] for path in paths]
+    paths = bare if len(set(map(tuple, bare))) == len(bare) else paths
     if len(columns) == 1 and (long or forced):
         columns[0].name = "" if long else whose
         return
@@ -56,6 +60,14 @@ def input_name(column: SheetColumn) -> str:
     """One spelling for a site's own input, however a file capitalises or spaces it."""
     label = units.split(column.labels[-1] if column.labels else column.shown)[0]
     return re.sub(r"[\s_-]+", "_", plain(label).casefold()).strip("_#") or letter(column.index)
+
+
+def _without(quantity: str, label: str) -> str:
+    """SK-1 of SK-1通过率, and nothing of 通过率."""
+    if not re.search(quantity, label.lower()):
+        return label
+    found = re.search(r"([A-Za-z]+[-#]?)?\d[-#.\dA-Za-z]*", plain(label))
+    return found[0] if found else ""
 
 
 def _bare(label: str) -> str:

@@ -4,14 +4,16 @@ Names are patterns over a header in lower case, without its unit, spaces or punc
 patterns win over later ones where several columns could have the role.
 """
 
+import re
 from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any
 
 from dam_gui.support.language import mark, tr
 from dam_gui.tables.layout.columns import Layout, SheetColumn
+from dam_gui.tables.options import QuestionError
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import is_missing, text_of
+from dam_gui.tables.parsing.cells import DESIGN, is_missing, key_of, plain, text_of
 from dam_gui.tables.parsing.stations import STATIONED, lengths_of
 
 
@@ -34,6 +36,8 @@ class Role:
     """A column of words is not taken for it, however it is headed."""
     unless: str = "(?!)"
     """The pattern of headers that name a change in the quantity, or something else."""
+    decisive: bool = False
+    """Where several columns fit equally, the user must choose."""
     stored: bool = True
     """Otherwise it only serves to work out another column, or goes to another kind."""
 
@@ -62,6 +66,8 @@ COUNTERS = (
     "no|nr|num|number|id|index|idx|row|record|recno|seq|unnamed\\d+|序号|[测期]次|期数|次数|编号"
     "|remarks?|notes?|comments?|observer|operator|flags?|备注|说明|观测人?|记录人?|天气"
 )
+_NUMBERED = re.compile(r"(?![\d.]+[cm]?m$|\d+\.\d+$).*\d.*")
+_REQUIRED = re.compile(r"(设计|规范|要求|控制|目标|允许)(?!.*(编号|桩号|分区))")
 
 
 def best(columns: list[SheetColumn], patterns: tuple[str, ...]) -> list[SheetColumn]:
@@ -87,13 +93,39 @@ def by_name(layout: Layout, roles: dict[str, Role] | None = None) -> None:
                 ]
             if fitting:
                 fitting[0].role = name
-            if len(fitting) > 1 and not fitting[0].blank:
+            if role.decisive and len({tuple(layout.texts(column)) for column in fitting}) > 1:
+                cause = tr("{file}: several columns could be “{role}”. Which is it?")
+                cause = cause.format(file=layout.sheet.title, role=tr(role.label))
+                choices = {f"{column.reference}={name}": column.shown for column in fitting[:6]}
+                layout.doubts.append(QuestionError(cause, "roles", choices))
+            elif len(fitting) > 1 and not fitting[0].blank:
                 text = tr(
                     "Several columns could be “{role}”; {column} was taken.",
                     role=tr(role.label),
                     column=fitting[0].shown,
                 )
                 layout.assumed.append(text)
+
+
+def leave_design(layout: Layout, columns: list[SheetColumn]) -> None:
+    """Leaves out those whose heading, in any row or bracket, says they are what is required."""
+    for column in columns:
+        words = re.split(r"[\s_()\[\]/]+", plain(column.title))
+        if any(DESIGN.fullmatch(key_of(word)) or _REQUIRED.match(word) for word in words):
+            column.leave("design")
+
+
+def stated(layout: Layout, label: str, words: re.Pattern[str] | None = None) -> str:
+    """The numbered name, or these `words`, that a line above the table gives after the label."""
+    rows = [row for row in range(min(layout.first_row, 100)) if row not in layout.header_rows]
+    for cells in layout.sheet.cells[rows, :40]:
+        line = "\t".join(dict.fromkeys(filter(None, map(plain, cells))))
+        for found in re.finditer(r"([^\t:=,;]+)(?=(?:[:=]\s*|\t)([^\s:=,;]+)(?![^\s,;]))", line):
+            said = (key_of(" ".join(found[1].split()[-count:])) for count in (1, 2))
+            named = _NUMBERED.fullmatch(found[2]) or (words and words.fullmatch(found[2]))
+            if named and any(re.fullmatch(label, key) for key in said):
+                return found[2]
+    return ""
 
 
 def _holds_stations(layout: Layout, column: SheetColumn, name: str) -> bool:

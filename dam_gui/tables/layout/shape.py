@@ -12,6 +12,7 @@ from dam_gui.tables.options import Options
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import SUMMARY, Type, key_of, number_of, plain, type_of
 from dam_gui.tables.parsing.dates import parse_dates
+from dam_gui.tables.parsing.sieve_sizes import are_sizes, size_of
 from dam_gui.tables.parsing.stations import STATION
 
 _SEARCHED_ROWS, _SEARCHED_CELLS = 300, 12_000
@@ -20,11 +21,11 @@ MOST_HEADER_ROWS = 12
 
 def find_table(sheet: Sheet, kind: Kind, options: Options) -> Layout:
     """A layout whose header is yet to be read."""
-    types = _types_of(sheet.cells[: _searched(sheet)])
+    types = _types_of(sheet.cells[: _searched(sheet)], kind)
     across = options.orientation == "columns"
     if across or (not options.orientation and _runs_across(sheet.cells, types, kind)):
         sheet = sheet.turned()
-        types = _types_of(sheet.cells[: _searched(sheet)])
+        types = _types_of(sheet.cells[: _searched(sheet)], kind)
     first = min(options.first_row, len(sheet.cells) + 1) - 1
     if first < 0 and kind.register:
         first = _after_header(sheet.cells, kind)
@@ -37,7 +38,7 @@ def find_table(sheet: Sheet, kind: Kind, options: Options) -> Layout:
     runs = np.linspace(0, max(0, len(body) - 10), _searched(sheet) // 10).astype(int)
     rows = np.unique((runs[:, None] + np.arange(10)).ravel())
     sample = body[rows[rows < len(body)]]
-    columns = [_column(index, types) for index, types in enumerate(_types_of(sample).T)]
+    columns = [_column(index, types) for index, types in enumerate(_types_of(sample, kind).T)]
     return Layout(kind, options, sheet, first, sample, columns)
 
 
@@ -49,8 +50,12 @@ def _column(index: int, types: Ints) -> SheetColumn:
     return SheetColumn(index, share[Type.NUMBER] >= 0.2, dated, timed, blank=not len(said))
 
 
-def _types_of(cells: Cells) -> Ints:
-    return np.fromiter(map(type_of, cells.ravel()), np.int64, cells.size).reshape(cells.shape)
+def _types_of(cells: Cells, kind: Kind) -> Ints:
+    types = np.fromiter(map(type_of, cells.ravel()), np.int64, cells.size).reshape(cells.shape)
+    for index, column in enumerate(cells.T[:10] if "size_mm" in kind.roles else ()):
+        if are_sizes(column):
+            types[[bool(size_of(cell)) for cell in column], index] = Type.NUMBER
+    return types
 
 
 def _searched(sheet: Sheet) -> int:
@@ -64,6 +69,8 @@ def _runs_across(cells: Cells, types: Ints, kind: Kind) -> bool:
         # A test report lists its quantities down the page, with a column for each pit.
         down = max(_roles_named(column, kind) for column in cells[:80, :3].T)
         return down > max(1, *(_roles_named(row[:80], kind) for row in cells[:MOST_HEADER_ROWS]))
+    if "size_mm" in kind.roles and any(map(are_sizes, cells[:MOST_HEADER_ROWS])):
+        return True
     dated = types == Type.DATE
     column = int(dated.sum(0).argmax())
     dates = cells[: len(types), column][dated[:, column]]

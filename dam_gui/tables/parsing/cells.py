@@ -40,6 +40,14 @@ SUMMARY = re.compile(
     r"|标准差|变化量|出现时间|出现日期)[值数]?)[.:]?",
     re.IGNORECASE,
 )
+DESIGN = re.compile(
+    r"\D{0,4}(设计|规范|规定|标准|控制|目标|允许|技术|合格|验收)(值|指标|要求|标准|参数|干密度|[上下]限|率)+"
+    r"|设计|规范|标准|(要求|指标|代表|[上下]?限)值?|[上下]包络?线|平均线|(变异|离差)系数"
+    r"|(min|max|minimum|maximum|upper|lower|project)?(design|spec|specs|specification|specified"
+    r"|required|requirements?|target|limits?|envelope|criteri(a|on)|acceptance)"
+    r"(values?|min|max|limits?|requirements?|criteria|(dry)?density)?"
+)
+"""The `key_of` a label of what is required, rather than of what was measured."""
 _NUMBER = re.compile(
     r"(?P<sign>[-+(])? ?(?P<digits>\d[\d., ']*?|[.,]\d+)(?P<power>[ed][-+]?\d{1,3})?"
     r"(?P<after>[-)])? ?(?P<unit>[^\d\s.,'-].{0,8})?",

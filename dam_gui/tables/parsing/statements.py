@@ -8,7 +8,7 @@ from dam_gui.tables.parsing import units
 _UNIT = re.compile(
     r"单位[均都为是: ]*(?P<chinese>[^\s,;()]{1,8})|以(?P<counted>\S{1,4}?)(?:计|为单位)"
     r"|\bunits?\b[ :=]*(?:are |is )?(?:in )?(?P<named>[^\s,;()]+)|\bin (?P<prose>[^\s,;()]+)"
-    r"|[(\[](?P<bracket>[^()\[\]]{1,40})[)\]](?![ :=]*[-+]?\d)",
+    r"|[(\[](?P<bracket>[^()\[\]]{1,40})[)\]](?![ :=]*[-+]?\d)|[:=] ?(?P<pair>[^\s\d,;():]+) *$",
     re.IGNORECASE,
 )
 _SUBJECTS = {
@@ -16,6 +16,7 @@ _SUBJECTS = {
     "level": "水位|高程|标高|level|elevation|stage",
     "rain": "雨|降水|rain|precip",
     "thickness": "厚|thick",
+    "speed": "速度|车速|speed",
     "x": "坐标|coordinate|easting|northing",
     "other": "桩号|轴距|深|坝高|填[土筑]高|量程|精度|chainage|offset|depth|height|range|accuracy",
 }
@@ -27,10 +28,14 @@ _MEANS = r"([ :=(]+(is|are|values?|means?|indicates?|denotes?|for|movement))*[ :
 def stated_units(texts: Iterable[str]) -> Iterator[tuple[set[str], str]]:
     """Each unit, with the keys of `_SUBJECTS` that it is said of; none for the whole sheet."""
     for clause in (part for text in texts for part in re.split("[;,]", text[:500])):
-        start = 0
+        start, clause = 0, re.sub(r"(?i)\b(us ?(survey )?|survey )f(ee|oo)?t", "usft", clause)
         for found in _UNIT.finditer(clause):
             said = found[found.lastgroup or 0].rstrip(".")
-            unit = units.within(said) or (units.known(said) if said == "in" else "")
+            unit = (
+                units.scaled(said)
+                or units.within(said)
+                or (units.known(said) if said == "in" else "")
+            )
             if unit and not (found.lastgroup == "prose" and unit == "°"):
                 before, start = clause[start : found.start()].lower(), found.end()
                 yield {name for name, words in _SUBJECTS.items() if re.search(words, before)}, unit

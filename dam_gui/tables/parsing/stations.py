@@ -14,6 +14,21 @@ _STATION = re.compile(
 )
 _SIDED = re.compile(rf"[坝轴线]*({_SIDE})?游?[ :]*(.*?) ?({_SIDE})?游?")
 _PREFIX = re.compile(r"^(el|rl|ch|▽|∇)\.? ?")
+_SIDES = {
+    "offset": (
+        r"[坝轴]?(轴线)?上游?[侧区]?|u/?s|upstream",
+        r"[坝轴]?(轴线)?下游?[侧区]?|d/?s|downstream",
+    ),
+    "chainage": ("坝左", "坝右"),
+    "latitude": ("s|south|南纬?", "n|north|北纬?"),
+    "longitude": ("w|west|西经?", "e|east|东经?"),
+}
+
+
+def side_of(word: str, name: str) -> int:
+    """The sign that a word such as 坝上 or W gives to this coordinate; 0 if it gives none."""
+    sides = zip((-1, 1), _SIDES.get(name, ()), strict=False)
+    return next((sign for sign, words in sides if re.fullmatch(words, plain(word).casefold())), 0)
 
 
 def lengths_of(text: str, name: str) -> dict[str, float]:

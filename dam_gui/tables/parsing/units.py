@@ -15,13 +15,16 @@ _METRES = {
     "ft": 0.3048,
     "usft": 1200 / 3937,
 }
+PACKED = ("dd.mmss", "ddmm.mm")
+"""Angles with their minutes written as decimals, which no factor converts."""
 _SCALES = (
     _METRES,
-    {"km/h": 1.0, "m/s": 3.6, "m/min": 0.06, "mph": 1.609344},
+    {"km/h": 1.0, "m/s": 3.6, "m/min": 0.06, "mph": 1.609344, "knots": 1.852},
     {"g/cm³": 1.0, "kg/m³": 1e-3, "kN/m³": 1 / 9.80665, "lb/ft³": 0.016018463374},
-    {"kN": 1.0, "tf": 9.80665, "lbf": 0.0044482216},
+    {"kN": 1.0, "tf": 9.80665, "lbf": 0.0044482216, "kips": 4.4482216},
     {"%": 1.0, "fraction": 100.0},
     {"Hz": 1.0, "vpm": 1 / 60},
+    {"°": 1.0, **dict.fromkeys(PACKED, 1.0)},
 )
 _CELSIUS = {"°C": (1.0, 0.0), "°F": (5 / 9, -160 / 9), "K": (1.0, -273.15)}
 OWN = (
@@ -33,20 +36,26 @@ _ALIASES = {
     "mm": "毫米 millimetres millimeters millimetre millimeter",
     "mm/d": "mm/day mm/天",
     "0.1mm": "10-1mm ×10-1mm x10-1mm 1/10mm",
-    "0.01mm": "10-2mm ×10-2mm x10-2mm 1/100mm",
+    "0.01mm": "丝 10-2mm ×10-2mm x10-2mm 1/100mm",
     "cm": "厘米 公分 centimetres centimeters centimetre centimeter",
     "m": "米 metres meters metre meter masl ma.s.l. ma.s.l mamsl maod mod mahd mslm ms.l.m. "
     "mbgs mbgl mbtoc mbmp magl mnap müm",
     "µm": "um micron microns",
     "in": "inch inches 英寸",
     "ft": "feet foot 英尺 ftbgs ftmsl famsl fasl",
-    "usft": "ftus surveyft",
+    "usft": "ftus surveyft ussurveyfeet ussurveyfoot ussurveyft usfeet surveyfeet",
     "km/h": "kmh kph km/hr km_h kmph 公里/小时",
     "m/s": "mps m_s",
     "g/cm³": "g/cc gcm3 g_cm3 t/m3 t_m3 mg/m3 g·cm-3 g.cm-3",
     "kg/m³": "kgm3 kg_m3 kg·m-3",
     "kN/m³": "knm3 kn_m3",
     "lb/ft³": "pcf",
+    "kN": "千牛",
+    "V": "volt volts",
+    "tf": "吨 吨力 tonne tonnes",
+    "vpm": "rpm r/min 次/分 次/min 转/分",
+    "dd.mmss": "ddd.mmss d.mmss d.ms dd.mmssss 度.分秒",
+    "ddmm.mm": "ddmm.mmmm dddmm.mmmm ddmm.mmm dddmm.mm",
     "%": "pct percent %rh",
     "°C": "c degc oc celsius 摄氏度",
     "°F": "f degf fahrenheit 华氏度",
@@ -74,6 +83,20 @@ _COMPOUND = re.compile(r"[a-zµ][A-Za-z]{0,2}[23²³]?/[a-z]{1,5}[23²³]?|M[NJ]
 _FAHRENHEIT = re.compile(r"(?i:temp)[a-z]*[_ ]?F(?![A-Za-z\d])|(?i:deg(rees)?[_ ]?f)\b")
 # Letters that, after a point's name, are more likely part of it: S1_M, P2 (C), gate_in.
 _MISTAKABLE = {"M", "C", "c", "F", "f", "K", "k", "V", "v", "in", "IN", "In", "TF", "OC", "UM"}
+_SCALED = re.compile(r"(?<![\d.])(0\.0*1|10\^?-[1-4]|1/10+) ?([^\s\d(),\[\]][^\s(),\[\]]*)")
+_UNIT_LIKE = re.compile(
+    r"[×x]?[\d.^/-]* ?([a-zµμ°%‰\"'][a-zµμ°%/·.'\"-]*[23]?( [a-z]+)?"
+    r"|[千毫厘分微公英市万百方立每/吨斤度米秒时克帕牛转尺寸里丝升成]+)"
+)
+_QUALIFIER = re.compile(
+    r"[a-dehnrs-z]|[ρωγ]d?|avg|ave(rage)?|mean|m(ax|in)(imum)?|total|sum|cum(ulative)?|daily|hourly"
+    r"|field|lab|measured|actual|calc(ulated)?|corr(ected)?|raw|dry|wet|loose|compacted|air|out(side)?"
+    r"|local|grid|site|utm|gps|gnss|rtk|wgs|ngvd|navd|msl|ahd|lat|lon|dd|decimal|metric|si|rh|rel(ative)?"
+    r"|(north|south|east|west)(ing)?|[ud]/?s|(up|down)(stream)?|left|right|top|base|crest|toe|mid|old|new"
+    r"|positive|negative"
+    r"|auto|manual|passing|retained|finer|vib(rating)?|static|oven|sand|nuclear|bulb|by|in|situ|mass|weight"
+)
+"""What a bracket says that is no unit."""
 
 
 def known(text: str) -> str:
@@ -112,10 +135,35 @@ def within(phrase: str) -> str:
     return next(filter(None, (known(word) for word in words if word not in _MISTAKABLE)), "")
 
 
+def scaled(text: str) -> str:
+    """A tenth or a hundredth of a unit, such as 0.1°C, anywhere in the text."""
+    text = re.sub(r"(?i)tenths of (an? )?(degrees? (?=\w))?", "0.1", text)
+    found = _SCALED.search(unicodedata.normalize("NFKC", text).replace("−", "-"))
+    if not found or not (unit := known(found[2])):
+        return ""
+    places = int(found[1][-1]) if "-" in found[1] else found[1].count("0")
+    return f"{10**-places:.{places}f}{unit}"
+
+
+def set_apart(label: str) -> list[str]:
+    """What a heading has in brackets, or after a stroke, as 激振力/t has."""
+    tail = re.search(r"(?<=[一-鿿]) ?/ ?([^一-鿿]+)$", _BRACKETS.sub("", label))
+    return [found[1].strip() for found in (*_BRACKETS.finditer(label), tail) if found]
+
+
+def is_strange(text: str) -> bool:
+    """Whether this could be a unit, but is none that is known."""
+    text = unicodedata.normalize("NFKC", text).casefold()
+    is_said = known(text.lstrip("0123456789. ")) or all(map(_QUALIFIER.fullmatch, text.split()))
+    return bool(_UNIT_LIKE.fullmatch(text)) and (text == "t" or not is_said)
+
+
 def conversion(unit: str, target: str) -> tuple[float, float] | None:
     """The factor and the addend that take `unit` to `target`; None if nothing does."""
     if not unit or unit == target or target == "number":
         return 1.0, 0.0
+    if (part := re.fullmatch(r"(0\.0*1)(.+)", unit)) and (whole := conversion(part[2], target)):
+        return float(part[1]) * whole[0], whole[1]
     if target == "°C":
         return _CELSIUS.get("°C" if unit == "°" else unit)
     for scale in _SCALES:

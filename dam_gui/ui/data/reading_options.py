@@ -27,6 +27,7 @@ _LISTS = {
     "repeats": (mark("Repeated times"), choices.REPEATS),
     "axes": (mark("Coordinates"), choices.AXES),
     "amounts": (mark("Readings and rain"), choices.AMOUNTS),
+    "shares": (mark("Sieve curves"), choices.SHARES),
     "odd_dates": (mark("Odd dates"), choices.ODD_DATES),
     "join": (mark("A step from the stored values"), choices.JOINS),
     "alike": (mark("Names that nearly match"), choices.ALIKE),
