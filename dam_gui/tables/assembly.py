@@ -46,7 +46,11 @@ def row_table(data: RowFilter, clocks: dict[SheetColumn, Ints]) -> pd.DataFrame:
         # A receiver with no fix writes zeros.
         frame.loc[(frame["latitude"] == 0) & (frame["longitude"] == 0), "latitude"] = np.nan
     needed = [{"x": pair[0], "y": pair[1]}.get(name, name) for name in needed]
-    data.drop("incomplete", frame[needed].isna().any(axis=1).to_numpy())
+    incomplete = frame[needed].isna().any(axis=1).to_numpy() & data.kept
+    if kind.replaced_whole and incomplete.any():
+        cause = tr("this corner lacks a coordinate, and without it the lift has another shape.")
+        data.refuse(cause, int(incomplete.argmax()), layout.having(*needed)[0])
+    data.drop("incomplete", incomplete)
     if (
         kind.machine_log
         and not (np.diff(frame[kind.clock].to_numpy()[data.kept]) > np.timedelta64(0, "s")).all()

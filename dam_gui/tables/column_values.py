@@ -106,14 +106,16 @@ def _labels(cells: Cells, known: dict[str, int]) -> Ints:
 def _numbers(
     layout: Layout, column: SheetColumn, cells: Cells, start: int, parsed: ColumnValues
 ) -> Floats:
-    numbers, given = np.full(len(cells), np.nan), np.flatnonzero(cells != "")
-    filled = given
+    numbers, valued = np.full(len(cells), np.nan), cells != ""
+    filled = np.flatnonzero(valued)
     for mark in parsed.usual_marks[column.index]:
-        given = given[cells[given] != mark]
+        valued &= cells != mark
+    given = np.flatnonzero(valued)
     try:
         if column.spelling:
             raise ValueError
-        numbers[given] = _with_points(cells[given], column.decimal).astype(np.float64)
+        own = cells if len(given) == len(cells) else cells[given]
+        numbers[given] = _with_points(own, column.decimal).astype(np.float64)
     except ValueError:
         if not column.spelling:
             numbers[given] = list(map(_float, _with_points(cells[given], column.decimal)))

@@ -137,7 +137,7 @@ class RowFilter:
             worded[row] = len(cells - {""}) > 1
         if self.layout.kind.register:
             index = self.layout.having("name")[0].index
-            names = [not re.search("[:：。]", name) for name in self.parsed.labels[index]]
+            names = [not re.search(r"[:：。]|^\W*$", name) for name in self.parsed.labels[index]]
             worded = np.array([*names, False])[self.parsed.text[index]]
             described = valued | (sum(codes >= 0 for codes in self.parsed.text.values()) > 1)
             # Words alone, below the last entry, are a note unless they are numbered like a name.

@@ -255,6 +255,7 @@ def test_a_question_names_the_cause_and_its_answer_settles_it(
         ("sieves", "size,passing|20,60|5,20|20,70|5,30", "several samples"),
         ("pits", "编号,日期,干密度|1,5.13,2.2|2,5.14,2.1", "has no year"),
         ("boundary", "x,y|100,100|140,100|100,120|140,120", "crosses itself"),
+        ("boundary", "x,y|100,100|140,100|140,|100,120", "lacks a coordinate"),
     ],
 )
 def test_what_cannot_be_right_is_refused(take, kind, text, cause):

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import islice
 
@@ -28,6 +28,7 @@ _FIELDS = {
 }
 _VALUES = (Type.NUMBER, Type.DATE, Type.TIME)
 _SNIFFED_LINES = 300
+_CHUNK = 10 * BLOCK_CELLS
 _LONGEST_LINE = 1_000_000
 
 
@@ -59,37 +60,56 @@ def _rest(
     file: str, data: bytes, encoding: str, separator: str, start: int, width: int
 ) -> Iterator[Block]:
     stream = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace")
-    size, lines = max(20, BLOCK_CELLS // width), _lines(stream)
+
+    def done() -> float:
+        return stream.buffer.tell() / len(data)
+
     if separator in _MARKS and b'"' not in data:
-        lines = islice(lines, start, None)
-        while part := list(islice(lines, size)):
-            done = stream.buffer.tell() / len(data)
-            if (cells := _even_rows(part, _MARKS[separator], width)) is None:
-                yield _block(start, list(_rows(file, part, separator)), width, done)
+        taken = start
+        for text in _chunks(stream, _CHUNK):
+            if taken:
+                *head, text = text.split("\n", taken)
+                taken -= len(head)
+            if taken or not text:
+                continue
+            if (cells := _even_rows(text, _MARKS[separator], width)) is None:
+                yield from _blocks(_rows(file, io.StringIO(text), separator), start, width, done)
             else:
-                yield Block(start, cells, np.full(len(part), width), done)
-            start += len(part)
+                yield Block(start, cells, np.full(len(cells), width), done())
+            start += text.count("\n") if cells is None else len(cells)
         return
-    later = islice(_rows(file, lines, separator), start, None)
-    while rows := list(islice(later, size)):
-        yield _block(start, rows, width, stream.buffer.tell() / len(data))
+    later = islice(_rows(file, _lines(stream), separator), start, None)
+    yield from _blocks(later, start, width, done)
+
+
+def _blocks(
+    later: Iterator[list[str]], start: int, width: int, done: Callable[[], float]
+) -> Iterator[Block]:
+    while rows := list(islice(later, max(20, BLOCK_CELLS // width))):
+        yield _block(start, rows, width, done())
         start += len(rows)
 
 
-def _even_rows(lines: list[str], mark: str, width: int) -> Cells | None:
+def _even_rows(text: str, mark: str, width: int) -> Cells | None:
     """Twice as quick as the csv module, for unquoted lines that all have `width` fields."""
-    fields = "".join(lines).replace("\n", f"{mark}\n{mark}").split(mark)
-    if len(fields) != len(lines) * (width + 1) + 1:
+    fields, count = text.replace("\n", f"{mark}\n{mark}").split(mark), text.count("\n")
+    if len(fields) != count * (width + 1) + 1 or not text.endswith("\n"):
         return None
-    cells = np.fromiter(fields, object, len(fields) - 1).reshape(len(lines), width + 1)
+    cells = np.fromiter(fields, object, len(fields) - 1).reshape(count, width + 1)
     return cells[:, :-1] if (cells[:, -1] == "\n").all() else None
 
 
 def _lines(stream: io.TextIOWrapper) -> Iterator[str]:
-    while text := stream.read(_LONGEST_LINE // 4):
+    for text in _chunks(stream, _LONGEST_LINE // 4):
+        yield from io.StringIO(text)
+
+
+def _chunks(stream: io.TextIOWrapper, size: int) -> Iterator[str]:
+    """Whole lines."""
+    while text := stream.read(size):
         text += stream.readline(_LONGEST_LINE)
         # Loggers pad with NUL, DOS ends with Ctrl-Z, and joined files repeat their BOM.
-        yield from io.StringIO(text.replace("\0", "").replace("\x1a", "").replace("\ufeff", ""))
+        yield text.replace("\0", "").replace("\x1a", "").replace("\ufeff", "")
 
 
 def _rows(file: str, lines: Iterable[str], separator: str) -> Iterator[list[str]]:

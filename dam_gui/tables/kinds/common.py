@@ -67,9 +67,14 @@ LIFT = role(
 NOT_OUTDOOR_AIR = (
     ".*(湿球|露点|室内|体感|绝对|wetbulb|dew|inside|indoor|chill|index|absolute).*|in(temp|hum).*"
 )
-_AIR = {"unless": f"{NOT_OUTDOOR_AIR}|.*(地[面表]|土壤?|soil|ground).*", "decisive": True}
+_NOT_AIR = f"{NOT_OUTDOOR_AIR}|.*(地[面表]|土壤?|soil|ground).*"
 TEMPERATURE = role(
-    mark("Temperature"), "°C", *LOADS["temperature"].headers, possible=(-80, 70), **_AIR
+    mark("Temperature"),
+    "°C",
+    *LOADS["temperature"].headers,
+    possible=(-80, 70),
+    unless=_NOT_AIR,
+    tolerance=2,
 )
 HUMIDITY = role(
     mark("Humidity"),
@@ -77,7 +82,8 @@ HUMIDITY = role(
     "humidity|rh|(日?平均)?(相对|空气)?湿度",
     ".*(hum|湿度).*|rh.*",
     possible=(0, 105),
-    **_AIR,
+    unless=_NOT_AIR,
+    tolerance=10,
 )
 SPEED = role(mark("Speed"), "km/h", "speed|velocity|(碾压|行驶|行走|行车)?速度|车速", ".*speed")
 FORCE = role(mark("Exciting force"), "kN", "force|激振力t?", ".*force")

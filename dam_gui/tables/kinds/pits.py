@@ -43,7 +43,7 @@ ROLES = {
             "drydensity|(实测|现场)?干密度(ρd)?|ρd|rhod",
             "(field|insitu|measured)drydensity|drydens|dd|density|干容重",
             possible=(0.3, 4.0),
-            decisive=True,
+            tolerance=0,
         )
     ),
     "moisture": role(
@@ -52,7 +52,7 @@ ROLES = {
         "moisture(content)?|watercontent|含水[率量][wω]?",
         "w|mc|ω",
         possible=(0, 1000),
-        decisive=True,
+        tolerance=0,
     ),
     "optimum_moisture": role(mark("Optimum moisture"), "%", "optimummoisture", possible=(0, 1000)),
     "p5": role(mark("P5"), "%", "p5(含量|content)?|含砾量|砾石含量"),
@@ -100,7 +100,7 @@ _SIEVED = {
     ),
 }
 _SHARE = re.compile(
-    r"[\W\d_]|p5|含量|[颗砾]粒?|粒径|百分[比数率]|比例|[的占料土石]|质量|content|fraction|percent(age)?"
+    r"[\W\d_]|p5|[颗砾]粒?|粒径|百分[比数率]|比例|[的占料土石含量粗细]|质量|content|fraction|percent(age)?"
     r"|pct|share|particles?|material|sieve|size|gravel|fines|of|the|by|mass|weight"
 )
 """All that the heading of such a share says besides its size."""

@@ -7,6 +7,7 @@ patterns win over later ones where several columns could have the role.
 import re
 from dataclasses import dataclass, field, replace
 from math import inf
+from statistics import median
 from typing import Any
 
 from dam_gui.support.language import mark, tr
@@ -36,8 +37,8 @@ class Role:
     """A column of words is not taken for it, however it is headed."""
     unless: str = "(?!)"
     """The pattern of headers that name a change in the quantity, or something else."""
-    decisive: bool = False
-    """Where several columns fit equally, the user must choose."""
+    tolerance: float = inf
+    """Where several columns fit equally and differ by more than this, the user must choose."""
     stored: bool = True
     """Otherwise it only serves to work out another column, or goes to another kind."""
 
@@ -93,7 +94,7 @@ def by_name(layout: Layout, roles: dict[str, Role] | None = None) -> None:
                 ]
             if fitting:
                 fitting[0].role = name
-            if role.decisive and len({tuple(layout.texts(column)) for column in fitting}) > 1:
+            if len(fitting) > 1 and _disagree(layout, fitting, role.tolerance):
                 cause = tr("{file}: several columns could be “{role}”. Which is it?")
                 cause = cause.format(file=layout.sheet.title, role=tr(role.label))
                 choices = {f"{column.reference}={name}": column.shown for column in fitting[:6]}
@@ -105,6 +106,13 @@ def by_name(layout: Layout, roles: dict[str, Role] | None = None) -> None:
                     column=fitting[0].shown,
                 )
                 layout.assumed.append(text)
+
+
+def _disagree(layout: Layout, columns: list[SheetColumn], tolerance: float) -> bool:
+    if tolerance and len({re.sub(r"\d", "", column.title) for column in columns}) == 1:
+        return False  # numbered sensors of one station
+    usual = [median(numbers) for column in columns if (numbers := layout.numbers(column))]
+    return bool(usual) and max(usual) - min(usual) > tolerance
 
 
 def leave_design(layout: Layout, columns: list[SheetColumn]) -> None:
