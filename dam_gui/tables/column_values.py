@@ -106,17 +106,18 @@ def _labels(cells: Cells, known: dict[str, int]) -> Ints:
 def _numbers(
     layout: Layout, column: SheetColumn, cells: Cells, start: int, parsed: ColumnValues
 ) -> Floats:
+    # Until a block has a gap or a mark, the whole column is taken for plain numbers.
+    whole = None if column.index in parsed.usual_marks else _plain_numbers(column, cells)
+    if whole is not None and np.isfinite(whole).all():
+        return whole
     numbers, valued = np.full(len(cells), np.nan), cells != ""
     filled = np.flatnonzero(valued)
     for mark in parsed.usual_marks[column.index]:
         valued &= cells != mark
     given = np.flatnonzero(valued)
-    try:
-        if column.spelling:
-            raise ValueError
-        own = cells if len(given) == len(cells) else cells[given]
-        numbers[given] = _with_points(own, column.decimal).astype(np.float64)
-    except ValueError:
+    if (found := _plain_numbers(column, cells[given])) is not None:
+        numbers[given] = found
+    else:
         if not column.spelling:
             numbers[given] = list(map(_float, _with_points(cells[given], column.decimal)))
         given = given[np.isnan(numbers[given])]
@@ -135,6 +136,13 @@ def _numbers(
             if text_of(cell) and is_missing(cell):
                 parsed.marks[column.index].append((text_of(cell), filled[codes == code] + start))
     return numbers
+
+
+def _plain_numbers(column: SheetColumn, cells: Cells) -> Floats | None:
+    try:
+        return None if column.spelling else _with_points(cells, column.decimal).astype(np.float64)
+    except ValueError:
+        return None
 
 
 def _with_points(cells: Cells, decimal: str) -> Cells:
