@@ -75,6 +75,7 @@ class _Assembler:
         take_stated_units(self.data)
         for column in own:
             self._take(column)
+            del self.data.parsed.numbers[column.index]  # its memory serves the next column
         for column in self.data.measured:
             if column not in own:
                 self._take_load(column)
@@ -337,11 +338,10 @@ class _Assembler:
 def _long(parts: _Parts) -> pd.DataFrame:
     sizes = [sum(len(stamps) for stamps, _ in found) for found in parts.values()]
     pairs = [(np.empty(0, np.int64), np.empty(0)), *(p for found in parts.values() for p in found)]
+    codes = np.arange(len(parts)).astype(np.min_scalar_type(-len(parts) - 2))
     return pd.DataFrame(
         {
-            "point": pd.Categorical.from_codes(
-                np.repeat(np.arange(len(parts), dtype=np.int32), sizes), pd.Index(list(parts))
-            ),
+            "point": pd.Categorical.from_codes(np.repeat(codes, sizes), pd.Index(list(parts))),
             "date": np.concatenate([stamps for stamps, _ in pairs]).view("datetime64[us]"),
             "value": np.concatenate([values for _, values in pairs]),
         },
