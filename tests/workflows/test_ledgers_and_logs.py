@@ -1,5 +1,7 @@
 """Pits, sieves, logs, weather and boundaries: the right result, or a question that leads to it."""
 
+import zipfile
+
 import ezdxf
 import numpy as np
 import openpyxl
@@ -344,3 +346,23 @@ def test_the_wizard_takes_no_change_of_level_for_a_point(project):
 def test_a_share_under_5_mm_is_p5_for_a_prediction_too(tmp_path):
     (path := tmp_path / "in.csv").write_text("passes,<5mm (%)\n8,20\n")
     assert list(with_p5(read_inputs(path), SieveConvention(), [])["p5"]) == [80]
+
+
+@pytest.mark.parametrize("heading", ["含水率", "含泥量(%)"])
+def test_a_percentage_whose_format_is_not_seen_is_asked_about(project, tmp_path, heading):
+    words = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    number = '<table:table-cell office:value-type="{}" office:value="{}"/>'
+    rows = (
+        words.format("干密度") + words.format(heading),
+        number.format("float", 2.2) + number.format("percentage", 0.041),
+    )
+    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(path := tmp_path / "a.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="1">{table}</table:table>')
+    with pytest.raises(QuestionError, match="fractions of one"):
+        import_file(project, "pits", path)
+    import_file(project, "pits", path, Options(units={"2": "fraction"}))
+    with project.read() as db:
+        assert records.load(db, "pits").iloc[0].tolist() == [2.2, 4.1]
