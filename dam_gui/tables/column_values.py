@@ -54,6 +54,8 @@ class ColumnValues:
     odd: dict[int, dict[int, str]] = field(default_factory=lambda: defaultdict(dict))
     marks: dict[int, list[tuple[str, Ints]]] = field(default_factory=lambda: defaultdict(list))
     """By column: each sign for no value, such as / or #REF!, with the rows that have it."""
+    usual_marks: dict[int, list[Cell]] = field(default_factory=lambda: defaultdict(list))
+    """The first of those signs, which are set aside so that the rest can be read at once."""
     units: dict[int, str] = field(default_factory=dict)
     rows: dict[str, Mask] = field(default_factory=dict)
     last_length: int = 0
@@ -104,12 +106,20 @@ def _labels(cells: Cells, known: dict[str, int]) -> Ints:
 def _numbers(
     layout: Layout, column: SheetColumn, cells: Cells, start: int, parsed: ColumnValues
 ) -> Floats:
-    numbers, given = np.full(len(cells), np.nan), np.flatnonzero(cells != "")
-    filled = given
-    try:
-        numbers[given] = _with_points(cells[given], column.decimal).astype(np.float64)
-    except ValueError:
-        numbers[given] = list(map(_float, _with_points(cells[given], column.decimal)))
+    # Until a block has a gap or a mark, the whole column is taken for plain numbers.
+    whole = None if column.index in parsed.usual_marks else _plain_numbers(column, cells)
+    if whole is not None and np.isfinite(whole).all():
+        return whole
+    numbers, valued = np.full(len(cells), np.nan), cells != ""
+    filled = np.flatnonzero(valued)
+    for mark in parsed.usual_marks[column.index]:
+        valued &= cells != mark
+    given = np.flatnonzero(valued)
+    if (found := _plain_numbers(column, cells[given])) is not None:
+        numbers[given] = found
+    else:
+        if not column.spelling:
+            numbers[given] = list(map(_float, _with_points(cells[given], column.decimal)))
         given = given[np.isnan(numbers[given])]
         codes, distinct = pd.factorize(cells[given])
         firsts = given[np.unique(codes, return_index=True)[1]] + start + layout.first_row
@@ -117,6 +127,8 @@ def _numbers(
         numbers[given] = np.array([np.nan if value is None else value for value in read])[codes]
         odd = given[np.array([value is None for value in read], bool)[codes]]
         parsed.odd[column.index].update((start + int(row), text_of(cells[row])) for row in odd)
+        blanks = [c for c, value in zip(distinct, read, strict=True) if value and np.isnan(value)]
+        parsed.usual_marks[column.index] = [*parsed.usual_marks[column.index], *blanks][:2]
     if not (finite := np.isfinite(numbers)).all():
         numbers[~finite], filled = np.nan, filled[~finite[filled]]
         codes, distinct = pd.factorize(cells[filled])
@@ -124,6 +136,13 @@ def _numbers(
             if text_of(cell) and is_missing(cell):
                 parsed.marks[column.index].append((text_of(cell), filled[codes == code] + start))
     return numbers
+
+
+def _plain_numbers(column: SheetColumn, cells: Cells) -> Floats | None:
+    try:
+        return None if column.spelling else _with_points(cells, column.decimal).astype(np.float64)
+    except ValueError:
+        return None
 
 
 def _with_points(cells: Cells, decimal: str) -> Cells:
@@ -148,6 +167,8 @@ def _number(
     layout: Layout, column: SheetColumn, parsed: ColumnValues, cell: Cell, row: int
 ) -> float | None:
     """NaN for a blank, and None for text."""
+    if column.spelling and (spelt := column.spelling(cell)):
+        return _in_unit(layout, column, parsed, *spelt)
     if isinstance(cell, float):
         return cell
     if is_missing(cell):
@@ -176,7 +197,12 @@ def _number(
         found = None if metres is None else (metres, column.unit or "m")
     if found is None:
         return np.nan if column.role == "accuracy" else None
-    value, unit = found
+    return _in_unit(layout, column, parsed, *found)
+
+
+def _in_unit(
+    layout: Layout, column: SheetColumn, parsed: ColumnValues, value: float, unit: str
+) -> float | None:
     if not unit:
         return value
     if unit == "ft" and layout.kind.machine_log and is_cell_export(layout):

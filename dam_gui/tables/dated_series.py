@@ -16,13 +16,14 @@ from dam_gui.tables.kinds.readings import DERIVED, VALUE_NAMES
 from dam_gui.tables.layout import forms
 from dam_gui.tables.layout.columns import SheetColumn
 from dam_gui.tables.layout.headers import entry_of
-from dam_gui.tables.measures import sample_of, take_stated_units, values_of
+from dam_gui.tables.measures import sample_of, values_of
 from dam_gui.tables.options import AMOUNTS, REPEATS, SENSES
 from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.cells import key_of, text_of
 from dam_gui.tables.parsing.dates import NONE
 from dam_gui.tables.parsing.statements import is_upstream_positive, names_side, stated_sense
 from dam_gui.tables.row_filter import RowFilter
+from dam_gui.tables.stated_units import take_stated_units
 
 Earlier = Callable[[str, str], Floats]
 """The last stored values of a kind and a name."""
@@ -74,6 +75,7 @@ class _Assembler:
         take_stated_units(self.data)
         for column in own:
             self._take(column)
+            del self.data.parsed.numbers[column.index]  # its memory serves the next column
         for column in self.data.measured:
             if column not in own:
                 self._take_load(column)
@@ -336,11 +338,10 @@ class _Assembler:
 def _long(parts: _Parts) -> pd.DataFrame:
     sizes = [sum(len(stamps) for stamps, _ in found) for found in parts.values()]
     pairs = [(np.empty(0, np.int64), np.empty(0)), *(p for found in parts.values() for p in found)]
+    codes = np.arange(len(parts)).astype(np.min_scalar_type(-len(parts) - 2))
     return pd.DataFrame(
         {
-            "point": pd.Categorical.from_codes(
-                np.repeat(np.arange(len(parts), dtype=np.int32), sizes), pd.Index(list(parts))
-            ),
+            "point": pd.Categorical.from_codes(np.repeat(codes, sizes), pd.Index(list(parts))),
             "date": np.concatenate([stamps for stamps, _ in pairs]).view("datetime64[us]"),
             "value": np.concatenate([values for _, values in pairs]),
         },
