@@ -1,7 +1,9 @@
 """dam-cli: the window's work in batch. Tables go to stdout, remarks to stderr."""
 
 import argparse
+import atexit
 import errno
+import gc
 import multiprocessing
 import sys
 from collections.abc import Sequence
@@ -16,6 +18,7 @@ from dam_gui.support.streams import Outlet, guard_streams
 def main(arguments: Sequence[str] | None = None) -> int:
     guard_streams()
     multiprocessing.freeze_support()
+    atexit.register(gc.freeze)  # a last search for garbage among the libraries takes 0.2 s
     set_language(starting_language())
     parser = argparse.ArgumentParser(prog="dam-cli", description=__doc__)
     parser.add_argument("--version", action="version", version=__version__)

@@ -53,9 +53,9 @@ REPORTS = {
         mark("Forecasts, their causes and how far to trust them. It needs a model."),
         {
             "points": mark("Each point's outlook"),
-            "evidence": mark("Causes and backtests"),
+            "evidence": mark("Causes, and how far to trust the models"),
             "provenance": mark("Settings and provenance"),
-            "method": mark("Appendix: modes and factors"),
+            "method": mark("Appendix: backtests, modes and factors"),
         },
         ("method",),
         monitoring=True,

@@ -64,7 +64,7 @@ def settlement_document(
     body += _outlook(studies, untrained)
     body.append(Heading(tr("Each point's outlook"), section="points"))
     body += [block for chapter in chapters for block in _chapter(chapter)]
-    body.append(Heading(tr("Causes and backtests"), section="evidence"))
+    body.append(Heading(tr("Causes, and how far to trust the models"), section="evidence"))
     body += [block for shown in studies for block in _evidence(shown)]
     body += _provenance(points)
     return Document(tr("Settlement report"), cover, [*body, *(_method(points) if method else ())])
@@ -139,13 +139,13 @@ def _evidence(shown: Study) -> Iterator[Block]:
     caption = tr("The fit and the forecast by HST component (hydrostatic, seasonal, time)")
     yield Picture(caption, partial(plots.draw_parts, shown), 76)
     yield Listing(tr("The models compared"), tables.comparison_table(point))
-    yield Picture(tr("The backtest"), partial(plots.draw_backtest, point, "default"), 58)
 
 
 def _method(points: Sequence[Point]) -> Iterator[Block]:
-    yield Heading(tr("Appendix: modes and factors"), section="method")
+    yield Heading(tr("Appendix: backtests, modes and factors"), section="method")
     for point in points:
         yield Heading(point.name, 2)
+        yield Picture(tr("The backtest"), partial(plots.draw_backtest, point, "default"), 62)
         hybrid = hybrid_of(point.fit.models)
         if modes := hybrid.modes:
             caption = tr("Modes of the regression backbone's residual, each to its own scale")

@@ -16,12 +16,7 @@ from dam_gui.tables.layout.roles import DATE_PARTS, IGNORE
 from dam_gui.tables.omissions import LeftOut
 from dam_gui.tables.options import ENCODINGS, ODD_DATES, TEXTS, QuestionError
 from dam_gui.tables.parsing import units
-from dam_gui.tables.parsing.cells import (
-    SUMMARY,
-    line_of,
-    plain,
-    text_of,
-)
+from dam_gui.tables.parsing.cells import SUMMARY, line_of, plain, text_of
 from dam_gui.tables.parsing.dates import NONE
 from dam_gui.tables.plausibility import odd_dates
 

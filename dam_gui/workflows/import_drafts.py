@@ -10,6 +10,7 @@ import pandas as pd
 
 from dam_gui.project import Project, mappings, series
 from dam_gui.project.mappings import Mapping
+from dam_gui.settlement.records.load_registry import LOADS
 from dam_gui.support.arrays import Floats
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import captioned, clauses, listed, tr
@@ -17,6 +18,7 @@ from dam_gui.support.progress import Progress, silent, span
 from dam_gui.tables.formats.source import Source
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.kinds.base import Kind
+from dam_gui.tables.kinds.environment import LOAD_NAMES
 from dam_gui.tables.layout.columns import Layout
 from dam_gui.tables.layout.detection import check, understand
 from dam_gui.tables.layout.roles import EXTRA, IGNORE
@@ -107,6 +109,8 @@ def draft_sheets(source: Source, kind: str, options: Options, known: list[Mappin
     if not drafts:
         refusals.append((-1, InputError(tr("{file} is empty.", file=source.name))))
         raise max(refusals, key=lambda refusal: refusal[0])[1]
+    if options.sheets and kind == "readings":
+        drafts = [draft for draft in drafts if not _holds_only_loads(draft.layout)] or drafts
     if options.sheets or _together(drafts):
         return drafts
     if familiar := [draft for draft in drafts if draft.recalled]:
@@ -311,3 +315,10 @@ def _clash_with_stored(project: Project | None, draft: Draft, table: SheetTable)
         stamps, values = series.raw(db, layout.kind.name, names[0])
     stored = pd.DataFrame({"date": stamps.view(series.STAMP), "value": values})
     return _disagree(table.frame[table.frame["point"] == names[0]], stored, ["date"])
+
+
+def _holds_only_loads(layout: Layout) -> bool:
+    """Beside sheets of instruments, that of the reservoir's levels is none; one of wells is."""
+    values = layout.having("value")
+    reservoir = any(column.fits(*LOADS["level"].headers[:2]) for column in values)
+    return reservoir and all(column.fits(*LOAD_NAMES) for column in values)

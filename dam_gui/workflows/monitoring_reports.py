@@ -75,8 +75,13 @@ def yearly(project: Project, subject: Subject, holds: Holds) -> Document:
 def settlement(project: Project, subject: Subject, holds: Holds) -> Document:
     names, last = subject.points, subject.period.last
     studies = [forecasting.study_of(point) for point in forecasting.load_points(project, names)]
+    planned = forecasting.scenarios_of(project)
     chapters = [
-        Chapter(shown, shown.every(months=3), forecasting.compare_scenarios(project, shown))
+        Chapter(
+            shown,
+            shown.every(months=3),
+            forecasting.compare_scenarios(project, shown) if planned else [],
+        )
         for shown in studies
     ]
     summary = summary_of(project, Period(last - YEAR, last))

@@ -63,7 +63,7 @@ def test_a_report_names_a_new_load_and_forecaster_and_omits_a_later_one(fitted, 
         "P", "mm", None, readings, Limits(), fit, origin, False, environment, readings, "settlement"
     )
     shown = study(point, "added", fit.last_day + 400)
-    body = settlement_document("site", [Chapter(shown, shown.every(3), [])], []).body
+    body = settlement_document("site", [Chapter(shown, shown.every(3), [])], [], method=True).body
     assert all(to_png(b.figure, 700, 300, 1) for b in body if isinstance(b, Picture))
     columns = [c for b in body if isinstance(b, Listing) for c in b.table.columns]
     cells = " ".join(str(cell) for column in columns for cell in column.values)

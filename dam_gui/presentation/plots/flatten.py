@@ -8,8 +8,16 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QPaintDevice, QPaintEngine, QPainter, QPainterPath, QPolygonF, QTextItem
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import (
+    QBrush,
+    QPaintDevice,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPolygonF,
+    QTextItem,
+)
 
 _NO_PEN = Qt.PenStyle.NoPen
 _MARKER_ELEMENTS, _MARKER_PIXELS = 14, 8
@@ -34,8 +42,9 @@ class _Engine(QPaintEngine):
     def __init__(self, page: QPainter) -> None:
         super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
         self._page = page
-        self._markers = QPainterPath()
-        self._marker_style: tuple[object, ...] = ()
+        self._clipped: QRectF | None = None
+        self._run = QPainterPath()
+        self._run_style: tuple[object, ...] = ()
 
     def begin(self, device: QPaintDevice) -> bool:
         return True
@@ -54,25 +63,27 @@ class _Engine(QPaintEngine):
         source = self.painter()
         transform, pen, brush = source.combinedTransform(), source.pen(), source.brush()
         placed = transform.map(path)
-        # A run of like markers becomes one shape, which is a third of the size in SVG.
-        is_marker = filled and pen.style() == _NO_PEN and path.elementCount() <= _MARKER_ELEMENTS
-        is_marker = is_marker and placed.controlPointRect().width() < _MARKER_PIXELS
-        style = (brush, source.opacity())
-        if is_marker and style == self._marker_style:
-            self._markers.addPath(placed)
-            return
-        self._follow()
         if not pen.isCosmetic():
             pen.setWidthF(pen.widthF() * abs(transform.determinant()) ** 0.5)
         pen.setWidthF(pen.widthF() or 1)
         pen.setCosmetic(False)
+        brush, count = brush if filled else QBrush(), path.elementCount()
+        if count > _LONG_PATH and pen.capStyle() != Qt.PenCapStyle.RoundCap:
+            placed = _thinned(placed)
+        # A run of like markers or grid lines becomes one shape, at a third of the size in SVG.
+        marker = pen.style() == _NO_PEN and placed.controlPointRect().width() < _MARKER_PIXELS
+        joins = count <= _MARKER_ELEMENTS and (marker or not filled)
+        style = pen, brush, source.opacity(), self._clip()
+        if joins and style == self._run_style:
+            self._run.addPath(placed)
+            return
+        self._follow()
         self._page.setPen(pen)
-        self._page.setBrush(brush if filled else Qt.BrushStyle.NoBrush)
-        if is_marker:
-            self._markers, self._marker_style = placed, style
+        self._page.setBrush(brush)
+        if joins:
+            self._run, self._run_style = placed, style
         else:
-            long = path.elementCount() > _LONG_PATH and pen.capStyle() != Qt.PenCapStyle.RoundCap
-            self._page.drawPath(_thinned(placed) if long else placed)
+            self._page.drawPath(placed)
 
     def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
         closed = mode != QPaintEngine.PolygonDrawMode.PolylineMode
@@ -94,20 +105,26 @@ class _Engine(QPaintEngine):
         self._page.drawPixmap(area, pixmap, part)
 
     def _flush(self) -> None:
-        if self._marker_style:
-            self._markers.setFillRule(Qt.FillRule.WindingFill)
-            self._page.drawPath(self._markers)
-            self._marker_style = ()
+        if self._run_style:
+            self._run.setFillRule(Qt.FillRule.WindingFill)
+            self._page.drawPath(self._run)
+            self._run_style = ()
+
+    def _clip(self) -> QRectF | None:
+        """None where it is the whole page."""
+        source, device = self.painter(), self._page.device()
+        clip = source.combinedTransform().mapRect(source.clipBoundingRect())
+        whole = QRectF(0, 0, device.width(), device.height()).size() / device.devicePixelRatio()
+        return None if not source.hasClipping() or clip.size() == whole else clip
 
     def _follow(self) -> QPainter:
         self._flush()
         source = self.painter()
         self._page.resetTransform()
         self._page.setOpacity(source.opacity())
-        if source.hasClipping():
-            self._page.setClipRect(source.combinedTransform().mapRect(source.clipBoundingRect()))
-        else:
-            self._page.setClipping(False)
+        if (clip := self._clip()) != self._clipped:
+            self._clipped = clip
+            self._page.setClipRect(clip) if clip else self._page.setClipping(False)
         return source
 
 

@@ -88,9 +88,12 @@ def _paint(figure: Figure, width: int, height: int, device: QPaintDevice) -> Non
     canvas.resize(width, height)
     canvas.draw(figure)
     # Axes learn their width only by being painted, and the layout follows a step later.
-    for _ in range(2):
-        canvas.grab()
-        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+    for opacity in (0, 0, 1):
+        for plot in canvas.plots.values():
+            plot.vb.childGroup.setOpacity(opacity)
+        if not opacity:
+            canvas.grab()
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
     with _exporting(canvas), QPainter(device) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         area = QRectF(0, 0, width, height)
