@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
+from benchmarks.yearly_extremes import plain_reading
 from dam_gui.project.register import Event
 from dam_gui.settlement.monitoring.alarms import Acknowledgement
 from dam_gui.support.clock import Period, days_of
@@ -86,10 +87,7 @@ def test_statistics_are_those_of_the_years_readings(site):
 def test_the_workbooks_yearly_extremes(site, shared):
     path = shared / "raw" / "gravity-dam.xlsx"
     site.run("import", "readings", path, "--sheet", "*")
-    sheet = pd.read_excel(path, "静力水准", header=None, index_col=0, engine="openpyxl")
-    dates = pd.to_datetime(pd.Series(sheet.index.map(str)), format="ISO8601", errors="coerce")
-    own = sheet[dates.notna().to_numpy()].apply(pd.to_numeric, errors="coerce")
-    own = own.set_axis(dates.dropna()).set_axis(sheet.loc["仪器编号"], axis=1).sort_index(kind="stable")
+    own = plain_reading("静力水准")[0].sort_index(kind="stable")
     for year in range(2018, 2025):
         found, read = site.run("statistics", "--year", year).set_index("point"), own.loc[str(year)]
         assert "上游" not in found.index
