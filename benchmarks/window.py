@@ -14,6 +14,7 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QTabBar, QWidget
 
 from dam_gui.ui.plot_view import PlotView
+from dam_gui.ui.reports.writing_tab import KINDS
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.style import prepare
 from dam_gui.ui.window import Window
@@ -95,7 +96,11 @@ def actions(window: Window, folder: Path) -> Iterator[tuple[str, Callable]]:
     for key in PAGES:
         yield key, partial(go_to, key)
         yield from tabs_of(pages[key], key, set())
-    yield "settlement report", choosing(folder / "r.pdf", pages["reports"].settlement_button.click)
+    pages["reports"].tabs.setCurrentIndex(0)
+    for row, kind in enumerate(KINDS):
+        writing = pages["reports"].writing
+        yield f"choose the {kind} report", partial(writing.kinds.setCurrentRow, row)
+        yield f"{kind} report", choosing(folder / "r.pdf", writing.write_button.click)
     yield "back to settlement", partial(go_to, "settlement")
     yield "another point", partial(pages["settlement"].points.view.selectRow, 2)
     yield "train a point", pages["settlement"].train_button.click

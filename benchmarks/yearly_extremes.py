@@ -30,7 +30,9 @@ def plain_reading(sheet: str) -> tuple[pd.DataFrame, pd.DataFrame]:
         :, cells.columns.str.match("EX|IP|TC", na=False) & ~cells.columns.duplicated()
     ]
     dates = pd.to_datetime(labels, format="ISO8601", errors="coerce")
-    dated = cells[dates.notna()].apply(pd.to_numeric, errors="coerce").set_axis(dates.dropna())
+    dated = (
+        cells[dates.notna()].apply(pd.to_numeric, errors="coerce").set_axis(dates.dropna().array)
+    )
     return dated, cells[dates.isna()].set_axis(labels[dates.isna()])
 
 
@@ -66,7 +68,7 @@ def main() -> None:
             same &= days == [read.idxmax(), read.idxmin()]
             plain["agree" if same else "differ"] += 1
             if not same:
-                print(f"{sheet} {point} {year}: {found} against {read.max()}, {read.min()}")
+                print(f"{sheet} {point} {year}: {days}, not {read.idxmax()}, {read.idxmin()}")
         for year, end, point, value in printed(rest):
             found = ours[year].get(point)
             own = (found.maximum if end == "max" else found.minimum) if found else np.nan

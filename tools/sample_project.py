@@ -22,6 +22,7 @@ from dam_gui.project.alarms import FIRST_LIMITS
 from dam_gui.project.history import Signed
 from dam_gui.project.migrations import FORMAT_VERSION
 from dam_gui.project.register import Event, Instrument
+from dam_gui.project.reports import Subject
 from dam_gui.project.reviewed import EXCLUSION, Channel
 from dam_gui.project.series import Proposal
 from dam_gui.project.site import Site
@@ -43,7 +44,7 @@ from dam_gui.workflows.exploring import save_view
 from dam_gui.workflows.fitting import choose_training, fit_points
 from dam_gui.workflows.forecasting import save_scenario
 from dam_gui.workflows.importing import import_file, import_frame
-from dam_gui.workflows.publishing import set_site
+from dam_gui.workflows.publishing import set_site, write_report
 from dam_gui.workflows.specifying import set_drum_widths
 from tests.project.formats.printing import FOLDER, printed
 from tools.simulated_sites import START, add_series, pit_frame, track_frame, wide_frame
@@ -130,6 +131,8 @@ def main() -> None:
         add_edits(project)
         add_settlement(project, scratch)
         add_compaction(project, scratch)
+        issued = {"changes": {"number": "1", "notes": "dry"}, "issuer": _SIGNER}
+        write_report(project, Subject("slip", lift="A"), scratch / "slip.pdf", **issued)
         shutil.copy(project.path, FOLDER / f"{FORMAT_VERSION}.damproj")
         numbers = json.dumps(printed(project.path), indent=1, ensure_ascii=False)
     (FOLDER / f"{FORMAT_VERSION}.json").write_text(numbers + "\n", "utf-8")

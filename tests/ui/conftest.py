@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from dam_gui.ui.reports.writing_tab import KINDS
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.style import prepare
 from dam_gui.ui.window import Window
@@ -50,6 +51,16 @@ class User:
         """The answer to the file dialogs that follow."""
         for dialog in ("getOpenFileName", "getSaveFileName"):
             self._monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(path), ""))
+
+    def choose_report(self, page, kind, subject=""):
+        writing = page.writing
+        writing.kinds.setCurrentRow(KINDS.index(kind))
+        self.settle()
+        if subject:
+            writing.subjects.choose(subject)
+            writing.subjects.activated.emit(writing.subjects.currentIndex())
+            self.settle()
+        return writing
 
     def click(self, button, wait=True):
         assert button.isVisible() and button.isEnabled()

@@ -70,6 +70,6 @@ def test_every_page_and_tab_is_in_chinese(chinese, example):
 def test_a_chinese_window_writes_chinese_reports(chinese, example, tmp_path):
     page = chinese.open(example, "reports")
     chinese.will_choose(tmp_path / "仓面.pdf")
-    chinese.click(page.lift_button)
+    chinese.click(chinese.choose_report(page, "lift").write_button)
     text = "\n".join(sheet.extract_text() for sheet in PdfReader(tmp_path / "仓面.pdf").pages)
     assert "评定结论" in text and "漏碾" in text and not english_in(text)

@@ -75,7 +75,7 @@ def test_icold_through_the_wizard_training_and_the_pdf(user, shared, tmp_path):
 
     reports = user.go_to("reports")
     user.will_choose(tmp_path / "report.pdf")
-    user.click(reports.settlement_button)
+    user.click(user.choose_report(reports, "settlement").write_button)
     text = "".join(sheet.extract_text() for sheet in PdfReader(tmp_path / "report.pdf").pages)
     assert all(words in text for words in ("CB2_236_196", "Naive (last reading)", *compared))
 
@@ -242,12 +242,34 @@ def test_the_sites_name_and_logo_head_the_report(user, example, tmp_path):
     logo = QImage(60, 30, QImage.Format.Format_RGB32)
     logo.fill(0x336699)
     logo.save(str(tmp_path / "logo.jpg"))
-    page.site_name.setText("某水库 #1")
-    page.site_name.editingFinished.emit()
+    page.letterhead.site_name.setText("某水库 #1")
+    page.letterhead.site_name.editingFinished.emit()
     user.will_choose(tmp_path / "logo.jpg")
-    user.click(page.logo_button)
-    page.point.setCurrentText("CS-4")
+    user.click(page.letterhead.logo_button)
+    writing = user.choose_report(page, "settlement", "CS-4")
     user.will_choose(tmp_path / "report.pdf")
-    user.click(page.settlement_button)
+    user.click(writing.write_button)
     cover = PdfReader(tmp_path / "report.pdf").pages[0]
     assert ("某水库" in cover.extract_text(), len(cover.images)) == (True, 1)
+
+
+def test_a_month_is_written_on_issued_and_reprinted(user, example, tmp_path):
+    page = user.open(example, "reports")
+    writing = user.choose_report(page, "monthly", "2023-06")
+    writing.paperwork.conclusions.setPlainText("All is well")
+    user.choose_report(page, "monthly", "2023-07")
+    assert writing.paperwork.conclusions.toPlainText() == ""
+    user.choose_report(page, "monthly", "2023-06")
+    user.click(writing.issue_button)
+    user.click(user.dialog.save_button)
+    assert "needs its number" in user.dialog.banner.text()
+    user.dialog.number.setText("JC-6")
+    user.will_choose(tmp_path / "june.docx")
+    user.click(user.dialog.save_button)
+    page.tabs.setCurrentWidget(page.register)
+    user.settle()
+    assert [cells(page.register.table, k) for k in (0, 6)] == [["JC-6"], ["● As it was"]]
+    user.will_choose(tmp_path / "june.pdf")
+    user.click(page.register.reprint_button)
+    cover = PdfReader(tmp_path / "june.pdf").pages[0].extract_text()
+    assert all(words in cover for words in ("2023-06", "JC-6", "All is well"))
