@@ -140,6 +140,7 @@ class Setup(Installed):
         cache = self.user / "AppData" / "Local" / "Dam Workbench" / "Cache"
         super().__init__(trial, self.drive / FOLDER / "Dam Workbench", cache)
         self._target = f"C:\\{FOLDER}\\Dam Workbench"
+        self.earlier: Path | None = None
         os.chdir(self.drive)
 
     def _speak(self, chinese: bool) -> None:
@@ -167,6 +168,29 @@ class Setup(Installed):
         self.wine.wait()
         return "DamWorkbench" in (self.wine.prefix / hive).read_text()
 
+    def install_earlier(self, setup: Path) -> None:
+        """Leaves that release installed, and a project that it has trained and assessed."""
+        shutil.copy(setup, self.trial / "setup.exe")
+        expect(self._install() == 0, "the earlier release installs")
+        self.earlier = self.trial / "earlier" / "self-test.damproj"
+        expect(self.cli("self-test", "--keep", self.earlier.parent) == 0, "and makes a project")
+        self._stored = self._exports()
+
+    def _exports(self) -> list[bytes]:
+        command = ("wine", f"{self._target}\\dam-cli.exe", "export", self._name(self.earlier))
+        streams = {"stdin": subprocess.DEVNULL, "capture_output": True, "check": True}
+        return [
+            subprocess.run([*command, kind], env=self.wine.environment, **streams).stdout
+            for kind in ("readings", "environment", "pits", "roller")
+        ]
+
+    def _open_earlier(self) -> None:
+        expect(self._exports() == self._stored, "the earlier release's project opens whole")
+        for command in ("forecast", "check", "lifts"):
+            expect(self.cli(command, self.earlier) == 0, f"`{command}` runs on it")
+        written = self.cli("report", self.earlier, "settlement", self.trial / "earlier.docx")
+        expect(written == 0, "and so does its report")
+
     def verify(self, setup: Path) -> None:
         shutil.copy(setup, self.trial / "setup.exe")
         with timed("Installing"):
@@ -175,6 +199,8 @@ class Setup(Installed):
         expect(self._registered("user.reg") and not self._registered("system.reg"), "for one user")
         self._merge_file_types()
         self.exercise()
+        if self.earlier:
+            self._open_earlier()
         self._upgrade_and_remove()
         expect(setup.stat().st_size < _MOST_SETUP_BYTES, "the setup file is under 200 MB")
 
@@ -207,14 +233,19 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "installers", help="build's")
+    parser.add_argument("--over", type=Path, metavar="SETUP", help="an earlier release, to upgrade")
     options = parser.parse_args()
     require("xdotool", "import")
     file, work = options.file.resolve(), options.work.resolve()
+    earlier = options.over and options.over.resolve()
     kind = Setup if file.suffix == ".exe" else Bundle
     remove(trial := work / f"trial-{kind.__name__.lower()}")
     trial.mkdir(parents=True)
     with timed("The whole trial"):
-        kind(trial, work).verify(file)
+        installed = kind(trial, work)
+        if earlier:
+            installed.install_earlier(earlier)
+        installed.verify(file)
     print(f"Look at the screenshots and PDFs in {trial}.")
 
 

@@ -10,7 +10,7 @@ from dam_gui.support.language import tr
 
 
 def register(commands: Commands) -> None:
-    summary = "Checks this PC: imports, trains, assesses and writes both reports."
+    summary = "Checks this PC: imports, trains, assesses and writes reports."
     parser = commands.add_parser("self-test", help=summary, description=summary)
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the files and PDFs here")
     parser.set_defaults(run=_self_test)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import is_zipfile
 
 import numpy as np
 import pandas as pd
@@ -19,14 +20,17 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
 from dam_gui.support.arrays import Floats
 from dam_gui.support.diagnostics import log_error
 from dam_gui.support.errors import CancelledError, InputError
-from dam_gui.support.language import mark, tr
+from dam_gui.support.language import listed, mark, tr
 from dam_gui.support.progress import Progress, Step, silent, span
+from dam_gui.tables.formats.dxf import read_lines
 from dam_gui.tables.options import Options
 from dam_gui.workflows import forecasting
+from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.exporting import stored_frame
 from dam_gui.workflows.fitting import fit_points
-from dam_gui.workflows.importing import import_file
+from dam_gui.workflows.importing import import_file, import_frame
 from dam_gui.workflows.lifts import Overrides, assess_lift
+from dam_gui.workflows.patches import write_drawing
 from dam_gui.workflows.pool import in_process
 from dam_gui.workflows.publishing import set_site, write_report
 
@@ -35,7 +39,8 @@ _POINT, _LIFT, _SITE = "坝顶-1", "仓面-1", "Self-test 自检 (synthetic)"
 _DAYS = pd.date_range("2015-01-01", "2021-12-31")
 _READ = np.arange(0, len(_DAYS) - 365, 14)
 _PITS, _WELL_ROLLED, _BARELY_ROLLED = 40, 24, 10
-_MOST_MM, _MOST_DENSITY = 1.5, 0.015
+_MOST_MM, _MOST_MM_UNDER_FILL, _MOST_DENSITY = 1.5, 25, 0.015
+_BRIEF = Settings(hawks=4, iterations=1, epochs=20)
 
 
 @dataclass(frozen=True)
@@ -150,7 +155,7 @@ def _import(project: Project, progress: Progress) -> str:
 
 
 def _forecast(project: Project, progress: Progress) -> str:
-    fit_points(project, settings=Settings(hawks=4, iterations=1, epochs=20), progress=progress)
+    fit_points(project, settings=_BRIEF, progress=progress)
     (point,) = forecasting.load_points(project, None)
     table = forecasting.forecast_table(point, ["default", "vmd-lstm-svr"], _DAYS[-1])
     truth = np.tile(_true_settlement()[_READ[-1] + 1 :], 2)
@@ -181,12 +186,46 @@ def _assess(project: Project, progress: Progress) -> str:
     )
 
 
+def _construction(project: Project, progress: Progress) -> str:
+    """In a project of its own, since fill would be a load on the other point too."""
+    young = Project.create(project.path.with_name("construction.damproj"))
+    days, read = np.arange(0, 560, 7), slice(60)
+    cover = np.interp(days, [0, 150, 220, 560], [0, 20, 20, 60])
+    truth = 10 * cover + 0.02 * days
+    noisy = (truth + np.random.default_rng(0).normal(0, 0.5, len(days))).round(1)
+    import_frame(
+        young, "environment", pd.DataFrame({"date": _DAYS[days], "fill": 400 + cover}), _SITE
+    )
+    import_frame(
+        young, "readings", pd.DataFrame({"date": _DAYS[days[read]], _POINT: noisy[read]}), _SITE
+    )
+    fit_points(young, settings=_BRIEF, progress=progress)
+    (point,) = forecasting.load_points(young, None)
+    told = forecasting.forecast_table(point, ["default"], _DAYS[days[-1]])["predicted"].iloc[-1]
+    jumped = {"date": _DAYS[days[60:61]], _POINT: noisy[60:61] + 60}
+    import_frame(young, "readings", pd.DataFrame(jumped), _SITE)
+    _expect(check_points(young).alarms, tr("A jump of 60 mm raised no alarm."))
+    write_report(young, Subject("construction"), project.path.with_name("construction.pdf"))
+    error = abs(told - truth[-1])
+    return _expect(
+        error < _MOST_MM_UNDER_FILL,
+        tr("Under 17 m of new fill, the forecast is {error:.0f} mm from the truth.", error=error),
+    )
+
+
 def _report(project: Project, progress: Progress) -> str:
-    settlement, lift = (project.path.with_name(f"{n}.pdf") for n in ("settlement", "compaction"))
-    write_report(project, Subject("settlement"), settlement, progress=span(progress, 0, 0.5))
-    write_report(project, Subject("lift", lift=_LIFT), lift, progress=span(progress, 0.5, 1))
-    whole = all(file.read_bytes().rstrip().endswith(b"%%EOF") for file in (settlement, lift))
-    return _expect(whole, f"{settlement.name}, {lift.name}")
+    subjects = {
+        "settlement.pdf": Subject("settlement"),
+        "compaction.pdf": Subject("lift", lift=_LIFT),
+        "monthly.docx": Subject("monthly"),
+        "yearly.xlsx": Subject("yearly"),
+    }
+    for done, (name, subject) in enumerate(subjects.items()):
+        part = span(progress, done / len(subjects), (done + 1) / len(subjects))
+        write_report(project, subject, file := project.path.with_name(name), progress=part)
+        _expect(is_zipfile(file) or file.read_bytes().rstrip().endswith(b"%%EOF"), name)
+    write_drawing(project, drawing := project.path.with_name("patches.dxf"), _LIFT)
+    return _expect(read_lines(drawing), listed([*subjects, drawing.name]))
 
 
 def _font(project: Project, progress: Progress) -> str:
@@ -206,7 +245,8 @@ def _chinese_font(task: None, progress: Progress) -> str:
 _CHECKS: dict[str, Callable[[Project, Progress], str]] = {
     mark("Import files"): _import,
     mark("Train and forecast"): _forecast,
+    mark("Follow a dam under construction"): _construction,
     mark("Calibrate and assess a lift"): _assess,
-    mark("Write both reports"): _report,
+    mark("Write the reports"): _report,
     mark("Find a font for Chinese"): _font,
 }

@@ -80,7 +80,7 @@ def done(watched, tmp_path_factory):
 
 def test_every_check_passes_and_both_reports_print_chinese(done):
     folder, printed, _ = done
-    assert list(pd.read_csv(io.StringIO(printed))["result"]) == ["passed"] * 5
+    assert list(pd.read_csv(io.StringIO(printed))["result"]) == ["passed"] * 6
     for report, name in (("settlement.pdf", "坝顶-1"), ("compaction.pdf", "仓面-1")):
         assert name in "".join(page.extract_text() for page in PdfReader(folder / report).pages)
 
