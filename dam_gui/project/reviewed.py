@@ -40,3 +40,5 @@ class Record:
     values: Floats
     proposals: list[Proposal]
     events: list[Event]
+    quantity: str = ""
+    """What a point measures; empty for a load."""

@@ -1,10 +1,12 @@
-"""A figure on screen, with a hover read-out and export."""
+"""A figure on screen, with a hover read-out, copy and export."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QPointF, QTimer, Signal
-from PySide6.QtGui import QPalette, QShowEvent
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QKeySequence, QPalette, QShortcut, QShowEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from dam_gui.presentation.plots.canvas import Canvas, Figure
@@ -18,6 +20,7 @@ from dam_gui.ui.layouts import column, row
 from dam_gui.ui.widgets import ask_target, label, tool
 
 _REDRAW_MILLISECONDS = 200
+_WHILE_FOCUSED = Qt.ShortcutContext.WidgetShortcut
 
 
 class PlotView(QWidget):
@@ -34,7 +37,10 @@ class PlotView(QWidget):
         self.readout = label(wrap=False)
         self.readout.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.export_button = tool(tr("Export the plot"), self._ask_export, "image-outline")
-        self.setLayout(column(self.canvas, row(self.readout, self.export_button), tight=True))
+        self.copy_button = tool(tr("Copy the plot"), self.copy, "content-copy")
+        below = row(self.readout, self.copy_button, self.export_button)
+        self.setLayout(column(self.canvas, below, tight=True))
+        self._add_keys()
         self._stale = False
         self._timer = QTimer(self, singleShot=True, interval=_REDRAW_MILLISECONDS)
         self._timer.timeout.connect(self._draw)
@@ -61,22 +67,37 @@ class PlotView(QWidget):
 
     def redraw(self, figure: Figure, keep_view: bool) -> None:
         """With `keep_view`, it stays where the user has zoomed to."""
-        views = [plot.vb.viewRect() for plot in self.canvas.plots.values()] if keep_view else []
+        self.show_figure(self._as_now(figure) if keep_view else figure)
+
+    def _as_now(self, figure: Figure) -> Figure:
+        views = [plot.vb.viewRect() for plot in self.canvas.plots.values()]
 
         def draw(canvas: Canvas) -> None:
             figure(canvas)
             for plot, view in zip(canvas.plots.values(), views, strict=False):
                 plot.setRange(view, padding=0)
 
-        self.show_figure(draw)
+        return draw
 
     def export(self, target: Path) -> None:
         """Writes SVG or PNG, as the name ends."""
         if self.figure:
             render = to_svg if target.suffix.lower() == ".svg" else to_png
-            size = max(self.canvas.width(), 640), max(self.canvas.height(), 360)
             with replacing(target) as draft:
-                draft.write_bytes(render(self.figure, *size))
+                draft.write_bytes(render(*self._for_paper(self.figure)))
+
+    def copy(self) -> None:
+        """As a picture, in the colours of paper."""
+        if self.figure:
+            QApplication.clipboard().setImage(
+                QImage.fromData(to_png(*self._for_paper(self.figure)))
+            )
+
+    def _for_paper(self, figure: Figure) -> tuple[Figure, int, int]:
+        """With its size, and zoomed as the user has zoomed it."""
+        moved = self.zoomed and not self._stale
+        size = max(self.canvas.width(), 640), max(self.canvas.height(), 360)
+        return self._as_now(figure) if moved else figure, *size
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw()
@@ -86,6 +107,28 @@ class PlotView(QWidget):
             self.canvas.restyle(_screen_theme())
             if self.figure:
                 self.show_figure(self.figure)
+
+    def _add_keys(self) -> None:
+        self.canvas.setAccessibleName(self.name or tr("plot"))
+        keys: dict[str, Callable[[], object]] = {
+            "Ctrl+C": self.copy,
+            "Home": lambda: self.figure and self.show_figure(self.figure),
+            "Left": partial(self._move, -0.2, 1),
+            "Right": partial(self._move, 0.2, 1),
+            "+": partial(self._move, 0, 2 / 3),
+            "=": partial(self._move, 0, 2 / 3),
+            "-": partial(self._move, 0, 1.5),
+        }
+        for key, act in keys.items():
+            QShortcut(QKeySequence(key), self.canvas, act).setContext(_WHILE_FOCUSED)
+
+    def _move(self, shift: float, scale: float) -> None:
+        """Along x, by a share of the width. Linked plots follow their first."""
+        for plot in self.canvas.plots.values():
+            if plot.vb.linkedView(0) is None:
+                low, high = plot.vb.viewRange()[0]
+                middle, half = (low + high) / 2 + shift * (high - low), scale * (high - low) / 2
+                plot.setXRange(middle - half, middle + half, padding=0)
 
     def _draw(self) -> None:
         if self._stale and self.figure and self.isVisible():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from html import escape
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -22,7 +23,9 @@ _Role = Qt.ItemDataRole
 _DISPLAY, _ALIGNMENT, _BACKGROUND = _Role.DisplayRole, _Role.TextAlignmentRole, _Role.BackgroundRole
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_WIDEST = 420
+_TIP = _Role.ToolTipRole
+# A longer text than `_SHORT` may be cut by its column, and so is shown whole under the pointer.
+_WIDEST, _SHORT, _MEASURED = 420, 12, 40
 
 
 class GridModel(QAbstractTableModel):
@@ -35,7 +38,7 @@ class GridModel(QAbstractTableModel):
         return self.shape[1]
 
 
-class _TableModel(GridModel):
+class TableModel(GridModel):
     table = Table([])
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
@@ -50,6 +53,9 @@ class _TableModel(GridModel):
             return self.table.columns[index.column()].text(index.row())
         if role == _ALIGNMENT and self.table.columns[index.column()].numeric:
             return _RIGHT
+        if role == _TIP:
+            text = self.table.columns[index.column()].text(index.row())
+            return f"<p>{escape(text)}</p>" if len(text) > _SHORT else None
         if role == _BACKGROUND:
             value = self.table.columns[index.column()].values[index.row()]
             return QColor(f"#38{value.severity.colour[1:]}") if isinstance(value, Status) else None
@@ -62,13 +68,17 @@ class TableView(QWidget):
     opened = Signal(int)
     """The row that was double-clicked, or on which Enter was pressed."""
     selection_changed = Signal()
+    _view_kind: type[QTableView] = QTableView
+    _model_kind = TableModel
 
     def __init__(self, workers: Workers, title: str = "") -> None:
         super().__init__()
         self._workers = workers
         self.title = label(title, bold=True)
-        self._model = _TableModel(self)
-        self.view = QTableView(wordWrap=False)
+        self._model = self._model_kind(self)
+        self.view = self._view_kind()
+        self.view.setWordWrap(False)
+        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.view.setAlternatingRowColors(True)
         self.view.setTabKeyNavigation(False)
         self.view.setModel(self._model)
@@ -86,7 +96,12 @@ class TableView(QWidget):
         copy = QShortcut(QKeySequence.StandardKey.Copy, self.view, self._copy)
         copy.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.export_button = tool(tr("Export the table"), self._export, "table-arrow-right")
-        self.setLayout(column(row(self.title, self.export_button), self.view, tight=True))
+        self._tools = row(self.title, self.export_button)
+        self._column = column(self._tools, self.view, tight=True)
+        self.setLayout(self._column)
+
+    def add_tool(self, widget: QWidget) -> None:
+        self._tools.addWidget(widget)
 
     @property
     def table(self) -> Table:
@@ -96,10 +111,11 @@ class TableView(QWidget):
         self._model.beginResetModel()
         self._model.table, self._model.shape = table, (len(table), len(table.columns))
         self._model.endResetModel()
-        # Measured here on the first rows: Qt's own fitting asks Python for every role of each.
+        # Measured here on a spread of rows: Qt's own fitting asks Python for every role of each.
         advance = self.fontMetrics().horizontalAdvance
+        rows = range(0, len(table), -(-len(table) // _MEASURED) or 1)
         for place, shown in enumerate(table.columns):
-            texts = [shown.title, *(shown.text(i) for i in range(min(len(table), 40)))]
+            texts = [shown.title, *(shown.text(i) for i in rows)]
             self.view.setColumnWidth(place, min(max(map(advance, texts)) + 20, _WIDEST))
 
     def show_rows(self, heads: Heads, rows: Iterable[Sequence[object]]) -> None:

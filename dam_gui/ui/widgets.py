@@ -163,6 +163,7 @@ class ChoiceBox(QComboBox):
         super().__init__(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.setAccessibleName(name)
         self.setToolTip(name)
+        self.setMaximumWidth(380)  # or a long name would widen the window
         self.offer(choices or {}, chosen)
 
     @property

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dam_gui.compaction.acceptance.release import is_released
+from dam_gui.presentation.exploring import Group
 from dam_gui.project import (
     Database,
     Project,
@@ -36,6 +37,7 @@ from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.parsing.dates import DAY
 from dam_gui.workflows import point_moves
+from dam_gui.workflows.exploring import groups_of
 
 ACTIONS = {
     "import": mark("Import of {kind} from {subject} ({count:,})"),
@@ -80,6 +82,7 @@ class Holdings:
     events: list[Event]
     actions: list[Action]
     retired: set[str]
+    groups: list[Group]
 
 
 def holdings(project: Project) -> Holdings:
@@ -90,6 +93,7 @@ def holdings(project: Project) -> Holdings:
             register.events(db),
         )
         gone = retired(db)
+    groups = groups_of(project)
     listings = [
         Listing(
             record.channel,
@@ -99,7 +103,7 @@ def holdings(project: Project) -> Holdings:
         )
         for record in _all_records(project, silent)
     ]
-    return Holdings(counts, lifts, listings, instruments, events, actions, gone)
+    return Holdings(counts, lifts, listings, instruments, events, actions, gone, groups)
 
 
 def open_findings(project: Project, progress: Progress = silent) -> dict[Channel, list[Proposal]]:
@@ -253,11 +257,8 @@ def _record(project: Project, channel: Channel, level: tuple[Ints, Floats]) -> R
         sign, zero = series.datum(db, kind, name, stamps, values)
         decisions = series.decisions(db, kind, name)
         is_point = kind == "readings"
-        unit = (
-            register.instrument(db, name).unit
-            if is_point
-            else KINDS[kind].roles[KINDS[kind].value_role or name].measure
-        )
+        entry = register.instrument(db, name) if is_point else None
+        unit = entry.unit if entry else KINDS[kind].roles[KINDS[kind].value_role or name].measure
         events = register.events(db, name) if is_point else []
         origin = fits.ORIGINS.get(db, name) if is_point else None
     values = sign * (values - zero)
@@ -265,8 +266,9 @@ def _record(project: Project, channel: Channel, level: tuple[Ints, Floats]) -> R
     proposals += _proposed(channel, stamps, values, level, decisions)
     proposals += _left_out(origin.outliers if origin else (), stamps, values, proposals)
     proposals.sort(key=lambda proposal: proposal.first)
+    drawn, quantity = sign * (raw - zero), entry.quantity if entry else ""
     return Record(
-        channel, unit, raw_stamps, raw, sign * (raw - zero), stamps, values, proposals, events
+        channel, unit, raw_stamps, raw, drawn, stamps, values, proposals, events, quantity
     )
 
 

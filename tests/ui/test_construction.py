@@ -91,7 +91,7 @@ def test_the_slider_shows_the_section_on_an_earlier_day(user, example):
     page.contours.slider.setValue(int(days_of("2023-08-01")))
     user.qtbot.waitUntil(
         lambda: any(
-            "2023-08-01" in p.titleLabel.text for p in page.contours.plot.canvas.plots.values()
+            "2023-08-01" in p.heading.text for p in page.contours.plot.canvas.plots.values()
         )
     )
 

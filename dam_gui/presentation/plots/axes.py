@@ -1,5 +1,6 @@
 """Axes of dates and of numbers."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -29,31 +30,36 @@ def date_text(seconds: float) -> str:
 
 
 class _Axis(pg.AxisItem):
-    """A label that is longer than its axis is shortened, but keeps its unit."""
+    """A label that is longer than its axis takes two lines or is shortened, and keeps its unit."""
 
     title = _shown = ""
 
     def name(self, title: str, ink: str) -> None:
         self.title = self._shown = title
+        self.label.setTextWidth(-1)
         self.setLabel(escape(title), color=ink)
         self.showLabel(bool(title))
         self.resizeEvent()
 
     def resizeEvent(self, event: Any = None) -> None:
-        if self.title:
-            metrics = QFontMetricsF(self.label.font())
-            room = self.height() + 24 if self.orientation == "left" else self.width() + 12
-            words, bracket, unit = (
-                self.title.replace("（", " (").replace("）", ")").rpartition(" (")
-            )
-            shown = self.title
-            if metrics.horizontalAdvance(shown) > room and bracket:
-                spare = room - metrics.horizontalAdvance(bracket + unit)
-                shown = f"{shortened(metrics, words, spare)} ({unit}" if spare > 40 else unit[:-1]
-            if shown != self._shown:
-                self._shown, self.labelText = shown, escape(shown)
-                self.label.setHtml(self.labelString())
+        if self.title and (shown := self._fitted()) != self._shown:
+            self._shown = shown
+            self.labelText = f"<center>{escape(shown)}</center>".replace("\n", "<br>")
+            self.label.setTextWidth(-1)
+            self.label.setHtml(self.labelString())
+            self.label.setTextWidth(self.label.document().idealWidth())
         super().resizeEvent(event)
+
+    def _fitted(self) -> str:
+        metrics, upright = QFontMetricsF(self.label.font()), self.orientation == "left"
+        room = self.height() + 6 if upright else self.width() + 40
+        parts = re.fullmatch(r"(.+?) ?([(（].*)", self.title)
+        if metrics.horizontalAdvance(self.title) <= room or not parts:
+            return shortened(metrics, self.title, max(room, 40))
+        if upright:
+            return "\n".join(shortened(metrics, part, max(room, 40)) for part in parts.groups())
+        spare = room - metrics.horizontalAdvance(parts[2])
+        return f"{shortened(metrics, parts[1], spare)} {parts[2]}"
 
 
 class DateAxis(_Axis):
@@ -87,6 +93,19 @@ class DateAxis(_Axis):
 
 class NumberAxis(_Axis):
     """Prints survey coordinates in full, where pyqtgraph would round them to six digits."""
+
+    def tickSpacing(self, least: float, most: float, size: float) -> list[tuple[float, float]]:
+        """Wider than pyqtgraph's where its numbers would touch."""
+        levels: list[tuple[float, float]] = super().tickSpacing(least, most, size)
+        if self.logMode or not levels or size <= 0:
+            return levels
+        ends = [round(end / levels[0][0]) * levels[0][0] for end in (least, most)]
+        digits = max(map(len, self.tickStrings(ends, 1, 1)))
+        need = (most - least) / size * (15 if self.orientation == "left" else 8 * digits + 10)
+        if levels[0][0] >= need:
+            return [level for level in levels if level[0] >= need]
+        steps = np.array([1, 2, 5, 10]) * 10 ** np.floor(np.log10(need))
+        return [(float(steps[steps >= need][0]), 0)]
 
     def tickStrings(self, values: Sequence[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:

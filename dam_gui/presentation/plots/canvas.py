@@ -27,6 +27,7 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.ci.setContentsMargins(6, 6, 14, 4)
         self.plots: dict[_Cell, Plot] = {}
+        self.legend: Legend | None = None
         self._spare: dict[_Cell, Plot] = {}
 
     def restyle(self, theme: Theme) -> None:
@@ -37,7 +38,7 @@ class Canvas(pg.GraphicsLayoutWidget):
 
     def draw(self, figure: Figure) -> None:
         """Replaces what is shown. Plots are reused, so a live figure can be redrawn often."""
-        self._spare, self.plots = self.plots, {}
+        self._spare, self.plots, self.legend = self.plots, {}, None
         for item in [item for item in self.ci.items if item not in self._spare.values()]:
             self.ci.removeItem(item)
         self.share_width(*[1] * self.ci.layout.columnCount())
@@ -108,6 +109,7 @@ class Canvas(pg.GraphicsLayoutWidget):
                 legend.add(*entry)
             plot.key.clear()
         self.place(legend, rows, 0, columns=columns)
+        self.legend = legend
         if note:
             self.place(caption := Caption(self.theme.ink), rows + 1, 0, columns=columns)
             caption.show_text(note)

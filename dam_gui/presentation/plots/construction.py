@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 from dam_gui.presentation.construction_text import STAGE_LABELS, section_label
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
-from dam_gui.presentation.plots.settlement import load_axis, reading_axis
+from dam_gui.presentation.plots.settlement import downward, load_axis, reading_axis
 from dam_gui.settlement.construction.cells import Cell
 from dam_gui.settlement.construction.contours import settlement_field
 from dam_gui.settlement.construction.summary import Construction
@@ -20,7 +20,7 @@ from dam_gui.support.clock import YEAR, day_text
 from dam_gui.support.language import captioned, tr
 from dam_gui.support.severity import Severity
 
-_MOST_NAMED = 16
+_MOST_NAMED = 24
 _RAMP = ("#f3f7d4", "#d9eeb4", "#aedcb5", "#77c8bd", "#45b1c3", "#2a8fbf", "#2868ac", "#283f94")
 
 
@@ -64,6 +64,8 @@ def draw_responses(state: Construction, canvas: Canvas) -> None:
         _downward(plot, state.cells)
     if not loads:
         canvas.message(tr("Import the fill elevation or the reservoir level."))
+    else:
+        canvas.one_legend()
 
 
 def draw_contours(state: Construction, section: str, day: float, canvas: Canvas) -> None:
@@ -102,11 +104,10 @@ def _round_step(least: float) -> float:
 
 
 def _curve(plot: Plot, cells: Sequence[Cell], number: int, x: Floats, y: Floats) -> None:
-    name = cells[number].name * (len(cells) <= _MOST_NAMED)
-    plot.line(
-        x, y, plot.theme.colour(number), name, 1.2, dashed=number // len(plot.theme.series) % 2 > 0
-    )
+    plot.series(number, x, y, cells[number].name, 1.2 if len(cells) <= _MOST_NAMED else 0)
+    if len(cells) > _MOST_NAMED:  # the pointer names them
+        plot.key.clear()
 
 
 def _downward(plot: Plot, cells: Sequence[Cell]) -> None:
-    plot.invertY(sum(cell.sound.values[-1] for cell in cells) > 0)
+    downward(plot, "settlement", *(cell.sound.values for cell in cells))

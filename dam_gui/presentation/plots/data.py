@@ -8,6 +8,8 @@ import pandas as pd
 from dam_gui.presentation.labels import EVENT_LABELS, FAULT_LABELS
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
+from dam_gui.presentation.plots.settlement import downward
+from dam_gui.project.register import Instrument
 from dam_gui.project.reviewed import Record
 from dam_gui.project.series import Proposal
 from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE
@@ -33,13 +35,14 @@ class Panel:
     style: str
     curves: list[tuple[str, Floats, Floats]]
     title: str = ""
+    quantity: str = ""
 
 
-def sketch(kind: str, frame: pd.DataFrame, units: dict[str, str]) -> list[Panel]:
-    """A table thinned to what a glance needs, so that drawing it is quick. `units` is by point."""
+def sketch(kind: str, frame: pd.DataFrame, entries: dict[str, Instrument]) -> list[Panel]:
+    """A table thinned to what a glance needs, so that drawing it is quick."""
     table, roles = KINDS[kind], KINDS[kind].roles
     if table.instruments:
-        return [_readings_panel(frame, units)]
+        return [_readings_panel(frame, entries)]
     if table.dated:
         return [
             Panel(
@@ -71,6 +74,7 @@ def draw_sketch(panels: list[Panel], canvas: Canvas) -> None:
         plot = canvas.plot(row, title=panel.title, x=panel.x_label, y=panel.y_label, dates=dates)
         plot.setAspectLocked(panel.style in ("map", "outline"))
         plot.setLogMode(x=panel.style == "log")
+        downward(plot, panel.quantity, *(y for _, _, y in panel.curves))
         for number, (name, x, y) in enumerate(panel.curves):
             colour = canvas.theme.colour(number + row)
             if panel.style == "outline":
@@ -88,6 +92,7 @@ def draw_record(
     theme = canvas.theme
     label = tr("Value ({unit})", unit=record.unit)
     plot = canvas.plot(title=record.channel.title, y=label, dates=True)
+    downward(plot, record.quantity, record.values)
     if raw:
         plot.line(record.raw_stamps / _STAMPS_A_DAY, record.raw_drawn, theme.faint, tr("Raw"), 1)
     if corrected:
@@ -131,13 +136,13 @@ def _label(role: Role) -> str:
     )
 
 
-def _readings_panel(frame: pd.DataFrame, units: dict[str, str]) -> Panel:
-    names = list(frame["point"].unique())
-    unit = units.get(names[0], "mm")
-    alike = [name for name in names if units.get(name, "mm") == unit][:_MOST_CURVES]
+def _readings_panel(frame: pd.DataFrame, entries: dict[str, Instrument]) -> Panel:
+    points = [entries.get(name) or Instrument(name) for name in frame["point"].unique()]
+    unit, quantity = points[0].unit, points[0].quantity
+    alike = [p.name for p in points if (p.unit, p.quantity) == (unit, quantity)][:_MOST_CURVES]
     curves = _curves(frame[frame["point"].isin(alike)], "point", "date", "value")
     label = tr("Value ({unit})", unit=unit)
-    return Panel("", label, "dates", curves, shown_of(len(curves), len(names)))
+    return Panel("", label, "dates", curves, shown_of(len(curves), len(points)), quantity)
 
 
 def shown_of(shown: int, count: int) -> str:

@@ -63,18 +63,27 @@ def _draw_times(points: list[Held], loads: dict[str, Series], view: View, canvas
         ]
         for number, (point, values) in enumerate(zip(alike, curves, strict=True)):
             x, y = _broken(point.readings, point.readings.days, values, view)
-            _curve(plot, number, x, y, point.entry.name, len(points))
+            _curve(plot, sum(map(len, rows[:row])) + number, x, y, point.entry.name, len(points))
         if not rates:
             downward(plot, alike[0].entry.quantity, *(p.readings.values for p in alike))
         elif not any(np.isfinite(values).any() for values in curves):
             plot.tag(tr("A rate needs 30 days of readings."), plot.theme.ink)
     units = list(dict.fromkeys(LOADS[name].unit for name in loads))
+    ranges = {}
     for row, unit in enumerate(units, len(rows)):
         plot = canvas.plot(row, y=unit, dates=True)
-        for name in (name for name in loads if LOADS[name].unit == unit):
-            _draw_load(plot, name, loads[name], view)
+        own = {name: series for name, series in loads.items() if LOADS[name].unit == unit}
+        for name, series in own.items():
+            _draw_load(plot, name, series, view)
+        values = np.concatenate([series.values[_within(series, view)] for series in own.values()])
+        low = 0 if any(LOADS[name].summed for name in own) else values.min()
+        ranges[plot] = low, values.max() + 0.5 * max(values.max() - low, 1)  # room for the names
     canvas.link_x()
-    canvas.share_height(*[5] * len(rows), *[2] * len(units))
+    shares = [max(12 // len(rows), 6) for _ in rows] + [4] * len(units)
+    canvas.share_height(*shares[:-1], shares[-1] + 2)  # the last has the dates
+    canvas.one_legend()
+    for plot, (low, high) in ranges.items():
+        plot.setYRange(low, high, padding=0.04)
     records = [*(point.readings for point in points), *loads.values()]
     days = np.concatenate([own.days[_within(own, view)] for own in records[: len(points) or None]])
     first = days.min() if view.since is None else view.since
@@ -116,11 +125,14 @@ def _draw_against(points: list[Held], loads: dict[str, Series], view: View, canv
                 # A load is a day's, whatever the hour of the reading.
                 x = between(other, np.floor(own.days) if loads else own.days)
                 x, y = _broken(own, x, np.where(np.isnan(x), np.nan, own.values), view)
-                _curve(plot, number, x, y, point.entry.name, len(points))
+                _curve(
+                    plot, sum(map(len, rows[:row])) + number, x, y, point.entry.name, len(points)
+                )
                 paired |= bool(np.isfinite(y).any())
             downward(plot, alike[0].entry.quantity, *(p.readings.values for p in alike))
             if not paired:
                 plot.tag(tr("These records share no dates. Choose others."), plot.theme.ink)
+    canvas.one_legend()
 
 
 def _by_axis(points: Sequence[Held]) -> list[list[Held]]:

@@ -1,5 +1,8 @@
 """The words on a figure. Each sort fits itself to the room that it has whenever it is painted."""
 
+import re
+from math import inf
+from os.path import commonprefix
 from typing import Any
 
 import pyqtgraph as pg
@@ -80,7 +83,7 @@ class Legend(_Words):
     """
 
     _SAMPLE, _GAP, _MOST_ROWS = 26, 12, 4
-    _NAME_WIDTHS = (1e4, 260, 200, 160, 130, 105, 85)
+    _NAME_WIDTHS = (inf, 260, 200, 160, 130, 105, 85)
 
     def __init__(self, ink: str) -> None:
         super().__init__(ink)
@@ -95,7 +98,6 @@ class Legend(_Words):
         """`symbol` is one of pyqtgraph's, or empty for a stretch of line."""
         if name and all(name != entry[0] for entry in self.entries):
             self.entries.append((name, pen, symbol))
-            self._widths.append(QFontMetricsF(self.font()).horizontalAdvance(name))
             self._arrange()
 
     def resizeEvent(self, event: Any) -> None:
@@ -103,8 +105,8 @@ class Legend(_Words):
 
     def laid_out(self) -> list[tuple[str, QRectF]]:
         """What is written, and where; after the entries that fit, the number of the others."""
-        metrics, shown = QFontMetricsF(self.font()), zip(self.entries, self._boxes, strict=False)
-        found = [(shortened(metrics, entry[0], box.width()), box) for entry, box in shown]
+        metrics, shown = QFontMetricsF(self.font()), zip(self._names, self._boxes, strict=False)
+        found = [(shortened(metrics, name, box.width()), box) for name, box in shown]
         if len(found) < len(self.entries):
             found[-1] = f"+{len(self.entries) - len(found) + 1}", found[-1][1]
         return found
@@ -127,21 +129,35 @@ class Legend(_Words):
                 painter.drawLine(middle - QPointF(10, 0), middle + QPointF(10, 0))
 
     def _arrange(self) -> None:
-        self._widths: list[float] = self._widths if self.entries else []
-        room = max(self.width(), 100)
-        for longest in self._NAME_WIDTHS:
-            boxes, x, y = [], 0.0, 0.0
-            for whole in self._widths:
-                width = min(whole, longest, room - self._SAMPLE)
-                if x > 0 and x + self._SAMPLE + width > room:
-                    x, y = 0, y + _ROW
-                boxes.append(QRectF(x + self._SAMPLE, y, width, _ROW))
-                x += self._SAMPLE + width + self._GAP
-            if y < self._MOST_ROWS * _ROW:
-                break
-        self._boxes = [box for box in boxes if box.y() < self._MOST_ROWS * _ROW]
+        metrics, names = QFontMetricsF(self.font()), [entry[0] for entry in self.entries]
+        boxes = self._rows(list(map(metrics.horizontalAdvance, names)), inf)
+        if boxes and boxes[-1].y() >= 2 * _ROW:
+            names = [
+                _ditto(name, before) for name, before in zip(names, ["", *names], strict=False)
+            ]
+            widths = list(map(metrics.horizontalAdvance, names))
+            for longest in self._NAME_WIDTHS:
+                if (boxes := self._rows(widths, longest))[-1].y() < self._MOST_ROWS * _ROW:
+                    break
+        self._names, self._boxes = names, [b for b in boxes if b.y() < self._MOST_ROWS * _ROW]
         self.setFixedHeight(self._boxes[-1].bottom() if boxes else 0)
         self.update()
+
+    def _rows(self, widths: list[float], longest: float) -> list[QRectF]:
+        room, boxes, x, y = max(self.width(), 100), [], 0.0, 0.0
+        for whole in widths:
+            width = min(whole, longest, room - self._SAMPLE)
+            if x > 0 and x + self._SAMPLE + width > room:
+                x, y = 0, y + _ROW
+            boxes.append(QRectF(x + self._SAMPLE, y, width, _ROW))
+            x += self._SAMPLE + width + self._GAP
+        return boxes
+
+
+def _ditto(name: str, before: str) -> str:
+    """Without the words with which the name before it begins too; a code such as ES2-3 stays."""
+    shared = re.sub(r"[A-Za-z0-9+\-_.#]+$", "", commonprefix([name, before]))
+    return f"…{name[len(shared) :]}" if 5 <= len(shared) < len(name) else name
 
 
 class Notes(_Words):
@@ -182,11 +198,14 @@ class Notes(_Words):
             width = max(map(metrics.horizontalAdvance, lines)) + 2
             height = metrics.height() * len(lines)
             x = max(0, min(at.x() - across * width, room.width() - width))
-            for side in (down, 1 - down):
-                box = QRectF(x, at.y() - side * height, width, height)
-                inside = box.top() >= 0 and box.bottom() <= room.height()
+            level = at.y() - height / 2
+            corners = [(x, at.y() - side * height) for side in (down, 1 - down)]
+            for corner in [*corners, (at.x() + 9, level), (at.x() - 9 - width, level)]:
+                box = QRectF(*corner, width, height)
                 wide = box.adjusted(-2, 0, 2, 0)
-                if inside and not any(wide.intersects(other) for _, other, _ in found):
+                if room.adjusted(-1, -1, 1, 1).contains(box) and not any(
+                    wide.intersects(other) for _, other, _ in found
+                ):
                     found.append(("\n".join(lines), box, self._ink))
                     break
         return found

@@ -38,7 +38,7 @@ def draw_profile(kinds: Sequence[Sequence[Held]], view: View, canvas: Canvas) ->
     if not len(days := _dates(drawn, view)):
         canvas.message(tr("Choose dates within the period."))
         return
-    columns = len(lines) if len(lines) < 4 or view.along == "elevation" else (len(lines) + 1) // 2
+    columns = len(lines) if len(lines) < 4 else (len(lines) + 1) // 2
     for number, (title, own) in enumerate(lines):
         labels = tr(AXIS_LABELS[view.along]), reading_axis(own[0].entry.unit, own[0].entry.quantity)
         x, y = labels[::-1] if view.along == "elevation" else labels

@@ -7,7 +7,7 @@ import numpy as np
 from dam_gui.presentation.labels import label_of
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import SYMBOLS, Plot
-from dam_gui.presentation.plots.settlement import reading_axis
+from dam_gui.presentation.plots.settlement import downward, reading_axis
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH
 from dam_gui.settlement.monitoring.state import DamState, PointState, Profiles
 from dam_gui.settlement.monitoring.status import Status
@@ -16,8 +16,6 @@ from dam_gui.support.clock import day_text
 from dam_gui.support.language import tr
 
 _MOST_NAMED = 25
-# The share of the plot that a name needs, along x and y.
-_LABEL_ROOM = np.array([0.1, 0.1])
 PLAN, SECTION = (0, 1), (1, 2)
 """Which of chainage, offset and elevation lie along x and y."""
 _ALONG_AXIS = (0, 2)
@@ -43,6 +41,7 @@ def draw_dam(state: DamState, canvas: Canvas) -> None:
         )
         for side in ("left", "bottom"):
             plot.getAxis(side).setTicks([])
+    canvas.one_legend()
 
 
 def unplaced(state: DamState) -> list[str]:
@@ -58,7 +57,7 @@ def _placed(state: DamState, axes: tuple[int, int]) -> list[tuple[PointState, Fl
 
 
 def _status_dots(plot: Plot, x: Floats, y: Floats, statuses: Sequence[Status], size: int) -> None:
-    for status in Status:
+    for status in sorted(Status, key=lambda status: status.rank):  # the worst on top
         own, severity = np.array(statuses) == status, status.severity
         plot.dots(x[own], y[own], severity.colour, label_of(status), size, SYMBOLS[severity])
 
@@ -73,11 +72,8 @@ def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
     margin = np.array([0.15, 0.35]) * np.maximum(np.ptp(places, axis=0), 20)
     low, high = places.min(axis=0) - margin, places.max(axis=0) + margin
     plot.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
-    named = np.empty((0, 2))
     for spot, there in spots.items():
-        wanted = len(spots) <= _MOST_NAMED or there[0].status in (Status.WATCH, Status.ALARM)
-        if wanted and not (np.abs(named - spot) < _LABEL_ROOM * (high - low)).all(axis=1).any():
-            named = np.vstack([named, spot])
+        if len(spots) <= _MOST_NAMED or there[0].status in (Status.WATCH, Status.ALARM):
             name = there[0].name + f" +{len(there) - 1}" * (len(there) > 1)
             plot.text(spot[0], spot[1], name, (0.5, 1.5))
 
@@ -94,8 +90,8 @@ def draw_profiles(profiles: Profiles, canvas: Canvas) -> None:
         colour, read = canvas.theme.colour(len(profiles.days) - 1 - number), np.isfinite(values)
         width = 2.5 if day == profiles.days[-1] else 1
         plot.line(profiles.chainages[read], values[read], colour, day_text(day), width, dots=6)
-    # The profile sags as the crest does.
-    plot.invertY(bool(np.nansum(profiles.values) > 0))
+    # Each is counted from nothing, since the first profile is long after the first reading.
+    downward(plot, "settlement", *(np.r_[0, own] for own in profiles.values.T))
 
 
 def draw_check(point: PointState, canvas: Canvas) -> None:
@@ -105,6 +101,7 @@ def draw_check(point: PointState, canvas: Canvas) -> None:
     plot = canvas.plot(
         0, title=title, y=reading_axis(point.unit, point.watched.quantity), dates=True
     )
+    downward(plot, point.watched.quantity, point.watched.readings.values)
     first, new = reviewed.readings.days[0], reviewed.readings
     before = point.watched.readings.after(first - max(new.span / 3, 180))
     before = before[~np.isin(before.days, new.days)]

@@ -34,8 +34,10 @@ def load_axis(load: str) -> str:
 
 
 def draw_readings(name: str, axis: str, readings: Series, canvas: Canvas) -> None:
+    """`axis` is a `reading_axis`."""
     plot = canvas.plot(title=name, y=axis, dates=True)
     plot.dots(readings.days, readings.values, canvas.theme.ink, tr("Measured"), 3)
+    downward(plot, "settlement" if axis.startswith(tr("Settlement")) else "", readings.values)
 
 
 def draw_forecast(shown: Study, canvas: Canvas) -> None:
@@ -45,13 +47,14 @@ def draw_forecast(shown: Study, canvas: Canvas) -> None:
     whole = canvas.plot(
         0, 0, title=title, y=reading_axis(point.unit, point.quantity), dates=True, columns=2
     )
-    _forecast(whole, shown, -np.inf, named=True)
+    _forecast(whole, shown, -np.inf)
     close = canvas.plot(0, 2, title=tr("The forecast, enlarged"), dates=True)
-    _forecast(close, shown, point.start_day - max(np.ptp(ahead.days) / 2, 365), named=False)
+    _forecast(close, shown, point.start_day - max(np.ptp(ahead.days) / 2, 365))
     canvas.share_width(3, 3, 4)
+    canvas.one_legend()
 
 
-def _forecast(plot: Plot, shown: Study, since: float, named: bool) -> None:
+def _forecast(plot: Plot, shown: Study, since: float) -> None:
     theme, point, ahead = plot.theme, shown.point, shown.ahead
     readings, recent = point.readings.after(since), shown.fitted.days > since
     outliers = np.isin(np.floor(readings.days), point.fit.outliers)
@@ -72,8 +75,7 @@ def _forecast(plot: Plot, shown: Study, since: float, named: bool) -> None:
     _shade(
         plot, ahead.days, ahead.outside, Severity.BAD.colour, tr("Loads outside the trained range")
     )
-    if not named:
-        plot.key.clear()
+    downward(plot, point.quantity, point.readings.values)
 
 
 def _shade(plot: Plot, days: Floats, where: Mask, colour: str, name: str) -> None:
@@ -101,6 +103,7 @@ def draw_parts(shown: Study, canvas: Canvas) -> None:
         plot = canvas.plot(row, title=title, y=shown.point.unit, dates=True)
         for part, name in members.items():
             plot.line(days, parts[part], canvas.theme.colour(list(Part).index(part) - 1), name, 1.3)
+        downward(plot, shown.point.quantity, shown.point.readings.values)
         name = tr("End of training") * (row == len(rows) - 1)
         plot.rule(shown.point.fit.last_day, canvas.theme.faint, name, vertical=True)
     canvas.link_x()
@@ -111,6 +114,7 @@ def draw_scenarios(point: Point, compared: Sequence[Compared], canvas: Canvas) -
     used = list(dict.fromkeys(load for load, curve in curves if np.ptp(curve.values)))
     loads = {load: canvas.plot(row, y=load_axis(load), dates=True) for row, load in enumerate(used)}
     moves = canvas.plot(len(used), y=reading_axis(point.unit, point.quantity), dates=True)
+    downward(moves, point.quantity, point.readings.values)
     if "level" in loads and not point.fit.young:
         scale = point.fit.models.basis.scales["level"]
         loads["level"].rule(scale.most, canvas.theme.faint, tr("Trained range"))
@@ -149,6 +153,7 @@ def draw_backtest(point: Point, model: str, canvas: Canvas) -> None:
     theme, folds = canvas.theme, point.fit.folds
     title = tr("Held out: forecasts from earlier origins")
     plot = canvas.plot(0, 0, title=title, y=reading_axis(point.unit, point.quantity), dates=True)
+    downward(plot, point.quantity, point.readings.values)
     tested = point.fit.readings.after(folds[0].origin - 0.05 * point.fit.readings.span)
     plot.dots(tested.days, tested.values, theme.ink, tr("Measured"), 3)
     for number, fold in enumerate(folds):

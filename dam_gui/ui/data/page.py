@@ -10,6 +10,7 @@ from dam_gui.support.language import tr
 from dam_gui.tables.kinds import KINDS
 from dam_gui.ui.data.edit_forms import PitForm, ReadingsForm
 from dam_gui.ui.data.events_tab import EventsTab
+from dam_gui.ui.data.explorer_tab import ExplorerTab
 from dam_gui.ui.data.history_tab import HistoryTab
 from dam_gui.ui.data.register_tab import RegisterTab
 from dam_gui.ui.data.review_tab import ReviewTab
@@ -36,12 +37,14 @@ class DataPage(Page):
         enable(session.writable, *buttons)
         self.summary = label()
         self.review, self.tables = ReviewTab(session), TablesTab(session)
+        self.explorer = ExplorerTab(session)
         self.tabs = tabbed(
             (tr("Review"), self.review),
             (tr("Instruments"), RegisterTab(session)),
             (tr("Events"), EventsTab(session)),
             (tr("Tables"), self.tables),
             (tr("History"), HistoryTab(session)),
+            (tr("Explorer"), self.explorer),
         )
         advice = tr(
             "Press Import and choose a file as the site keeps it: readings, reservoir levels, "
@@ -78,7 +81,12 @@ class DataPage(Page):
 
     def _update_tab(self) -> None:
         tab = self.tabs.currentWidget()
-        if isinstance(tab, Pane) and self._holdings and self._holdings.actions:
+        if (
+            isinstance(tab, Pane)
+            and tab is not self.explorer
+            and self._holdings
+            and self._holdings.actions
+        ):
             tab.present(self._holdings)
 
     def _import(self, paste: bool = False) -> None:

@@ -8,6 +8,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QLayout, QLineEdit, QScrollArea
 
+from dam_gui.presentation.exploring import QUANTITY_LABELS
+from dam_gui.presentation.table import Table
 from dam_gui.project.history import Signed
 from dam_gui.project.register import Instrument
 from dam_gui.support.errors import InputError
@@ -17,8 +19,8 @@ from dam_gui.ui.data.edit_forms import PointForm, typed_date
 from dam_gui.ui.form import Fields, number_text, parse_number
 from dam_gui.ui.layouts import STRETCH, column, panel, row
 from dam_gui.ui.page import Pane
+from dam_gui.ui.point_list import PointList, in_groups
 from dam_gui.ui.signer import signer
-from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import Banner, button, label, menu_button, translated
 from dam_gui.workflows import data_review, point_moves
 
@@ -34,13 +36,7 @@ _TITLES = {
     "gauge_house": mark("Gauge house"),
     "design": mark("Design settlement (mm)"),
 }
-_MEASURES = {
-    "": mark("Automatic"),
-    "settlement": mark("Settlement"),
-    "horizontal": mark("Horizontal movement"),
-    "pressure": mark("Pressure"),
-    "other": mark("Other"),
-}
+_MEASURES = {"": mark("Automatic")} | QUANTITY_LABELS
 _MOVES: dict[str, tuple[str, str, Callable[..., None]]] = {
     "rename": (
         mark("Rename…"),
@@ -74,7 +70,7 @@ _SIGNS = {1: mark("As imported"), -1: mark("Reversed")}
 class RegisterTab(Pane[data_review.Holdings]):
     def build(self) -> QLayout:
         self._entries: list[Instrument] = []
-        self.table, self.banner = TableView(self.session, tr("Instrument register")), Banner()
+        self.table, self.banner = PointList(self.session, tr("Instrument register")), Banner()
         self._chosen = label(bold=True)
         form, examples = Fields(), {"zero_date": "2020-12-31", "chainage": "0+150.0"}
         self.fields: dict[str, QLineEdit] = {}
@@ -114,7 +110,11 @@ class RegisterTab(Pane[data_review.Holdings]):
         return row(self.table, side)
 
     def fill(self) -> None:
-        rows, self._entries = self.table.selected_rows() or [0], self.view.instruments
+        rows = self.table.selected_rows() or [0]
+        chosen = self._entries[rows[-1]].name if self._entries else ""
+        self._entries, headings = in_groups(
+            self.view.groups, self.view.instruments, lambda e: e.name, tr("No readings yet")
+        )
         heads = [tr("Point"), tr("Measures"), *map(tr, _TITLES.values()), tr("Sign of readings")]
         lines = [
             (
@@ -127,8 +127,10 @@ class RegisterTab(Pane[data_review.Holdings]):
             )
             for entry in self._entries
         ]
-        self.table.show_rows(heads, lines)
-        self.table.view.selectRow(min(rows[-1], len(lines) - 1))
+        self.table.show_points(Table.of_rows(heads, lines), headings)
+        # An edit may have moved the point to another group, or renamed it.
+        names = [entry.name for entry in self._entries]
+        self.table.select(names, chosen if chosen in names else "".join(names[: rows[-1] + 1][-1:]))
         self._fill_form()
 
     def _fill_form(self) -> None:

@@ -20,6 +20,7 @@ from dam_gui.ui.data.edit_forms import CorrectionForm
 from dam_gui.ui.layouts import STRETCH, column, panel, row, split, tabbed
 from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
+from dam_gui.ui.point_list import PointList, in_groups
 from dam_gui.ui.signer import signer
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import button, enable
@@ -46,7 +47,7 @@ class ReviewTab(Pane[data_review.Holdings]):
     def build(self) -> QLayout:
         self.record: Record | None = None
         self._marked: tuple[int, int] | None = None
-        self.records, self.plot = TableView(self.session, tr("Records")), PlotView(tr("review"))
+        self.records, self.plot = PointList(self.session, tr("Records")), PlotView(tr("review"))
         self.findings, self.values = TableView(self.session), TableView(self.session)
         self.raw, self.corrected = QCheckBox(tr("Raw")), QCheckBox(tr("Corrected"))
         self.accept_button = button(tr("Accept"), partial(self._decide, True), "check")
@@ -58,7 +59,7 @@ class ReviewTab(Pane[data_review.Holdings]):
         for box in (self.raw, self.corrected):
             box.setChecked(True)
             box.toggled.connect(lambda _: self._draw())
-        self.records.chosen.connect(lambda index: self._open(self.view.listings[index].channel))
+        self.records.chosen.connect(lambda index: self._open(self._listed[index].channel))
         self.findings.chosen.connect(self._mark_finding)
         self.findings.selection_changed.connect(self._enable)
         self.values.chosen.connect(self._mark_value)
@@ -75,18 +76,19 @@ class ReviewTab(Pane[data_review.Holdings]):
         by_hand = row(self.correct_button, self.exclude_button, self.offset_button)
         actions = row(decisions, by_hand, STRETCH, self.raw, self.corrected)
         right = split(self.plot, panel(column(actions, self.below)), 3, 2, stacked=True)
-        return column(split(self.records, right, 1, 2))
+        return column(split(self.records, right, 2, 3))
 
     def fill(self) -> None:
+        self._listed, headings = in_groups(
+            self.view.groups, self.view.listings, _point_of, tr("Loads and weather")
+        )
         rows = [
             (item.channel.title, _queries(item.queries), item.readings, _day(item.last))
-            for item in self.view.listings
+            for item in self._listed
         ]
         heads = [tr("Record"), tr("Queries"), tr("Count"), tr("Last")]
-        self.records.show_rows(heads, rows)
-        header = self.records.view.horizontalHeader()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(0, header.ResizeMode.Stretch)
+        self.records.show_points(Table.of_rows(heads, rows), headings)
+        self.records.stretch_names()
         self._select_wanted()
         if not self.view.listings:
             self._show(None)
@@ -97,7 +99,7 @@ class ReviewTab(Pane[data_review.Holdings]):
             self._select_wanted()
 
     def _select_wanted(self) -> None:
-        self.records.select([item.channel for item in self.view.listings], self._wanted)
+        self.records.select([item.channel for item in self._listed], self._wanted)
 
     def _open(self, channel: Channel) -> None:
         self._wanted = channel
@@ -210,6 +212,10 @@ class ReviewTab(Pane[data_review.Holdings]):
             self.session.edit(
                 lambda project: data_review.decide(project, channel, proposals, accepted, signed)
             )
+
+
+def _point_of(item: data_review.Listing) -> str:
+    return item.channel.name if item.channel.kind == "readings" else ""
 
 
 def _queries(count: int) -> Status:

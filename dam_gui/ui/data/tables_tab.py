@@ -61,9 +61,9 @@ class TablesTab(Pane[data_review.Holdings]):
 def _loaded(kind: str, lift: str | None, project: Project) -> tuple[Table, list[Panel]]:
     with project.read() as db:
         frame = records.load(db, kind, lift)
-        point_units = {entry.name: entry.unit for entry in records.instruments(db)}
+        entries = {entry.name: entry for entry in records.instruments(db)}
     table = Table([Column(title_of(kind, name), frame[name].to_numpy()) for name in frame.columns])
     if KINDS[kind].dated and kind != "readings":
         frame = frame.melt(KINDS[kind].clock, var_name="point").dropna()
         frame = frame.rename(columns={KINDS[kind].clock: "date"})
-    return table, sketch(kind, frame, point_units) if len(frame) else []
+    return table, sketch(kind, frame, entries) if len(frame) else []

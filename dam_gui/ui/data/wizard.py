@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QWidget
 
 from dam_gui.presentation.plots.data import Panel, sketch
 from dam_gui.project import Project
+from dam_gui.project.register import Instrument
 from dam_gui.support.language import captioned, prose, tr
 from dam_gui.support.progress import Progress
 from dam_gui.support.severity import Severity
@@ -232,8 +233,8 @@ def _tried(
     trial = try_reading(project, opened(), kind, options, progress)
     if trial.plan is None:
         return trial, []
-    units = {name: str(entry.get("unit", "mm")) for name, entry in trial.plan.entries.items()}
-    return trial, sketch(trial.kind, trial.plan.frame, units)
+    entries = {name: replace(Instrument(name), **own) for name, own in trial.plan.entries.items()}
+    return trial, sketch(trial.kind, trial.plan.frame, entries)
 
 
 def _labelled(text: str, field: QWidget) -> QWidget:

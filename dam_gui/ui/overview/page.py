@@ -12,16 +12,19 @@ from dam_gui.project import Project
 from dam_gui.settlement.monitoring.alarms import Alarm
 from dam_gui.settlement.monitoring.limits import Grade, Limits
 from dam_gui.settlement.monitoring.state import DamState, PointState
+from dam_gui.settlement.monitoring.status import Status
 from dam_gui.support.language import tr
 from dam_gui.ui.layouts import column, panel, row, split, tabbed
 from dam_gui.ui.monthly import MonthlyForm
 from dam_gui.ui.overview.forms import AcknowledgeForm, LimitsForm
 from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
+from dam_gui.ui.point_list import PointList, in_groups
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import Banner, JobBar, button, label
 from dam_gui.workflows.checking import check_points, entered_limits
+from dam_gui.workflows.exploring import groups_of
 from dam_gui.workflows.lift_register import LiftStatus, latest_lifts
 
 _LATEST_LIFTS = 20
@@ -33,13 +36,24 @@ class _Overview:
     points: list[PointState]
     alarms: list[Alarm]
     lifts: list[LiftStatus]
+    groups: list[str]
+    """The title of each point's."""
 
 
 def _load(project: Project) -> _Overview | None:
     state = check_points(project)
     alarms = sorted(state.alarms, key=lambda a: (a.acknowledgement is not None, -a.episode.last))
-    points, lifts = state.most_urgent_first(), latest_lifts(project, _LATEST_LIFTS)
-    return _Overview(state, points, alarms, lifts) if points or lifts else None
+    ranked, lifts = state.most_urgent_first(), latest_lifts(project, _LATEST_LIFTS)
+    groups = groups_of(project)
+    titles = {name: group.title for group in groups for name in group.points}
+    calm, _ = in_groups(groups, [p for p in ranked if not _is_urgent(p)], lambda p: p.name)
+    points = [*filter(_is_urgent, ranked), *calm]
+    loaded = _Overview(state, points, alarms, lifts, [titles.get(p.name, "") for p in points])
+    return loaded if points or lifts else None
+
+
+def _is_urgent(point: PointState) -> bool:
+    return point.status in (Status.ALARM, Status.WATCH)
 
 
 class OverviewPage(Pane[_Overview]):
@@ -63,7 +77,7 @@ class OverviewPage(Pane[_Overview]):
             tr("Limits…"), lambda: session.load(entered_limits, self._limits), "ruler"
         )
         self.limits_button.setEnabled(session.writable)
-        self.attention = TableView(session, tr("The most urgent first"))
+        self.attention = PointList(session, tr("The most urgent first"))
         self.alarms = TableView(session, tr("The open ones first"))
         self.lifts, self.why = TableView(session, tr("Latest lifts")), label()
         self.dam, self.profiles = PlotView(tr("Plan and section")), PlotView(tr("Crest profiles"))
@@ -107,9 +121,11 @@ class OverviewPage(Pane[_Overview]):
         self.unplaced.setText(tables.unplaced_sentence(names := unplaced(state)))
         self.unplaced.setVisible(bool(names))
         self.train_button.setVisible(untrained)
-        self.attention.show_table(tables.attention_table(loaded.points))
+        pairs = zip(loaded.points, loaded.groups, strict=True)
+        headings = [tr("Needs attention") if _is_urgent(p) else title for p, title in pairs]
+        self.attention.show_points(tables.attention_table(loaded.points), headings, loaded.groups)
         self.alarms.show_table(tables.alarms_table(loaded.alarms))
-        self.attention.view.selectRow(0)
+        self.attention.select([point.name for point in loaded.points], "")
         self.alarms.view.selectRow(0)
         self.dam.show_figure(partial(draw_dam, state))
         advice = tr(

@@ -4,10 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLayout, QSpinBox, QStackedWidget, QTabBar, QWidget
 
+from dam_gui.presentation.exploring import Group
 from dam_gui.presentation.labels import FORECASTER_LABELS
 from dam_gui.presentation.plots.settlement import draw_readings, reading_axis
 from dam_gui.presentation.settlement_text import warnings
-from dam_gui.presentation.table import Status
+from dam_gui.presentation.table import Status, Table
 from dam_gui.settlement.forecast.study import Study
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
 from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
@@ -18,13 +19,14 @@ from dam_gui.support.severity import Severity
 from dam_gui.ui.layouts import STRETCH, column, panel, row
 from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
+from dam_gui.ui.point_list import PointList, in_groups
 from dam_gui.ui.session import Session
 from dam_gui.ui.settlement import tabs
 from dam_gui.ui.settlement.advanced import TrainingForm
 from dam_gui.ui.settlement.scenarios import ScenariosTab
 from dam_gui.ui.settlement.training_view import TrainingView
-from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, button, date_box, date_of, label, show_day
+from dam_gui.workflows.exploring import groups_of
 from dam_gui.workflows.fitting import Fitted, Live, fit_points, training_choice
 from dam_gui.workflows.forecasting import Listed, list_points, study_point
 
@@ -64,7 +66,11 @@ class SettlementPage(Pane[list[Listed]]):
         return self.tabs[self.tab_bar.currentIndex()]
 
     def refresh(self) -> None:
-        self.session.load(lambda project: list_points(project) or None, self.present)
+        self.session.load(lambda project: (list_points(project), groups_of(project)), self._list)
+
+    def _list(self, loaded: tuple[list[Listed], list[Group]]) -> None:
+        listed, self._headings = in_groups(loaded[1], loaded[0], lambda point: point.name)
+        self.present(listed or None)
 
     def reveal(self, name: str) -> None:
         self.current = name
@@ -72,7 +78,7 @@ class SettlementPage(Pane[list[Listed]]):
         self._select_current()
 
     def _build_side(self) -> QWidget:
-        self.points = TableView(self.session, tr("Points"))
+        self.points = PointList(self.session, tr("Points"))
         self.points.chosen.connect(self._choose)
         self.train_all_button = button(
             tr("Train all points"), lambda: self._train(None), "play", True
@@ -125,9 +131,11 @@ class SettlementPage(Pane[list[Listed]]):
 
     def fill(self) -> None:
         listed = self.view
-        self.points.show_rows(
+        table = Table.of_rows(
             [tr("Point"), tr("Trained to")], [(p.name, _state(p)) for p in listed]
         )
+        self.points.show_points(table, self._headings)
+        self.points.stretch_names()
         ends = [point.readings.days[-1] for point in listed if len(point.readings)]
         if ends and not self.limited.isChecked():
             show_day(self.until, max(ends) - YEAR)

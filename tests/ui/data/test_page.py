@@ -158,7 +158,7 @@ def test_odd_names_stay_text_on_screen_and_in_exports(clerk, project, tmp_path):
     clerk.page.reveal("<b>")
     clerk.user.settle()
     (plot,) = show_tab(clerk.page, ReviewTab).plot.canvas.plots.values()
-    assert plot.titleLabel.item.toPlainText() == "<b>"
+    assert plot.heading.text == "<b>"
     show_tab(clerk.page, RegisterTab).table.view.selectRow(2)
     shown = [label for label in clerk.page.findChildren(QLabel) if "<b>" in label.text()]
     assert {label.textFormat() for label in shown} == {Qt.TextFormat.PlainText}
