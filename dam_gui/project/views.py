@@ -28,7 +28,7 @@ class View:
 
 
 VIEWS = Records("view", View)
-"""By name. Their points are named as the readings are stored, so every move and undo is followed."""
+"""By name. Points are named as their readings are stored, so every move and undo is followed."""
 
 
 def store_view(db: Database, name: str, view: View) -> None:

@@ -112,7 +112,7 @@ class PlotView(QWidget):
         self.canvas.setAccessibleName(self.name or tr("plot"))
         keys: dict[str, Callable[[], object]] = {
             "Ctrl+C": self.copy,
-            "Home": lambda: self.figure and self.show_figure(self.figure),
+            "Home": lambda: self.show_figure(self.figure) if self.figure else None,
             "Left": partial(self._move, -0.2, 1),
             "Right": partial(self._move, 0.2, 1),
             "+": partial(self._move, 0, 2 / 3),

@@ -118,7 +118,9 @@ class PointList(TableView):
         self._filter()
 
     def stretch_names(self) -> None:
-        """For a narrow list: the names take whatever width the other columns leave."""
+        """For a narrow list: the names take whatever width the other columns leave, and lose
+        their middles if they must, since they differ at their ends."""
+        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header = self.view.horizontalHeader()
         header.setStretchLastSection(False)
         header.setSectionResizeMode(0, header.ResizeMode.Stretch)

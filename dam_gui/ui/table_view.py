@@ -78,7 +78,6 @@ class TableView(QWidget):
         self._model = self._model_kind(self)
         self.view = self._view_kind()
         self.view.setWordWrap(False)
-        self.view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.view.setAlternatingRowColors(True)
         self.view.setTabKeyNavigation(False)
         self.view.setModel(self._model)

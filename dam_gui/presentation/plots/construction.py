@@ -15,12 +15,10 @@ from dam_gui.settlement.construction.contours import settlement_field
 from dam_gui.settlement.construction.summary import Construction
 from dam_gui.settlement.forecast.slowing import RATE_DAYS
 from dam_gui.settlement.records.stages import STAGES
-from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import YEAR, day_text
 from dam_gui.support.language import captioned, tr
 from dam_gui.support.severity import Severity
 
-_MOST_NAMED = 24
 _RAMP = ("#f3f7d4", "#d9eeb4", "#aedcb5", "#77c8bd", "#45b1c3", "#2a8fbf", "#2868ac", "#283f94")
 
 
@@ -29,9 +27,8 @@ def draw_rates(state: Construction, canvas: Canvas) -> None:
     plot = canvas.plot(y=tr("Measured rate (mm in 30 days)"), dates=True)
     begun = [check.rest.first for check in state.slab.checks if check.rest and check.rest.months]
     first = max(state.day - YEAR, min(min(begun, default=0) + RATE_DAYS, state.day - 2 * RATE_DAYS))
-    for number, cell in enumerate(state.cells):
-        read = cell.sound.after(first)
-        _curve(plot, state.cells, number, read.days, read.values - cell.at(read.days - RATE_DAYS))
+    reads = [(cell, cell.sound.after(first)) for cell in state.cells]
+    plot.bundle([(c.name, r.days, r.values - c.at(r.days - RATE_DAYS)) for c, r in reads])
     plot.rule(state.criteria.rate, Severity.BAD.colour, tr("Limit"))
 
 
@@ -44,8 +41,7 @@ def draw_stages(state: Construction, canvas: Canvas) -> None:
     for stage in state.stages:
         colour = canvas.theme.colour((1, 4, 2, 0, 6)[STAGES.index(stage.kind)])
         loads.shade(stage.first, stage.last or state.day, colour, tr(STAGE_LABELS[stage.kind]))
-    for number, cell in enumerate(state.cells):
-        _curve(cells, state.cells, number, cell.sound.days, cell.sound.values)
+    cells.bundle([(cell.name, cell.sound.days, cell.sound.values) for cell in state.cells])
     _downward(cells, state.cells)
     canvas.link_x()
     canvas.share_height(2, 3)
@@ -57,10 +53,12 @@ def draw_responses(state: Construction, canvas: Canvas) -> None:
     loads = [load for load in ("fill", "level") if any(load in series for series in held)]
     for column, load in enumerate(loads):
         plot = canvas.plot(0, column, x=load_axis(load), y=reading_axis())
-        for number, (cell, series) in enumerate(zip(state.cells, held, strict=True)):
+        curves = []
+        for cell, series in zip(state.cells, held, strict=True):
             if own := series.get(load):
                 x = np.interp(cell.sound.days, own.days, own.values, np.nan)
-                _curve(plot, state.cells, number, x, cell.sound.values)
+                curves.append((cell.name, x, cell.sound.values))
+        plot.bundle(curves)
         _downward(plot, state.cells)
     if not loads:
         canvas.message(tr("Import the fill elevation or the reservoir level."))
@@ -101,12 +99,6 @@ def draw_contours(state: Construction, section: str, day: float, canvas: Canvas)
 def _round_step(least: float) -> float:
     steps = np.array([1, 1.5, 2, 2.5, 5, 10]) * 10 ** np.floor(np.log10(max(least, 1)))
     return float(steps[steps >= least][0])
-
-
-def _curve(plot: Plot, cells: Sequence[Cell], number: int, x: Floats, y: Floats) -> None:
-    plot.series(number, x, y, cells[number].name, 1.2 if len(cells) <= _MOST_NAMED else 0)
-    if len(cells) > _MOST_NAMED:  # the pointer names them
-        plot.key.clear()
 
 
 def _downward(plot: Plot, cells: Sequence[Cell]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from dam_gui.presentation.exploring import Held, Holdings
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.data import shown_of
-from dam_gui.presentation.plots.plot import Plot
+from dam_gui.presentation.plots.plot import MOST_CURVES, Plot
 from dam_gui.presentation.plots.profiles import draw_profile
 from dam_gui.presentation.plots.settlement import downward, reading_axis
 from dam_gui.project.views import View
@@ -20,7 +20,7 @@ from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.language import tr
 from dam_gui.support.messages import words
 
-MOST_CURVES, _MOST_AXES = 24, 4
+_MOST_AXES = 4
 _FEW = 60
 _LOAD_COLOURS = {"level": 0, "fill": 7, "rain": 5, "temperature": 1}
 
@@ -56,7 +56,7 @@ def _draw_times(points: list[Held], loads: dict[str, Series], view: View, canvas
     rows, rates = _by_axis(points[:MOST_CURVES])[:_MOST_AXES], view.style == "rate"
     for row, alike in enumerate(rows):
         title = "" if row else shown_of(sum(map(len, rows)), len(points))
-        rate = tr("Rate ({unit} in 30 days)", unit=alike[0].entry.unit)
+        rate = tr("Rate ({unit}/30 d)", unit=alike[0].entry.unit)
         plot = canvas.plot(row, title=title, y=rate if rates else _axis(alike[0]), dates=True)
         curves = [
             changes(p.readings, RATE_DAYS, p.resets) if rates else p.readings.values for p in alike
@@ -160,7 +160,7 @@ def _broken(series: Series, x: Floats, y: Floats, view: View) -> tuple[Floats, F
 
 def _alone(y: Floats) -> Mask:
     known = np.pad(np.isfinite(y), 1)
-    return known[1:-1] & ~known[:-2] & ~known[2:]
+    return np.asarray(known[1:-1] & ~known[:-2] & ~known[2:])
 
 
 def _curve(plot: Plot, number: int, x: Floats, y: Floats, name: str, count: int) -> None:

@@ -1,21 +1,28 @@
 """The words on a figure. Each sort fits itself to the room that it has whenever it is painted."""
 
 import re
+from itertools import takewhile
 from math import inf
-from os.path import commonprefix
 from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QTransform
 
-_ROW = 18
+_ROW, _SHORT = 18, 14
+_CODE = re.compile(r"[A-Za-z0-9+\-_.#]+$")
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
 def shortened(metrics: QFontMetricsF, text: str, width: float) -> str:
     """It loses its middle, since points' names differ at their ends."""
     return metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width + 1)
+
+
+def brief(name: str) -> str:
+    """A long name by the code at its end, such as ES2-3, if it has one."""
+    code = _CODE.search(name)
+    return f"…{code[0]}" if len(name) > _SHORT and code and 2 < len(code[0]) < len(name) else name
 
 
 class _Words(pg.GraphicsWidget):
@@ -88,6 +95,8 @@ class Legend(_Words):
     def __init__(self, ink: str) -> None:
         super().__init__(ink)
         self.entries: list[tuple[str, QPen, str]] = []
+        self._names: list[str] = []
+        self._boxes: list[QRectF] = []
         self._arrange()
 
     def clear(self) -> None:
@@ -156,12 +165,13 @@ class Legend(_Words):
 
 def _ditto(name: str, before: str) -> str:
     """Without the words with which the name before it begins too; a code such as ES2-3 stays."""
-    shared = re.sub(r"[A-Za-z0-9+\-_.#]+$", "", commonprefix([name, before]))
+    alike = takewhile(lambda pair: pair[0] == pair[1], zip(name, before, strict=False))
+    shared = _CODE.sub("", name[: len(list(alike))])
     return f"…{name[len(shared) :]}" if 5 <= len(shared) < len(name) else name
 
 
 class Notes(_Words):
-    """Texts at positions on a plot. None covers another, or leaves the plot; the first come first."""
+    """Texts at positions on a plot. None covers an earlier one, or leaves the plot."""
 
     _WIDEST = 190
 
@@ -170,13 +180,18 @@ class Notes(_Words):
         self._view, self._patch = view, patch
         self._texts: list[tuple[QPointF, str, tuple[float, float]]] = []
         self._tags: list[tuple[str, QColor]] = []
+        self._markers: list[QPointF] = []
         self.setParentItem(view)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         view.sigResized.connect(self._follow)
         view.sigTransformChanged.connect(self._follow)
 
     def clear(self) -> None:
-        self._texts, self._tags = [], []
+        self._texts, self._tags, self._markers = [], [], []
+
+    def keep_clear(self, x: float, y: float) -> None:
+        """Of a marker that no text may cover."""
+        self._markers.append(QPointF(x, y))
 
     def add(self, x: float, y: float, text: str, anchor: tuple[float, float]) -> None:
         self._texts.append((QPointF(x, y), text, anchor))
@@ -191,6 +206,9 @@ class Notes(_Words):
             found.append((text, box, colour))
             left = box.right() + 8
         transform = self._view.childTransform()
+        half = QPointF(5, 5)
+        taken = [QRectF(at - half, at + half) for at in map(transform.map, self._markers)]
+        taken += [box for _, box, _ in found]
         for position, whole, (across, down) in self._texts:
             if not room.adjusted(-1, -1, 1, 1).contains(at := transform.map(position)):
                 continue
@@ -204,8 +222,9 @@ class Notes(_Words):
                 box = QRectF(*corner, width, height)
                 wide = box.adjusted(-2, 0, 2, 0)
                 if room.adjusted(-1, -1, 1, 1).contains(box) and not any(
-                    wide.intersects(other) for _, other, _ in found
+                    map(wide.intersects, taken)
                 ):
+                    taken.append(box)
                     found.append(("\n".join(lines), box, self._ink))
                     break
         return found

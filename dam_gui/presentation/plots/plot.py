@@ -19,6 +19,8 @@ from dam_gui.support.severity import Severity
 
 # Past this many samples a curve is thinned to its peaks and drawn one pixel wide.
 _MANY, _HAIRLINE = 4000, 0
+MOST_CURVES = 24
+"""That colours and dashes can tell apart."""
 _STYLES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 SYMBOLS = {Severity.GOOD: "o", Severity.WATCH: "t1", Severity.BAD: "s", Severity.NEUTRAL: "d"}
 
@@ -80,14 +82,25 @@ class Plot(pg.PlotItem):
         dots: float = 0,
     ) -> None:
         """A curve, broken where `y` is NaN. `dots` is the size of a marker on each sample."""
-        self._curve(x, y, self._pen(colour, width, _STYLES[dashed]), name)
-        if dots:
-            self.dots(x, y, colour, size=dots)
+        self._curve(x, y, self._pen(colour, width, _STYLES[dashed]), name, dots)
 
     def series(self, number: int, x: ArrayLike, y: ArrayLike, name: str, width: float) -> None:
         """One of many curves: once the colours are used up, dashes tell them apart."""
         style = _STYLES[number // len(self.theme.series) % len(_STYLES)]
         self._curve(x, y, self._pen(self.theme.colour(number), width, style), name)
+
+    def bundle(self, curves: Sequence[tuple[str, Floats, Floats]]) -> None:
+        """Named curves. If they are too many for a legend, only the pointer names them."""
+        if len(curves) <= MOST_CURVES:
+            width = 1.2 if sum(len(x) for _, x, _ in curves) <= _MANY else _HAIRLINE
+            for number, (name, x, y) in enumerate(curves):
+                self.series(number, x, y, name, width)
+            return
+        noted, colours = [self._note(*curve) for curve in curves], self.theme.series
+        for number, colour in enumerate(colours):
+            own = [np.c_[np.array(curve), [np.nan] * 2] for curve in noted[number :: len(colours)]]
+            pen = self._pen(colour, _HAIRLINE)
+            self.plot(*np.hstack(own), pen=pen, connect="finite", antialias=False)
 
     def stems(self, x: ArrayLike, heights: ArrayLike, colour: str, name: str = "") -> None:
         """Thin bars, quick to draw by the thousand."""
@@ -191,12 +204,16 @@ class Plot(pg.PlotItem):
             self._categories = names
             self.setXRange(-0.6, len(names) - 0.4, padding=0)
 
-    def _curve(self, x: ArrayLike, y: ArrayLike, pen: QPen, name: str) -> None:
+    def _curve(self, x: ArrayLike, y: ArrayLike, pen: QPen, name: str, dots: float = 0) -> None:
         xs, ys = self._note(name, x, y)
         if many := len(xs) > _MANY:
             pen.setWidth(1)
         self.key.add(name, pen)
-        curve = self.plot(xs, ys, pen=pen, connect="finite", antialias=not many)
+        marked = dots and np.isfinite(ys).any() and not (many and self.dates)
+        style = {"symbol": "o", "symbolSize": dots, "symbolPen": None, "symbolBrush": pen.color()}
+        curve = self.plot(
+            xs, ys, pen=pen, connect="finite", antialias=not many, **(style if marked else {})
+        )
         if many and np.all(np.diff(xs) >= 0):
             curve.setDownsampling(auto=True, method="peak")
             curve.setClipToView(True)

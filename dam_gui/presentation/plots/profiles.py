@@ -13,7 +13,7 @@ from dam_gui.project.views import View
 from dam_gui.settlement.records.sampling import standing
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import day_text
-from dam_gui.support.language import clauses, listed, mark, prose, tr
+from dam_gui.support.language import clauses, listed, mark, tr
 
 AXIS_LABELS = {
     "chainage": mark("Chainage (m)"),
@@ -27,13 +27,15 @@ _SAME_PLACE, _SAME_LINE = 0.5, 3.0
 
 
 def draw_profile(kinds: Sequence[Sequence[Held]], view: View, canvas: Canvas) -> None:
-    """A plot for each line of points. Each of `kinds` has one unit, and none is without readings."""
-    lines = [line for alike in kinds for line in _lines(alike, view.along)]
+    """A plot for each line of points. Each of `kinds` has one unit, and all have readings."""
+    lines = [line for alike in kinds for line in profile_lines(alike, view.along)][:_MOST_LINES]
     if not lines:
-        advice = tr("A profile needs each point's place along it. Enter that under Instruments.")
-        canvas.message(advice)
+        canvas.message(
+            tr(
+                "Choose two or more points on a line, or enter their places under Instruments."
+            )
+        )
         return
-    lines = sorted(lines, key=lambda line: len(line[1]) < 2)[:_MOST_LINES]
     points, drawn = [p for alike in kinds for p in alike], [p for _, own in lines for p in own]
     if not len(days := _dates(drawn, view)):
         canvas.message(tr("Choose dates within the period."))
@@ -47,7 +49,7 @@ def draw_profile(kinds: Sequence[Sequence[Held]], view: View, canvas: Canvas) ->
     names = {point.entry.name for point in drawn}
     left = [point.entry.name for point in points if point.entry.name not in names]
     note = tr("Not drawn ({count}): {names}.", count=len(left), names=listed(left))
-    canvas.one_legend(prose([note]) if left else "")
+    canvas.one_legend(note if left else "")
 
 
 def _draw_line(plot: Plot, points: Sequence[Held], along: str, days: Floats) -> None:
@@ -55,9 +57,9 @@ def _draw_line(plot: Plot, points: Sequence[Held], along: str, days: Floats) -> 
     values = np.array([standing(point.readings, days) for point in points]).T
     for number, (day, own) in enumerate(zip(days, values, strict=True)):
         colour, width = plot.theme.colour(len(days) - 1 - number), 2.2 if day == days[-1] else 1.2
-        name = day_text(day) if np.isfinite(own).any() else ""
         x, y = (own, places) if upright else (places, own)
-        plot.line(x, y, colour, name, width, dots=6)
+        if np.isfinite(own).any():
+            plot.line(x, y, colour, day_text(day), width, dots=6)
     if not np.isfinite(values).any():
         plot.tag(tr("Not read on these dates."), plot.theme.ink)
     if not upright:
@@ -65,9 +67,8 @@ def _draw_line(plot: Plot, points: Sequence[Held], along: str, days: Floats) -> 
     sample = plot.readout
 
     def readout(x: float, y: float) -> str:
-        return (
-            f"{points[np.abs(places - (y if upright else x)).argmin()].entry.name}  {sample(x, y)}"
-        )
+        nearest = int(np.abs(places - (y if upright else x)).argmin())
+        return f"{points[nearest].entry.name}  {sample(x, y)}"
 
     plot.readout = readout
 
@@ -82,8 +83,9 @@ def _dates(points: Sequence[Held], view: View) -> Floats:
     return np.unique(read[np.searchsorted(read, wanted, "right") - 1])
 
 
-def _lines(points: Sequence[Held], along: str) -> list[tuple[str, list[Held]]]:
-    """Each with its title. No line joins two sections, or two points at one place along it."""
+def profile_lines(points: Sequence[Held], along: str) -> list[tuple[str, list[Held]]]:
+    """Two or more points each, with a title. No line joins sections, or points one above another
+    or side by side."""
     placed = [point for point in points if getattr(point.entry, along) is not None]
     placed.sort(key=lambda point: getattr(point.entry, along))
     sections: dict[str, list[Held]] = {}
@@ -94,6 +96,7 @@ def _lines(points: Sequence[Held], along: str) -> list[tuple[str, list[Held]]]:
         (clauses(titles), line)
         for name, own in sections.items()
         for titles, line in _split([section_label(name)] if name else [], own, along, others)
+        if np.ptp(_places(line, along)) > _SAME_PLACE
     ]
 
 
@@ -105,7 +108,8 @@ def _split(
     across = np.nan_to_num(_places(points, others[0]), nan=-1e13)
     levels = np.unique(across)
     found = []
-    for run in np.split(levels, np.flatnonzero(np.diff(levels) > _SAME_LINE) + 1)[::-1]:
+    runs = np.split(levels, np.flatnonzero(np.diff(levels) > _SAME_LINE) + 1)
+    for run in runs[::-1] if others[0] == "elevation" else runs:
         own = [point for point, at in zip(points, across, strict=True) if at in run]
         title = [tr(_LINE_LABELS[others[0]], metres=round(np.median(run), 1))] * bool(
             run[0] > -1e13

@@ -6,8 +6,10 @@ import numpy as np
 
 from dam_gui.presentation.labels import label_of
 from dam_gui.presentation.plots.canvas import Canvas
+from dam_gui.presentation.plots.lettering import brief
 from dam_gui.presentation.plots.plot import SYMBOLS, Plot
 from dam_gui.presentation.plots.settlement import downward, reading_axis
+from dam_gui.settlement.construction.cells import sections_by_chainage
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH
 from dam_gui.settlement.monitoring.state import DamState, PointState, Profiles
 from dam_gui.settlement.monitoring.status import Status
@@ -24,8 +26,12 @@ _ALONG_AXIS = (0, 2)
 def draw_dam(state: DamState, canvas: Canvas) -> None:
     """The plan, and the section across the dam or, without offsets, along it."""
     labels = tr("Chainage (m)"), tr("Offset downstream (m)"), tr("Elevation (m)")
-    views = [(tr("Plan"), PLAN)] if _placed(state, PLAN) else []
-    if _placed(state, SECTION):
+    plan, across = _placed(state, PLAN), {point.name for point, _ in _placed(state, SECTION)}
+    # The plan of a single section is one row of markers, which the section shows better.
+    one_row = len(set(sections_by_chainage(np.array([place[0] for _, place in plan])))) == 1
+    needless = one_row and all(point.name in across for point, _ in plan)
+    views = [(tr("Plan"), PLAN)] if plan and not needless else []
+    if across:
         views.append((tr("Cross-section"), SECTION))
     elif _placed(state, _ALONG_AXIS):
         views.append((tr("Section along the axis"), _ALONG_AXIS))
@@ -35,9 +41,9 @@ def draw_dam(state: DamState, canvas: Canvas) -> None:
         plot.invertY(axes == PLAN)
     if not views:
         plot = canvas.plot(title=tr("The points, in order: the register gives no positions"))
-        across = int(np.ceil(np.sqrt(2 * len(state.points))))
+        width = int(np.ceil(np.sqrt(2 * len(state.points))))
         _draw_points(
-            plot, [(p, np.array([i % across, -(i // across)])) for i, p in enumerate(state.points)]
+            plot, [(p, np.array([i % width, -(i // width)])) for i, p in enumerate(state.points)]
         )
         for side in ("left", "bottom"):
             plot.getAxis(side).setTicks([])
@@ -73,9 +79,10 @@ def _draw_points(plot: Plot, placed: list[tuple[PointState, Floats]]) -> None:
     low, high = places.min(axis=0) - margin, places.max(axis=0) + margin
     plot.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
     for spot, there in spots.items():
+        plot.notes.keep_clear(*spot)
         if len(spots) <= _MOST_NAMED or there[0].status in (Status.WATCH, Status.ALARM):
-            name = there[0].name + f" +{len(there) - 1}" * (len(there) > 1)
-            plot.text(spot[0], spot[1], name, (0.5, 1.5))
+            name = brief(there[0].name) + f" +{len(there) - 1}" * (len(there) > 1)
+            plot.text(spot[0], spot[1], name, (0.5, 1.45))
 
     def nearest(x: float, y: float) -> list[PointState]:
         return spots[tuple(places[(((places - (x, y)) / (high - low)) ** 2).sum(axis=1).argmin()])]

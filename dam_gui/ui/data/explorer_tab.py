@@ -103,6 +103,7 @@ class ExplorerTab(Pane[_Loaded]):
         held, self._setting = self.view.holdings, True
         names, headings = in_groups(self.view.groups, list(held.points), str)
         self.points.show_points(Table.of(Column(tr("Point"), names)), headings)
+        self.points.stretch_names()
         ticked = [name for name in self.points.ticked if name in held.points]
         self.points.tick(names[:1] if self._fresh else ticked)
         records = [*(point.readings for point in held.points.values()), *held.loads.values()]

@@ -233,7 +233,15 @@ def _tried(
     trial = try_reading(project, opened(), kind, options, progress)
     if trial.plan is None:
         return trial, []
-    entries = {name: replace(Instrument(name), **own) for name, own in trial.plan.entries.items()}
+    entries = {
+        name: Instrument(
+            name,
+            str(own.get("type", "")),
+            unit=str(own.get("unit", "mm")),
+            measures=str(own.get("measures", "")),
+        )
+        for name, own in trial.plan.entries.items()
+    }
     return trial, sketch(trial.kind, trial.plan.frame, entries)
 
 
