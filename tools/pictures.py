@@ -26,8 +26,9 @@ def settlement(window: Window) -> None:
     do = partial(perform, window)
     do(partial(window.workspace.go_to, "settlement"))
     page = window.workspace.pages["settlement"]
+    in_file = list_points(page.session.project)
     for name, point, tab in (("forecast", 4, 0), ("models", 4, 4), ("check", 2, 3)):
-        do(partial(page.points.view.selectRow, point))
+        do(partial(page.points.select, [p.name for p in page.view], in_file[point].name))
         do(partial(page.tab_bar.setCurrentIndex, tab))
         save(window, name)
 

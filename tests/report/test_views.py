@@ -134,8 +134,7 @@ def test_profiles_part_the_rows_of_cells_and_stop_at_the_last_day(site, draw):
     assert "Not drawn (1): loose." in [getattr(item, "text", "") for item in draw.canvas.ci.items]
     upstream, _ = draw(draw_view, held, replace(view, along="elevation"))
     assert np.allclose(curves(upstream)["2020-04-19"], [[10, 30], [400, 430]])
-    stale, _ = draw(draw_view, held, replace(view, until=None, dates=(DAYS[-1] + 60,)))
-    assert not curves(stale)
+    assert not draw(draw_view, held, replace(view, until=None, dates=(DAYS[-1] + 60,)))
 
 
 @pytest.mark.parametrize("style", ["time", "rate", "against", "profile"])

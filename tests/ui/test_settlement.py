@@ -149,7 +149,7 @@ def test_a_constant_point_is_refused_in_words(user, project):
 
 def test_scenarios_stand_side_by_side_and_are_kept(user, example, tmp_path):
     page = user.open(example, "settlement")
-    page.points.view.selectRow(3)
+    page.points.view.selectRow(cells(page.points, 0).index("CS-4"))
     user.settle()
     tab = show_tab(user, page, "Scenarios")
     (tmp_path / "plan.csv").write_text("日期;库水位\n2024/6/1;458\n2024/9/1;480\n", "utf-8")
@@ -182,7 +182,7 @@ def test_scenarios_stand_side_by_side_and_are_kept(user, example, tmp_path):
 
 def test_a_forecast_that_the_readings_have_left_says_so_and_exports(user, example, tmp_path):
     page = user.open(example, "settlement")
-    page.points.view.selectRow(4)
+    page.points.view.selectRow(cells(page.points, 0).index("CS-5"))
     user.settle()
     assert "outside the model's band" in page.notes.text()
     page.tab.limit.setValue(5000)

@@ -126,7 +126,8 @@ class Legend(_Words):
         for number, (name, box) in enumerate(self.laid_out()):
             self._begin(painter)
             painter.drawText(box.adjusted(0, 0, self._GAP, 0), _MIDDLE, name)
-            (_, pen, symbol), middle = self.entries[number], QPointF(box.x() - 16, box.center().y())
+            pen, symbol = self.entries[number][1:]
+            middle = QPointF(box.x() - 16, box.center().y())
             if number != counted and symbol:
                 placed = QTransform().translate(middle.x(), middle.y()).scale(8, 8)
                 shape = pg.graphicsItems.ScatterPlotItem.Symbols[symbol]

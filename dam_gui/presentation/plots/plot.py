@@ -31,7 +31,9 @@ class Plot(pg.PlotItem):
         super().__init__(axisItems=axes, enableMenu=False)
         self.theme, self.dates = theme, dates
         self.key, self.heading = Legend(theme.ink), Caption(theme.ink, bold=True)
+        # Its own title cannot shrink. Left outside the layout, that would crash Qt on exit.
         self.layout.removeItem(self.titleLabel)
+        self.layout.addItem(self.titleLabel, 0, 0)
         self.layout.addItem(self.heading, 0, 1)
         self.layout.setRowMaximumHeight(0, 100)
         self.layout.addItem(self.key, 4, 1)

@@ -31,14 +31,14 @@ def draw_profile(kinds: Sequence[Sequence[Held]], view: View, canvas: Canvas) ->
     lines = [line for alike in kinds for line in profile_lines(alike, view.along)][:_MOST_LINES]
     if not lines:
         canvas.message(
-            tr(
-                "Choose two or more points on a line, or enter their places under Instruments."
-            )
+            tr("Choose two or more points on a line, or enter their places under Instruments.")
         )
         return
     points, drawn = [p for alike in kinds for p in alike], [p for _, own in lines for p in own]
-    if not len(days := _dates(drawn, view)):
-        canvas.message(tr("Choose dates within the period."))
+    asked = _dates(drawn, view)
+    read = np.isfinite([standing(point.readings, asked) for point in drawn]).any(axis=0)
+    if not len(days := asked[read]):
+        canvas.message(tr("Choose dates within the period on which these points were being read."))
         return
     columns = len(lines) if len(lines) < 4 else (len(lines) + 1) // 2
     for number, (title, own) in enumerate(lines):
@@ -48,6 +48,7 @@ def draw_profile(kinds: Sequence[Sequence[Held]], view: View, canvas: Canvas) ->
         _draw_line(plot, own, view.along, days)
     names = {point.entry.name for point in drawn}
     left = [point.entry.name for point in points if point.entry.name not in names]
+    left = [*map(day_text, asked[~read]), *left]
     note = tr("Not drawn ({count}): {names}.", count=len(left), names=listed(left))
     canvas.one_legend(note if left else "")
 
@@ -58,8 +59,7 @@ def _draw_line(plot: Plot, points: Sequence[Held], along: str, days: Floats) -> 
     for number, (day, own) in enumerate(zip(days, values, strict=True)):
         colour, width = plot.theme.colour(len(days) - 1 - number), 2.2 if day == days[-1] else 1.2
         x, y = (own, places) if upright else (places, own)
-        if np.isfinite(own).any():
-            plot.line(x, y, colour, day_text(day), width, dots=6)
+        plot.line(x, y, colour, day_text(day), width, dots=6)
     if not np.isfinite(values).any():
         plot.tag(tr("Not read on these dates."), plot.theme.ink)
     if not upright:

@@ -71,8 +71,8 @@ class ExplorerTab(Pane[_Loaded]):
         self.loads = {name: QCheckBox(load_title(name)) for name in LOADS}
         self.dates = QLineEdit(placeholderText=tr("Dates, such as 2023-06-30, 2024-06-30"))
         self.dates.setAccessibleName(tr("Dates of the profile"))
-        self.begun, self.since = QCheckBox(tr("Only from")), date_box()
-        self.limited, self.until = QCheckBox(tr("Only up to")), date_box()
+        self.begun, self.since = QCheckBox(tr("Show from")), date_box()
+        self.limited, self.until = QCheckBox(tr("Show up to")), date_box()
         self.save_button = tool(tr("Save the view…"), self._save, "content-save-outline")
         self.delete_button = tool(tr("Delete the saved view"), self._delete, "delete-outline")
         for name in _USUAL_LOADS:
