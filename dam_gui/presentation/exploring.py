@@ -36,7 +36,7 @@ class Held:
 
 
 @dataclass(frozen=True)
-class Holdings:
+class Monitored:
     points: dict[str, Held]
     loads: dict[str, Series]
     """Daily, by the keys of `LOADS`; only those that were measured."""
@@ -58,7 +58,7 @@ class Group:
     points: tuple[str, ...]
 
 
-def groups(holdings: Holdings) -> list[Group]:
+def groups(holdings: Monitored) -> list[Group]:
     held = holdings.points.values()
     return grouped((point.entry for point in held), {p.entry.name: p.section for p in held})
 

@@ -7,9 +7,10 @@ from typing import Literal
 import numpy as np
 
 from dam_gui.presentation import period_tables as tables
-from dam_gui.presentation.exploring import Holdings, groups
+from dam_gui.presentation.exploring import Held, Monitored, groups
 from dam_gui.presentation.period_summary import PeriodSummary
 from dam_gui.presentation.plots.explorer import draw_view
+from dam_gui.presentation.plots.profiles import profile_lines
 from dam_gui.project.register import Instrument
 from dam_gui.project.views import View
 from dam_gui.report.document import Block, Heading, Listing, Picture
@@ -18,14 +19,14 @@ from dam_gui.support.clock import Period
 from dam_gui.support.language import captioned, clauses, listed, some, tr
 
 _CURVES, _MOST_PROFILES, _MOST_AMENDMENTS = 8, 24, 40
-_SAME_LINE = 3.0
-"""Metres."""
+
+_ALONG: tuple[Literal["offset", "elevation", "chainage"], ...] = ("offset", "elevation", "chainage")
 
 
 class RecordPlots:
     """The explorer's figures, chosen for a report."""
 
-    def __init__(self, holdings: Holdings) -> None:
+    def __init__(self, holdings: Monitored) -> None:
         self._holdings = holdings
         self.sections = {name: point.section for name, point in holdings.points.items()}
         order = (name for group in groups(holdings) for name in group.points)
@@ -90,22 +91,13 @@ class RecordPlots:
 
     def _lines(self, entries: Sequence[Instrument], along: str) -> list[tuple[str, ...]]:
         """Of like instruments, which a site tells by their type and the letters of their names."""
-        found: dict[tuple[object, ...], list[Instrument]] = {}
-        for entry in (entry for entry in entries if getattr(entry, along) is not None):
-            across = [getattr(entry, axis) for axis in ("offset", "elevation") if axis != along]
-            line = (None if at is None else round(at / _SAME_LINE) for at in across)
+        families: dict[tuple[str, str], list[Held]] = {}
+        for entry in entries:
             family = entry.type, "".join(filter(str.isalpha, entry.name))
-            section = self.sections[entry.name] * (along != "chainage")
-            found.setdefault((family, section, *line), []).append(entry)
+            families.setdefault(family, []).append(self._holdings.points[entry.name])
+        lines = (line for own in families.values() for _, line in profile_lines(own, along))
         least = 3 if along == "chainage" else 2
-        return [
-            tuple(entry.name for entry in line)
-            for line in found.values()
-            if len({getattr(entry, along) for entry in line}) >= least
-        ]
-
-
-_ALONG: tuple[Literal["offset", "elevation", "chainage"], ...] = ("offset", "elevation", "chainage")
+        return [tuple(point.entry.name for point in line) for line in lines if len(line) >= least]
 
 
 def evenly(names: Sequence[str], most: int) -> list[list[str]]:

@@ -1,6 +1,6 @@
 """Looking at any of the points and loads together, and keeping such views."""
 
-from dam_gui.presentation.exploring import Group, Held, Holdings, grouped
+from dam_gui.presentation.exploring import Group, Held, Monitored, grouped
 from dam_gui.project import Project
 from dam_gui.project.point_names import retired
 from dam_gui.project.sections import read_instruments, sections_of
@@ -10,7 +10,7 @@ from dam_gui.support.language import tr
 from dam_gui.workflows import points
 
 
-def holdings_of(project: Project) -> Holdings:
+def holdings_of(project: Project) -> Monitored:
     """Every point that has had readings, the retired ones too."""
     with project.read() as db:
         entries, gone, loads = read_instruments(db), retired(db), points.load_environment(db)
@@ -20,7 +20,7 @@ def holdings_of(project: Project) -> Holdings:
         name: Held(entry, record.readings, sections[name], record.resets, name in gone)
         for entry, (name, record) in zip(entries, records.items(), strict=True)
     }
-    return Holdings(held, loads.series)
+    return Monitored(held, loads.series)
 
 
 def groups_of(project: Project) -> list[Group]:

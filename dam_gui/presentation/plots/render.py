@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -14,7 +15,7 @@ import shiboken6
 from PySide6.QtCore import QBuffer, QEvent, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QGraphicsItem, QGraphicsPathItem
+from PySide6.QtWidgets import QApplication, QGraphicsPathItem
 
 from dam_gui.presentation.plots.canvas import Canvas, Figure
 from dam_gui.presentation.plots.flatten import Flattener
@@ -45,12 +46,17 @@ def to_svg(figure: Figure, width: int, height: int) -> bytes:
 
 
 def to_png(figure: Figure, width: int, height: int, scale: int = 2) -> bytes:
+    return png_of(to_image(figure, width, height, scale))
+
+
+def to_image(figure: Figure, width: int, height: int, scale: int = 2) -> QImage:
     image = QImage(width * scale, height * scale, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(scale)
     with QPainter(image) as page:
         page.setRenderHint(QPainter.RenderHint.Antialiasing)
         _paint(figure, width, height, Flattener(page, _paper()))
-    return png_of(image)
+    image.setDevicePixelRatio(1)
+    return image
 
 
 def png_of(image: QImage) -> bytes:
@@ -121,7 +127,7 @@ def _exporting(canvas: Canvas) -> Iterator[None]:
             item.setVisible(True)
 
 
-def _is_dots(item: QGraphicsItem) -> bool:
+def _is_dots(item: Any) -> bool:
     plain = isinstance(item, pg.ScatterPlotItem) and item.opts["symbol"] == "o"
     return plain and item.isVisible() and len(item.data) > _FEW_DOTS and item.opts["size"] > 0
 
