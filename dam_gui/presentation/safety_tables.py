@@ -13,7 +13,7 @@ from dam_gui.settlement.monitoring.limits import Grade, Limits
 from dam_gui.settlement.monitoring.state import DamState, PointState
 from dam_gui.settlement.monitoring.status import Status as Judgement
 from dam_gui.support.clock import dates_of, day_text
-from dam_gui.support.language import clauses, listed, mark, prose, tr
+from dam_gui.support.language import clauses, listed, mark, prose, some, tr
 from dam_gui.support.severity import Severity
 
 _KINDS = {
@@ -94,6 +94,24 @@ def alarms_table(
         Column(tr("State"), [_state(alarm, later.get(alarm.number)) for alarm in alarms]),
         Column(tr("Why"), [prose(alarm.reasons) for alarm in alarms]),
     )
+
+
+def backlog_table(alarms: Sequence[Alarm]) -> Table:
+    """A row a point."""
+    by_point: dict[str, list[Alarm]] = {}
+    for alarm in alarms:
+        by_point.setdefault(alarm.point, []).append(alarm)
+    rows = [
+        (
+            point,
+            len(own),
+            day_text(min(alarm.episode.raised for alarm in own)),
+            day_text(max(alarm.episode.last for alarm in own)),
+            some((alarm.number for alarm in own if alarm.number), 8),
+        )
+        for point, own in by_point.items()
+    ]
+    return Table.of_rows([tr("Point"), tr("Alarms"), tr("Raised"), tr("Last"), tr("No.")], rows)
 
 
 def reasons_table(points: Sequence[PointState]) -> Table:

@@ -16,7 +16,7 @@ from dam_gui.presentation.plots.safety import draw_check, draw_dam, unplaced
 from dam_gui.presentation.settlement_text import period
 from dam_gui.report import period_parts as parts
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
-from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm
+from dam_gui.settlement.monitoring.alarms import Acknowledgement
 from dam_gui.settlement.monitoring.monitor import ALARM, WATCH
 from dam_gui.settlement.monitoring.state import DamState, PointState
 from dam_gui.settlement.monitoring.status import Status
@@ -41,6 +41,9 @@ class Month:
 def monthly_document(project: str, month: Month) -> Document:
     summary, points = month.summary, month.state.most_urgent_first()
     urgent = [point for point in points if point.status in (Status.ALARM, Status.WATCH)]
+    urgent.sort(
+        key=lambda p: (-p.status.rank, -max((a.episode.last for a in p.open_alarms), default=0))
+    )
     worst, doubts = points[0].status, _lone_movers(month.state) | summary.doubts
     rest = urgent[_MOST_ON_COVER:]
     cover: list[Block] = [
@@ -86,9 +89,23 @@ def _lone_movers(state: DamState) -> dict[str, Message]:
     }
 
 
-def _current(alarm: Alarm, first: float) -> bool:
-    seen = alarm.acknowledgement
-    return seen is None or max(alarm.episode.last, float(days_of(seen.on))) >= first
+def _alarms(month: Month, by_name: Mapping[str, PointState]) -> Iterator[Block]:
+    """Those of earlier months that nobody has closed must not bury this month's."""
+    first, alarms = month.summary.period.first, month.state.alarms
+    current = [
+        alarm
+        for alarm in alarms
+        if alarm.episode.last >= first
+        or (alarm.acknowledgement and days_of(alarm.acknowledgement.on) >= first)
+    ]
+    older = [a for a in alarms if a.episode.last < first and not a.acknowledgement]
+    if len(older) <= _MOST_ON_COVER:
+        current, older = [*current, *older], []
+    yield Heading(tr("Alarms"))
+    caption = tr("Alarms that are open, or were active or acknowledged in the period")
+    yield Listing(caption, tables.alarms_table(current, by_name, month.later))
+    yield Listing(tr("Alarms of earlier months that are still open"), tables.backlog_table(older))
+    yield tr("No alarm was open or raised in the period.") * (not current and not older)
 
 
 def _body(month: Month, urgent: list[PointState]) -> Iterator[Block]:
@@ -100,12 +117,7 @@ def _body(month: Month, urgent: list[PointState]) -> Iterator[Block]:
             yield Listing(
                 title, period_tables.change_table(own, summary.changes, month.plots.sections)
             )
-    yield Heading(tr("Alarms"))
-    if alarms := [alarm for alarm in state.alarms if _current(alarm, summary.period.first)]:
-        caption = tr("Alarms that are open, or were active or acknowledged in the period")
-        yield Listing(caption, tables.alarms_table(alarms, by_name, month.later))
-    else:
-        yield tr("No alarm was open or raised in the period.")
+    yield from _alarms(month, by_name)
     if watched := [point for point in urgent if point.status is Status.WATCH]:
         yield Listing(tr("Points to watch"), tables.reasons_table(watched))
     yield Heading(tr("What was not judged"))

@@ -96,8 +96,12 @@ class RecordPlots:
             family = entry.type, "".join(filter(str.isalpha, entry.name))
             families.setdefault(family, []).append(self._holdings.points[entry.name])
         lines = (line for own in families.values() for _, line in profile_lines(own, along))
-        least = 3 if along == "chainage" else 2
-        return [tuple(point.entry.name for point in line) for line in lines if len(line) >= least]
+        return [
+            tuple(point.entry.name for point in line)
+            for line in lines
+            if len({getattr(point.entry, along) for point in line})
+            >= (2 if along == "offset" else 3)
+        ]
 
 
 def evenly(names: Sequence[str], most: int) -> list[list[str]]:

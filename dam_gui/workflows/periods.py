@@ -17,6 +17,7 @@ from dam_gui.settlement.periods.doubts import unsound_channels
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.screening import GAP
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.clock import Period, day_text, days_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
@@ -145,7 +146,8 @@ def _doubts(
             start = found[query.channel].readings.until(period.first - 1).days.max(initial=-np.inf)
             if query.proposal.last / DAY >= start - 1e-6:
                 doubts[query.channel] = message("doubt.query")
+    level = next(iter(found.values())).environment.series.get("level", Series.of())
     for kind in {(entry.quantity, entry.unit) for entry in entries.values()}:
         alike = {n: found[n].readings for n, e in entries.items() if (e.quantity, e.unit) == kind}
-        doubts |= unsound_channels(alike, period.last)
+        doubts |= unsound_channels(alike, level, period.last)
     return {name: doubts[name] for name in entries if name in doubts}
