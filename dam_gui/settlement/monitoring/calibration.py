@@ -13,8 +13,10 @@ from dam_gui.settlement.models.preparation import PreparedRecord
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.training import Models
 from dam_gui.settlement.monitoring.alarms import MOVEMENTS, Alarm
+from dam_gui.settlement.monitoring.combination import ByModel, Combination
 from dam_gui.settlement.monitoring.monitor import Monitor, alarm_runs, judge, least_drift
 from dam_gui.settlement.monitoring.one_step import follow
+from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
@@ -29,6 +31,16 @@ class NextReading:
     rmse: float
     repeating_rmse: float
     count: int
+
+
+@dataclass(frozen=True)
+class _Told:
+    """The judging model's one-step predictions in the backtest."""
+
+    days: Floats
+    misses: Floats
+    spreads: Floats
+    moves: Floats
 
 
 @dataclass(frozen=True)
@@ -56,21 +68,12 @@ class Doubted:
 def calibrate_monitor(
     record: Record, data: PreparedRecord, final: Models, trials: Sequence[tuple[Models, Series]]
 ) -> tuple[Monitor, NextReading]:
-    """Follows each fold's model up to the next origin, so that every reading is told once."""
-    ends = [*(models.trained_until for models, _ in trials[1:]), np.inf]
-    days, misses, spreads = [], [], []
-    for (models, readings), end in zip(trials, ends, strict=True):
-        if len(told := readings.until(end)):
-            followed = follow(_young(models) or _state_space(models), data.loads, told)
-            days.append(told.days)
-            misses.append(told.values - followed.expected)
-            spreads.append(followed.spread)
-    errors = np.concatenate(misses)
-    sizes = Series(np.concatenate(days), errors / np.concatenate(spreads))
+    told = _backtest(data, trials)
+    errors = told.misses
+    sizes = Series(told.days, errors / told.spreads)
     # The model's own spread counts as ten readings, which steadies a short record.
     tail = max(np.quantile(np.abs(sizes.values), 0.95) / 1.96, _rms(np.clip(sizes.values, -4, 4)))
     inflation = float(np.sqrt((10 + len(errors) * tail**2) / (10 + len(errors))))
-    steps = np.diff(data.readings.values)[np.searchsorted(data.readings.days, sizes.days) - 1]
     model = _state_space(final)
     parts = model.parts(data.loads, data.readings.days)
     monitor = Monitor(
@@ -86,10 +89,12 @@ def calibrate_monitor(
         Series(sizes.days, sizes.values / inflation),
         _young(final),
     )
-    monitor = replace(
-        monitor, least_drift=least_drift(monitor, data.loads, data.readings[-30:].spacing)
+    drift = least_drift(monitor, data.loads, data.readings[-30:].spacing)
+    expected, combination = _combine(monitor, data.loads, data.readings, told)
+    at, values = np.searchsorted(data.readings.days, told.days), data.readings.values
+    return replace(monitor, least_drift=drift, combination=combination), NextReading(
+        _rms(values[at] - expected[at]), _rms(values[at] - values[at - 1]), len(at)
     )
-    return monitor, NextReading(_rms(errors), _rms(steps), len(errors))
 
 
 def before_any_alarm(
@@ -102,12 +107,47 @@ def before_any_alarm(
         if since > models.trained_until and len(
             new := data.on_datum_of(models.trained_until).after(models.trained_until)
         ):
-            older = replace(monitor, model=_state_space(models), young=_young(models))
+            older = replace(
+                monitor, model=_state_space(models), young=_young(models), combination=None
+            )
             statuses = judge(older, data.loads, new, np.empty(0)).statuses
             run = next((run for run in alarm_runs(statuses) if run[-1] == len(new) - 1), [])
             unseen = len(run) > 2 and new.days[run[0]] > doubted.acknowledged_until
-            return older if unseen or np.isfinite(since) else monitor
+            if not (unseen or np.isfinite(since)):
+                break
+            known = data.on_datum_of(models.trained_until).until(older.last_day)
+            trials = [
+                (m, data.on_datum_of(m.trained_until).after(m.trained_until).until(older.last_day))
+                for m in earlier
+            ]
+            told = _backtest(data, trials)
+            return replace(older, combination=_combine(older, data.loads, known, told)[1])
     return monitor
+
+
+def _backtest(data: PreparedRecord, trials: Sequence[tuple[Models, Series]]) -> _Told:
+    """Follows each fold's model up to the next origin, so that every reading is told once."""
+    ends = [*(models.trained_until for models, _ in trials[1:]), np.inf]
+    found = [np.empty((4, 0))]
+    for (models, readings), end in zip(trials, ends, strict=True):
+        if len(told := readings.until(end)):
+            own = follow(_young(models) or _state_space(models), data.loads, told)
+            found.append(np.array([told.days, told.values - own.expected, own.spread, own.moves]))
+    return _Told(*np.hstack(found))
+
+
+def _combine(
+    monitor: Monitor, loads: Loads, readings: Series, told: _Told
+) -> tuple[Floats, Combination]:
+    """The combination learns from the whole record, but of the model only from its backtest."""
+    by_model = np.full((2, len(readings)), np.nan)
+    by_model[:, np.searchsorted(readings.days, told.days)] = told.misses, told.moves
+    nowhere = np.zeros(len(readings) - 1, bool)
+    first = Combination.starting(readings, tuple(monitor.model.basis.scales), monitor.outlier_size)
+    expected, last = first.follow(
+        loads, readings[1:], ByModel(by_model[0, 1:], by_model[1, 1:], nowhere, nowhere)
+    )
+    return np.r_[np.nan, expected], last
 
 
 def _young(models: Models) -> FillCreep | None:

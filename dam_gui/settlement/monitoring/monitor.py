@@ -10,6 +10,7 @@ from scipy.ndimage import median_filter
 
 from dam_gui.settlement.models.fill_creep.model import FillCreep
 from dam_gui.settlement.models.state_space.regression import StateSpace
+from dam_gui.settlement.monitoring.combination import ByModel, Combination
 from dam_gui.settlement.monitoring.one_step import Followed, follow
 from dam_gui.settlement.monitoring.status import Status
 from dam_gui.settlement.records.loads import Loads, loaded_since
@@ -47,6 +48,8 @@ class Monitor:
     """On a young dam this judges, in place of `model`."""
     least_drift: float | None = None
     """The slowest new movement a month that raises an alarm within six months."""
+    combination: Combination | None = None
+    """Without one, the expected reading is the judging model's own."""
 
     @property
     def judging(self) -> StateSpace | FillCreep:
@@ -61,8 +64,11 @@ class Monitor:
 class Judged:
     readings: Series
     expected: Floats
+    modelled: Floats
+    """The judging model's own one-step prediction, against which the tests are made."""
     spread: Floats
     half_width: Floats
+    """Of the 95 % band about `expected`."""
     departure: Floats
     """Signed, in standard deviations: of the reading, or of the run that it ends."""
     onset: Floats
@@ -74,7 +80,7 @@ class Judged:
     beyond: Mask
     """Where the loads are beyond what the model can speak for."""
     displaced: Floats
-    """In an alarm, the distance from what was expected before it began; else from `expected`."""
+    """In an alarm, the distance from what was expected before it began; else from `modelled`."""
 
     @cached_property
     def judged(self) -> Mask:
@@ -82,7 +88,7 @@ class Judged:
 
     @property
     def innovations(self) -> Floats:
-        return (self.readings.values - self.expected) / self.spread
+        return (self.readings.values - self.modelled) / self.spread
 
 
 def judge(
@@ -96,9 +102,16 @@ def judge(
     reset = np.diff(np.searchsorted(np.sort(np.floor(resets)), since, "right")) > 0
     followed = follow(monitor.judging, loads, daily, blind, reset, monitor.outlier_size)
     day = np.searchsorted(daily.days, np.floor(readings.days))
-    expected = followed.expected[day]
+    expected = modelled = followed.expected[day]
+    if monitor.combination:
+        by_model = ByModel(daily.values - followed.expected, followed.moves, blind, reset)
+        expected = monitor.combination.follow(loads, daily, by_model)[0][day]
     spread = np.hypot(monitor.inflation * followed.spread[day], monitor.within_day)
-    misses = readings.values - expected
+    # Wider where the two disagree, so that no normal reading is over two half widths away.
+    half_width = np.maximum(
+        monitor.coverage * spread, (WATCH * spread + np.abs(expected - modelled)) / 2
+    )
+    misses, shown = readings.values - modelled, readings.values - expected
     departure, run = _departures(followed, day, misses / spread, monitor.inflation)
     onset = daily.days[np.maximum(day + 1 - run, 0)]
     statuses, reasons, alarmed = [], [], False
@@ -113,7 +126,8 @@ def judge(
             status, reason = Status.UNJUDGED, message("reading.outside_range")
         elif size >= WATCH:
             status = Status.ALARM if size >= ALARM or alarmed else Status.WATCH
-            reason = _why(misses[i], departure[i], run[i], onset[i], outside[at], unit)
+            miss = shown[i] if abs(shown[i]) > half_width[i] else None
+            reason = _why(miss, departure[i], run[i], onset[i], outside[at], unit)
         elif outside[at]:
             status = Status.UNJUDGED
             reason = message("reading.outside_range")
@@ -136,12 +150,12 @@ def judge(
                 if statuses[i] is not Status.ALARM:
                     statuses[i] = Status.ALARM
                     reasons[i] = message("reading.displaced", date=day_text(onset[first]))
-    half_width = np.where(reset[day], np.nan, monitor.coverage * spread)
     return Judged(
         readings,
         expected,
+        modelled,
         spread,
-        half_width,
+        np.where(reset[day], np.nan, half_width),
         departure,
         onset,
         run <= _SUDDEN_RUN,
@@ -221,12 +235,15 @@ def _departures(
 
 
 def _why(
-    miss: float, departure: float, run: int, onset: float, outside: bool, unit: str
+    miss: float | None, departure: float, run: int, onset: float, outside: bool, unit: str
 ) -> Message:
+    """`miss` is from the expected reading; None within its band."""
     size = round(abs(float(departure)), 1)
     if outside:
         return message("reading.departs_outside_range", size=size)
     if run == 1:
+        if miss is None:
+            return message("reading.off_model", size=size)
         return message("reading.sudden", miss=float(miss), unit=unit, size=size)
     since = day_text(onset)
     if departure > 0:

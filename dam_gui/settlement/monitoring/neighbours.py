@@ -84,7 +84,7 @@ def expected_with_neighbours(
     """The expected reading once the neighbours' readings of the same day are known too."""
     if not around.names:
         return own.expected
-    theirs = np.clip(_beside(own, around, judged, lambda other: other.innovations, 0), -4, 4)
+    theirs = np.clip(_beside(own, around, judged, _misses, 0), -4, 4)
     shift = np.zeros(len(theirs))
     patterns, which = np.unique(np.isfinite(theirs), axis=0, return_inverse=True)
     for number, read in enumerate(patterns):
@@ -156,6 +156,10 @@ def unlike(track: Track, others: Mapping[str, Track], unit: str) -> Message | No
     if len(theirs) < 2 or abs(moved) <= _UNLIKE * max(theirs.values()) + 10 * track.noise[-1]:
         return None
     return message("reading.unlike", moved=moved, unit=unit, names=", ".join(theirs))
+
+
+def _misses(judged: Judged) -> Floats:
+    return (judged.readings.values - judged.expected) / judged.spread
 
 
 def _jolts(judged: Judged) -> Floats:

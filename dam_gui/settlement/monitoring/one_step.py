@@ -39,6 +39,8 @@ class Followed:
     drift: Floats
     drift_run: Floats
     """The same for the likeliest steady drift."""
+    moves: Floats
+    """Since the reading before, by the frozen coefficients alone."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class _Whitened:
     """What each of the drifts that are looked for would add."""
     variances: Floats
     unit: float
+    moves: Floats
 
 
 def follow(
@@ -103,6 +106,7 @@ def follow(
         run,
         drift / np.sqrt(seen.unit),
         drift_run,
+        seen.moves,
     )
 
 
@@ -138,6 +142,7 @@ def _of_operating(
             drifting.innovations,
             filtered.variances,
             fit.variance,
+            np.diff(columns[:, :-1] @ model.coefficients, prepend=0),
         )
 
     return whitened
@@ -168,6 +173,7 @@ def _of_young(
             seen[:, width + 1 :],
             variances,
             errors.noise**2,
+            np.diff(told),
         )
 
     return whitened
