@@ -82,7 +82,9 @@ class Combination:
         )
         forecasts = [by_model, by_model + correction, moves, 0 * moves, season, creep, whole]
         change, error_sums = stacked(forecasts, changes, taught & told, limit, self.sums[3])
-        return np.where(model.blind, modelled, before + change), type(self)(
+        # With no reading to go on from, the model is all that there is.
+        alone = model.blind | (before != np.r_[self.last, readings.values[:-1]])
+        return np.where(alone, modelled, before + change), type(self)(
             self.loads,
             limit,
             float(believed[-1]),
@@ -120,7 +122,9 @@ def _in_earlier_years(track: Series, days: Floats) -> Floats:
     return np.asarray((weights * moved).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-9))
 
 
-def _causes(loads: Loads, names: tuple[str, ...], days: Floats) -> tuple[list[Floats], list[Floats]]:
+def _causes(
+    loads: Loads, names: tuple[str, ...], days: Floats
+) -> tuple[list[Floats], list[Floats]]:
     """For each day from the third: the changes of load, whose effect goes when they do; and the
     rain and drawdown of this interval and the last, which push creep on for good."""
     at, elastic, pushes = loads.index(days), [], []

@@ -13,7 +13,7 @@ from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.monitoring.combination import ByModel, Combination
 from dam_gui.settlement.monitoring.one_step import Followed, follow
 from dam_gui.settlement.monitoring.status import Status
-from dam_gui.settlement.records.loads import Loads, loaded_since
+from dam_gui.settlement.records.loads import NEW_LOAD, Loads, loaded_since
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.clock import MONTH, day_text
@@ -199,10 +199,8 @@ def _missing(monitor: Monitor, loads: Loads, days: Floats) -> dict[str, Mask]:
         risen = loaded_since(replace(loads, values={"level": loads.values["level"]}), -np.inf, days)
         found["level"] = loads.assumed(days, ("level",)) & risen
     if "fill" in loads.values:  # which may have gone on since its last survey
-        rising = (
-            np.subtract(*(loads.values["fill"][loads.index(days - ago)] for ago in (0, 60))) > 0.3
-        )
-        found["fill"] = loads.assumed(days, ("fill",)) & rising
+        now, before = (loads.values["fill"][loads.index(days - ago)] for ago in (0, 60))
+        found["fill"] = loads.assumed(days, ("fill",)) & (now - before > NEW_LOAD["fill"])
     return found
 
 

@@ -2,9 +2,12 @@
 
 Each window's movement is held against the point's own earlier rate. What is allowed on top comes
 from its scatter, from what it has done before, from the fill added, and from its neighbours while
-the reservoir first rises. Nothing after a reading is used in judging it.
+the reservoir first rises. The rates and allowances come from earlier readings. But later ones
+decide which are spikes and what the last digit is, and a load is interpolated up to its next
+survey, so a later review may judge a reading otherwise.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +15,7 @@ from functools import cached_property
 import numpy as np
 
 from dam_gui.settlement.monitoring.windows import WINDOWS, Window
+from dam_gui.settlement.records.loads import NEW_LOAD
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.scatter import scatter
 from dam_gui.settlement.records.series import Series
@@ -80,6 +84,11 @@ class Track:
     def noise(self) -> Floats:
         return scatter(self.read.days, self.values)
 
+    @cached_property
+    def settled(self) -> Floats:
+        """How far it has moved since its first reading, with an allowance for its noise."""
+        return np.asarray(np.abs(self.values - self.values[0]) + 20 * self.noise)
+
     def load(self, name: str, days: Floats, highest: bool = True) -> Floats:
         """As far as it was measured; zero where there is no such load."""
         if not (series := self.record.environment.series.get(name)):
@@ -93,7 +102,9 @@ class Track:
         return self.load(name, days) - self.load(name, days[window.start] - _LOAD_ACTS)
 
     def loaded(self, window: Window) -> Mask:
-        return (self.added("fill", window) > 0.3) | (self.added("level", window) > 5)
+        return np.asarray(
+            np.any([self.added(name, window) > least for name, least in NEW_LOAD.items()], axis=0)
+        )
 
     @cached_property
     def excesses(self) -> list[Floats]:
@@ -172,36 +183,36 @@ def _fill_in(track: Track, window: Window) -> Floats:
     if not fill:
         return filled
     pace = np.diff(track.load("fill", fill.days[-1] - np.array([45.0, 0])))[0] / 45
-    return np.asarray(
-        (filled > 0.3) * filled + pace * (track.read.days - fill.days[-1]).clip(0, 45)
-    )
+    unsurveyed = pace * (track.read.days - fill.days[-1]).clip(0, 45)
+    return np.asarray((filled > NEW_LOAD["fill"]) * filled + unsurveyed)
 
 
 def _wetting(track: Track, number: int, neighbours: Sequence[Track]) -> tuple[Floats, Mask]:
     """What the reservoir's first rise may add, and where that is known well enough to judge by."""
-    days, window = track.read.days, track.windows[number]
+    window = track.windows[number]
     risen = track.added("level", window)
-    if not (risen > 1).any():
-        return 0 * risen, np.ones(len(days), bool)
-    size = np.abs(track.values - track.values[0])[window.start] + 20 * track.noise
-    most, theirs = size * risen / _DOUBLING_RISE, []
+    allowed, known = np.zeros(len(risen)), risen <= NEW_LOAD["level"]
+    if not len(rows := np.flatnonzero(risen > 1)):
+        return allowed, known
+    start = window.start[rows]
+    size = np.abs(track.values[start] - track.values[0]) + 20 * track.noise[rows]
+    days, start_days, theirs = track.read.days[rows], track.read.days[start], []
+    allowed[rows] = size * risen[rows] / _DOUBLING_RISE
+    if len(neighbours) < 2:
+        return allowed, known
     for other in neighbours:
         # Water bears most on the cells upstream, and on those that have shown themselves soft.
-        upstream = np.nan_to_num(other.record.siting.offset - track.record.siting.offset) / 150
-        scale = other.at(
-            np.abs(other.values - other.values[0]) + 20 * other.noise, days[window.start]
-        )
-        weight = np.exp(np.clip(upstream, -1, 1)) * np.sqrt(size / scale)
-        theirs.append(np.abs(other.at(other.excesses[number], days)) * weight)
-    ranked = np.sort(np.reshape(theirs, (-1, len(days))), axis=0)
+        upstream = (other.record.siting.offset - track.record.siting.offset) / 150
+        weight = 1.0 if math.isnan(upstream) else math.exp(min(max(upstream, -1), 1))
+        excess = np.abs(other.at(other.excesses[number], days))
+        theirs.append(excess * weight * np.sqrt(size / other.at(other.settled, start_days)))
+    ranked = np.sort(theirs, axis=0)
     count = np.isfinite(ranked).sum(axis=0)
-    usual = (
-        ranked[(0.6 * count).astype(int).clip(0, len(ranked) - 1), np.arange(len(days))]
-        if theirs
-        else most
-    )
-    allowed = np.where(count >= 2, np.minimum(_NEIGHBOURS_DIFFER * usual, most), most)
-    return np.where(risen > 1, allowed, 0), (count >= 2) | (risen <= 5)
+    usual = ranked[(0.6 * count).astype(int), np.arange(len(rows))]
+    told = rows[count >= 2]
+    allowed[told] = np.minimum(_NEIGHBOURS_DIFFER * usual[count >= 2], allowed[told])
+    known[told] = True
+    return allowed, known
 
 
 def _follow(

@@ -1,4 +1,4 @@
-"""Least squares that learn reading by reading, and forget. Each row is told before it is learned."""
+"""Least squares that learn row by row, and forget. Each row is told before it is learned."""
 
 from dataclasses import dataclass
 
@@ -10,8 +10,9 @@ from dam_gui.support.compiling import compiled
 _FADE = float(np.exp(-1 / 100))
 # Times the mean error, beyond which a row loses weight; and the rows needed to know that mean.
 _HUBER, _FEWEST = 3.0, 5
-# In readings' worth: how firmly the weights of a combination are held to equal ones.
-_EQUAL = 15.0
+# In readings' worth: how firmly a combination is held to the weights of each forecast's own errors.
+_HELD = 10.0
+_LATELY = 12
 _SWEEPS = 3
 _TINY = 1e-14
 
@@ -23,7 +24,7 @@ class Sums:
     products: Matrix
     count: float
     errors: float = 0.0
-    """The sum of a regression's absolute errors."""
+    """The sum of a regression's absolute errors; a combination's mean square error of late."""
     weights: Floats | None = None
     """A combination's, from which the search for the next begins."""
 
@@ -51,8 +52,8 @@ def stacked(
     weights = np.full(size, 1 / size) if sums.weights is None else sums.weights.reshape(size).copy()
     rows = np.column_stack(forecasts)
     errors = (rows - target[:, None]).clip(-limit, limit)
-    told, count = _stack(rows, errors, taught, products, sums.count, weights)
-    return told, Sums(products, count, weights=weights)
+    told, count, lately = _stack(rows, errors, taught, products, sums.count, sums.errors, weights)
+    return told, Sums(products, count, lately, weights)
 
 
 @compiled
@@ -76,29 +77,46 @@ def _regress(
 
 @compiled
 def _stack(
-    rows: Floats, errors: Floats, taught: Mask, products: Floats, count: float, weights: Floats
-) -> tuple[Floats, float]:
-    """Weight is traded between each pair in turn, so it stays positive and sums to one."""
+    rows: Floats,
+    errors: Floats,
+    taught: Mask,
+    products: Floats,
+    count: float,
+    lately: float,
+    weights: Floats,
+) -> tuple[Floats, float, float]:
     told = np.empty(len(rows))
     for i in range(len(rows)):
         told[i] = (weights * rows[i]).sum()
-        if not taught[i]:
-            continue
-        _learn(products, errors[i], 1.0)
-        count = _FADE * count + 1
-        slopes = products @ weights
-        ridge = _EQUAL * (weights * slopes).sum() / count + _TINY
-        for _ in range(_SWEEPS):
-            for a in range(len(weights)):
-                for b in range(a):
-                    slope = slopes[a] - slopes[b] + ridge * (weights[a] - weights[b])
-                    bend = products[a, a] + products[b, b] - 2 * products[a, b] + 2 * ridge
-                    traded = min(max(-slope / bend, -weights[a]), weights[b])
-                    weights[a] += traded
-                    weights[b] -= traded
-                    for k in range(len(weights)):
-                        slopes[k] += traded * (products[a, k] - products[b, k])
-    return told, count
+        if taught[i]:
+            count = _FADE * count + 1
+            lately += ((weights * errors[i]).sum() ** 2 - lately) / min(count, _LATELY)
+            # Otherwise one restless season would decide the weights for years.
+            _learn(products, errors[i], 1 / np.sqrt(lately + _TINY))
+            _reweigh(weights, products, count)
+    return told, count, lately
+
+
+@compiled
+def _reweigh(weights: Floats, products: Floats, count: float) -> None:
+    """Weight is traded between each pair in turn, so it stays positive and sums to one."""
+    own = np.diag(products) + _TINY
+    held = (own.min() / own) ** (2 * count / (count + _FEWEST))
+    held /= held.sum()
+    slopes = products @ weights
+    ridge = _HELD * (weights * slopes).sum() / count + _TINY
+    for _ in range(_SWEEPS):
+        for a in range(len(weights)):
+            for b in range(a):
+                slope = (
+                    slopes[a] - slopes[b] + ridge * (weights[a] - held[a] - weights[b] + held[b])
+                )
+                bend = products[a, a] + products[b, b] - 2 * products[a, b] + 2 * ridge
+                traded = min(max(-slope / max(bend, _TINY), -weights[a]), weights[b])
+                weights[a] += traded
+                weights[b] -= traded
+                for k in range(len(weights)):
+                    slopes[k] += traded * (products[a, k] - products[b, k])
 
 
 @compiled

@@ -9,15 +9,16 @@ from dam_gui.settlement.monitoring import neighbours
 from dam_gui.settlement.monitoring.alarms import Episode, Found
 from dam_gui.settlement.monitoring.limits import breaches, overdue
 from dam_gui.settlement.monitoring.monitor import WATCH, Judged, Monitor, judge
-from dam_gui.settlement.monitoring.movement import Track, examine
+from dam_gui.settlement.monitoring.movement import Run, Tested, Track, examine
 from dam_gui.settlement.monitoring.neighbours import Neighbourhood
 from dam_gui.settlement.monitoring.sheet import Sheet
 from dam_gui.settlement.monitoring.status import Status
 from dam_gui.settlement.monitoring.watched import Reviewed, Watched
 from dam_gui.settlement.records.loads import Loads
+from dam_gui.support.arrays import Floats
 from dam_gui.support.messages import Message, message
 
-_NEARBY = 6
+_NEARBY, _CLOSE = 6, 4
 # So many readings at most, after so many days and usual intervals without one, may be misdated.
 _MOST_MISDATED, _LONG_SILENCE, _INTERVALS = 2, 180, 6
 
@@ -58,12 +59,7 @@ def _before_silence(point: Watched) -> float:
 
 
 def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
-    environments = {id(s.record.environment): s.record.environment for s in sheets.values()}
-    cached = functools.cache(lambda key, start: environments[key].loads(start, newest))
-
-    def loads_of(name: str, monitor: Monitor) -> Loads:
-        return cached(id(sheets[name].record.environment), monitor.model.basis.start)
-
+    loads_of = _loads_up_to(newest, sheets)
     monitors = {
         name: monitor
         for name, sheet in sheets.items()
@@ -78,9 +74,9 @@ def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
         n: examine(s.track, [sheets[other].track for other in near[n]]) for n, s in sheets.items()
     }
     for name, sheet in sheets.items():
-        tracks, tested = {other: sheets[other].track for other in near[name]}, tests[name]
-        sheet.begin(tested, None if name in monitors else _why_no_model(sheet.point))
-        close = dict(list(tracks.items())[:4])
+        tracks = {other: sheets[other].track for other in near[name]}
+        close = dict(list(tracks.items())[:_CLOSE])
+        sheet.begin(tests[name], None if name in monitors else _why_no_model(sheet.point))
         if own := judged.get(name):
             helped = neighbours.expected_with_neighbours(own, around[name], judged)
             unmodelled = {other: track for other, track in close.items() if other not in judged}
@@ -88,23 +84,9 @@ def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
             sheet.by_model(monitors[name], own, helped, diagnoses)
         if name in monitors and sheet.late.any():
             sheet.by_late_arrival(monitors[name], loads_of(name, monitors[name]))
-        for run in tested.runs:
-            first, last = sheet.track.read.days[[run.onset, run.first]]
-            along = neighbours.moved_along(close, first, last, run.sizes[run.first - run.onset])
-            for other, track in close.items():  # which may have been moving for longer
-                spans = [
-                    track.read.days[[r.onset, r.last]]
-                    for r in tests[other].runs
-                    if r.moved * run.moved > 0
-                ]
-                if any(start <= last and first < end for start, end in spans):
-                    along[other] = WATCH
-            sheet.by_movement(run, neighbours.diagnosis(along) if close else None)
-        placed = {other: track for other, track in tracks.items() if other in places}
-        comparable = sheet.point.quantity == "settlement" and name in places
-        sheet.by_habit(
-            neighbours.unlike(sheet.track, placed, sheet.point.unit) if comparable else None
-        )
+        for run in tests[name].runs:
+            sheet.by_movement(run, _diagnosis_of_run(sheet.track, run, close, tests))
+        sheet.by_habit(_unlike(sheet, tracks, places))
         sheet.by_dates_and_spikes()
         nearest = neighbours.nearest(name, places, 1) or (
             around[name].names if name in around else ()
@@ -113,6 +95,38 @@ def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
         sheet.by_limits(
             breaches(sheet.point.readings, sheet.point.graded, sheet.point.stages, beside)
         )
+
+
+def _diagnosis_of_run(
+    track: Track, run: Run, close: Mapping[str, Track], tests: Mapping[str, Tested]
+) -> Message | None:
+    """Whether the points close by moved along, by their records."""
+    first, last = track.read.days[[run.onset, run.first]]
+    along = neighbours.moved_along(close, first, last, run.sizes[run.first - run.onset])
+    for name, other in close.items():  # which may have been moving for longer
+        spans = [
+            other.read.days[[r.onset, r.last]] for r in tests[name].runs if r.moved * run.moved > 0
+        ]
+        if any(start <= last and first < end for start, end in spans):
+            along[name] = WATCH
+    return neighbours.diagnosis(along) if close else None
+
+
+def _unlike(
+    sheet: Sheet, near: Mapping[str, Track], places: Mapping[str, Floats]
+) -> Message | None:
+    """Only settlements, at known places, are alike enough to compare."""
+    if sheet.point.quantity != "settlement" or sheet.point.place is None:
+        return None
+    placed = {name: track for name, track in near.items() if name in places}
+    return neighbours.unlike(sheet.track, placed, sheet.point.unit)
+
+
+def _loads_up_to(newest: float, sheets: Mapping[str, Sheet]) -> Callable[[str, Monitor], Loads]:
+    """Points that share their environment and first day share their daily loads."""
+    environments = {id(s.record.environment): s.record.environment for s in sheets.values()}
+    cached = functools.cache(lambda key, start: environments[key].loads(start, newest))
+    return lambda name, own: cached(id(sheets[name].record.environment), own.model.basis.start)
 
 
 def _judge_all(

@@ -17,8 +17,8 @@ from dam_gui.settlement.monitoring.status import Status
 from dam_gui.settlement.monitoring.watched import Judgements, Reviewed, Watched
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.settlement.records.outliers import spikes, stuck_since
-from dam_gui.settlement.records.series import Series
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.settlement.records.series import Series, runs_of
+from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.clock import MONTH, YEAR, day_text
 from dam_gui.support.messages import Message, message
 
@@ -145,9 +145,10 @@ class Sheet:
             self.mark(last, Status.WATCH, why)
 
     def by_dates_and_spikes(self) -> None:
-        for rows in _runs(~self.dated):
-            self._raise("date", rows, (message("reading.misdated"),))
-        for rows in _runs(self.spiked):
+        for start, end in runs_of(~self.dated):
+            self._raise("date", np.arange(start, end), (message("reading.misdated"),))
+        for start, end in runs_of(self.spiked):
+            rows = np.arange(start, end)
             arrived = self.known is not None and (self.known[rows] < 0).any()
             if arrived or self.days[rows[-1]] > self.track.read.days[-1] - _RECENT:
                 self._raise("spike", rows, (message("reading.spike"),))
@@ -159,7 +160,8 @@ class Sheet:
         held = ~self.taught | self.late | (self.days == self.days[self.dated][-1])
         for breach in breaches:
             warning, excess = breach.level == "warning", breach.excess
-            for rows in _runs(held & (excess > 0)):
+            for start, end in runs_of(held & (excess > 0)):
+                rows = np.arange(start, end)
                 for i in rows:
                     self.mark([i], Status.WATCH if warning else Status.ALARM, *breach.reasons(i))
                 first, last = self.days[rows[[0, -1]]]
@@ -210,8 +212,3 @@ class Sheet:
         self.mark(rows, Status.ALARM, *reasons)
         first, last = self.days[rows[[0, -1]]]
         self.found.append(Found(Episode(kind, first, first, last, reasons)))
-
-
-def _runs(where: Mask) -> list[Ints]:
-    edges = np.flatnonzero(np.diff(where, prepend=False, append=False))
-    return [np.arange(start, end) for start, end in edges.reshape(-1, 2)]

@@ -16,7 +16,7 @@ _TYPICAL_YEARS = 5
 # Slow responses need the loads of this many days before the first reading.
 RUN_IN = 1100
 # Metres of new fill or of new water that count as loading.
-_NEW_LOAD = {"fill": 0.3, "level": 5.0}
+NEW_LOAD = {"fill": 0.3, "level": 5.0}
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,9 @@ class Loads:
 def loaded_since(loads: Loads, start: float, days: Floats) -> Mask:
     """Where the fill or the reservoir has since stood higher than ever before."""
     at, loaded = loads.index(np.r_[start, days]), np.zeros(len(days), bool)
-    for name in _NEW_LOAD.keys() & loads.values.keys():
+    for name in NEW_LOAD.keys() & loads.values.keys():
         highest = np.maximum.accumulate(loads.values[name])[at]
-        loaded |= highest[1:] > highest[0] + _NEW_LOAD[name]
+        loaded |= highest[1:] > highest[0] + NEW_LOAD[name]
     return loaded
 
 

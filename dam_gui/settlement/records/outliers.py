@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from dam_gui.settlement.records.loads import NEW_LOAD
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.scatter import last_digit, scatter
 from dam_gui.settlement.records.screening import SPIKE, head_of, screen
@@ -22,7 +23,7 @@ def spikes(record: Record) -> Mask:
         found[finding.first : finding.last + 1] |= finding.fault == SPIKE
     if (fill := loads.get("fill")) and len(read) > 2:
         rises = np.diff(np.interp(read.days[[0, 2, -3, -1]], fill.days, fill.values))
-        found[[0, -1]] &= rises[::2] <= 0.3
+        found[[0, -1]] &= rises[::2] <= NEW_LOAD["fill"]
     return _unless_vouched(found, read.days, record.vouched)
 
 

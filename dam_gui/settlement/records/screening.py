@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from dam_gui.settlement.records.series import Series, robust_spread
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.settlement.records.series import Series, robust_spread, runs_of
+from dam_gui.support.arrays import Floats
 
 SPIKE, OFFSET, FLAT, GAP = "spike", "offset", "flat", "gap"
 
@@ -165,17 +165,11 @@ def _offsets(
     return found
 
 
-def _runs(mask: Mask) -> tuple[Ints, Ints]:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
-    return edges[::2], edges[1::2]
-
-
 def _flat_lines(days: Floats, values: Floats) -> list[Finding]:
     """Runs of one value, too long for an instrument that repeats itself as seldom as this one."""
     same = np.diff(values) == 0
-    starts, ends = _runs(same)
     found = []
-    for start, end in zip(starts, ends, strict=True):
+    for start, end in runs_of(same):
         if end - start + 1 >= _FLAT_READINGS:
             reach = max(4 * _NEIGHBOURS, end - start)
             others = np.concatenate([same[max(0, start - reach) : start], same[end : end + reach]])

@@ -6,13 +6,18 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from dam_gui.support.arrays import Floats, Mask
+from dam_gui.support.arrays import Floats, Ints, Mask
 from dam_gui.support.clock import FIRST_DAY, LAST_DAY, days_of
 
 
 def robust_spread(values: Floats) -> float:
     """The standard deviation of normal errors around zero, judged from their median size."""
     return 1.4826 * float(np.median(np.abs(values))) if len(values) else 0.0
+
+
+def runs_of(where: Mask) -> Ints:
+    """(runs, 2): the start of each run of True, and the index after its end."""
+    return np.flatnonzero(np.diff(where, prepend=False, append=False)).reshape(-1, 2)
 
 
 @dataclass(frozen=True)
