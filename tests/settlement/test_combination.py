@@ -8,7 +8,9 @@ from benchmarks.quick_fits import quick_fit
 from dam_gui.settlement.monitoring.monitor import judge
 from dam_gui.settlement.monitoring.online import regressed, stacked
 from dam_gui.settlement.monitoring.status import Status
+from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.support.clock import YEAR
 from tools.simulated_creep import stepped_creep
 
@@ -100,3 +102,13 @@ def test_a_gross_change_echoes_neither_next_month_nor_next_year(slope, fault):
     judged = judge(monitor, loads, faulty, new.days[3:4] if fault == "replacement" else NO_RESETS)
     after = slice(12 if fault == "step" else 4, None)
     assert rmse((faulty.values - judged.expected)[after]) < 1.5 * rmse(clean[after])
+
+
+def test_while_an_older_model_judges_the_combination_has_learned_nothing_after_it():
+    environment = simulate_environment(6, seed=0)
+    read = simulate_point(environment, Behaviour(), seed=0)
+    running = shifted(read, len(read) - 12, 0.6 * np.arange(12))
+    fit, monitor = quick_fit(Record(running, environment))
+    assert monitor.last_day < running.days[-12] < fit.last_day
+    assert monitor.combination.track.days[-1] == monitor.last_day
+    assert monitor.combination.last == read.until(monitor.last_day).values[-1]
