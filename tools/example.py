@@ -22,7 +22,7 @@ from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.example import BUILT
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import save_scenario
-from tools.example_compaction import add_compaction_example
+from tools.example_compaction import accept_earlier_lifts, add_compaction_example
 from tools.simulated_construction import simulate_dam
 from tools.simulated_sites import add_simulated_dam
 
@@ -52,6 +52,7 @@ def build(project: Project) -> None:
         name = f"{first:%Y-%m} → {dates_of(days[-1]).item():%Y-%m}"
         save_scenario(project, Scenario(name, Series(days, np.array([low, _CREST - 5.5]))))
     add_compaction_example(project)
+    accept_earlier_lifts(project)
 
 
 def main() -> None:

@@ -1,4 +1,6 @@
-"""The example's synthetic fill: 106 pits like the paper's Table 2, and three rolled lifts."""
+"""The example's synthetic fill: 106 pits like the paper's Table 2, on 23 lifts, three with logs."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -6,11 +8,16 @@ import pandas as pd
 from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
 from dam_gui.compaction.synthetic import like_table_2, rolled_lanes, true_density
 from dam_gui.project import Project
+from dam_gui.support.clock import days_of
+from dam_gui.support.geometry import Axis
 from dam_gui.support.progress import Progress, silent, span
 from dam_gui.workflows.compaction_model import choose
+from dam_gui.workflows.dam import dam_of, set_dam
+from dam_gui.workflows.fill import Fill
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lift_register import record
 from dam_gui.workflows.lifts import assess_lift, set_up_lift
+from dam_gui.workflows.specifying import specify
 
 ZONE, LIFTS = "2A", ("C-21", "C-22", "C-23")
 _SOURCE, _PERSON = "synthetic", "synthetic"
@@ -18,6 +25,9 @@ _CORNER = np.array([512_400.0, 3_301_200.0])
 _LENGTH, _LANES, _DRUM, _THICKNESS = 60.0, 12, 2.2, 0.26
 _FIRST_DAY = pd.Timestamp("2024-04-01 08:00")
 _EARLIER_PITS, _PITS_A_LIFT = 94, 4
+_LIMIT, _LEVEL = 2.18, 2705
+_AXIS = Axis((512_185, 3_301_212), (512_675, 3_301_212))
+"""Along the middle of the lifts, which lie about the instrumented section at chainage 245."""
 
 
 def add_compaction_example(project: Project, progress: Progress = silent) -> None:
@@ -26,22 +36,21 @@ def add_compaction_example(project: Project, progress: Progress = silent) -> Non
     passes = {lift: 2 * rng.integers(10, 13, _LANES) for lift in LIFTS}
     passes[LIFTS[-1]][[4, 9]] = 0, 6
     weather = _weather()
+    set_dam(project, replace(dam_of(project), axis=_AXIS))
     import_frame(project, "weather", weather, _SOURCE)
     for number, lift in enumerate(LIFTS):
         import_frame(project, "roller", _log(number, passes[lift], rng), _SOURCE, lift)
-        corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (_LENGTH - 2, _LANES * 2.0)
-        boundary = pd.DataFrame(_CORNER + corners + (1, 0), columns=["x", "y"])
-        import_frame(project, "boundary", boundary, _SOURCE, lift)
+        import_frame(project, "boundary", _boundary(), _SOURCE, lift)
         # The first lift has no logged surface below it, so its thickness is from levelling.
         stated = {} if number else {"thickness": _THICKNESS}
         set_up_lift(project, lift, LiftSetup(drum_width=_DRUM, stated=stated))
-    pits = _pits(passes, weather, rng)
+    pits = _with_retests(_pits(passes, weather, rng))
     import_frame(project, "pits", pits, _SOURCE)
     import_frame(project, "sieves", _sieves(pits), _SOURCE)
     rule = Specification(
-        target=2.18,
+        target=_LIMIT,
         specific_gravity=2.78,
-        min_vibrating=10,
+        min_vibrating=6,
         min_static=2,
         max_speed=3,
         max_thickness=0.31,
@@ -49,9 +58,37 @@ def add_compaction_example(project: Project, progress: Progress = silent) -> Non
         pit_area=500,
     )
     choose(project, ZONE, rule)
+    specify(project, ZONE, {"min_vibrating": 10}, since=float(days_of(_start(0).date())))
     for lift, part in zip(LIFTS, ((0, 0.8), (0.8, 0.9), (0.9, 1)), strict=True):
         assess_lift(project, lift, person=_PERSON, progress=span(progress, *part))
     record(project, LIFTS[0], "released", _PERSON)
+
+
+def accept_earlier_lifts(project: Project) -> None:
+    """Those from before the rollers had a log, each by its pits alone."""
+    fill = Fill(project)
+    for lift, rows in fill.home_rows.items():
+        if lift not in LIFTS:
+            import_frame(project, "boundary", _boundary(), _SOURCE, lift)
+            if any(fill.all_pits.retest_of[row] for row in rows):
+                record(project, lift, "re-rolled", _PERSON)
+            assess_lift(project, lift, person=_PERSON)
+            record(project, lift, "released", _PERSON)
+
+
+def _boundary() -> pd.DataFrame:
+    corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * (_LENGTH - 2, _LANES * 2.0)
+    return pd.DataFrame(_CORNER + corners + (1, 0), columns=["x", "y"])
+
+
+def _with_retests(pits: pd.DataFrame) -> pd.DataFrame:
+    """The most rolled pit of its lift becomes the retest of each that is under the limit."""
+    pits["retest_of"] = ""
+    for _, low in pits[pits["dry_density"] < _LIMIT].iterrows():
+        retest = pits["passes"].where(pits["lift"] == low["lift"]).idxmax()
+        beside = low["pit"], low["x"] + 1, low["y"], low["date"] + pd.Timedelta(hours=6)
+        pits.loc[retest, ["retest_of", "x", "y", "date"]] = beside
+    return pits
 
 
 def _start(number: int) -> pd.Timestamp:
@@ -77,7 +114,7 @@ def _log(number: int, passes: np.ndarray, rng: np.random.Generator) -> pd.DataFr
                 time=_start(number) + pd.to_timedelta(track["time"].round(1), "s"),
                 x=(_CORNER[0] + track["x"] + noise[0]).round(3),
                 y=(_CORNER[1] + track["y"] + noise[1]).round(3),
-                z=(2705 + _THICKNESS * number + waves + noise[2]).round(3),
+                z=(_LEVEL + _THICKNESS * number + waves + noise[2]).round(3),
                 machine=f"R{machine}",
             )
         )
@@ -123,6 +160,7 @@ def _pits(
             "date": _FIRST_DAY + pd.to_timedelta(2 * numbers + 1, "D"),
             "x": (_CORNER[0] + east).round(1),
             "y": (_CORNER[1] + north).round(1),
+            "z": (_LEVEL + _THICKNESS * (numbers - 20)).round(2),
             "dry_density": density.round(3),
             **inputs,
             "static_passes": np.r_[rng.choice([2, 2, 2, 3, 4], _EARLIER_PITS), np.full(own, 2)],

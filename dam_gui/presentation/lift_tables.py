@@ -1,6 +1,8 @@
 """An assessment in words and tables, for the window, the PDF and the command line."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -111,6 +113,44 @@ def roller_table(result: Assessment) -> Table:
     )
 
 
+def work_table(result: Assessment) -> Table:
+    """The rollers over the whole lift, where `roller_table` has their last fixes."""
+    rollers, limited = result.rollers, bool(result.specification.max_speed)
+    return Table.of(
+        Column(tr("Roller"), [r.name or tr("(no name)") for r in rollers]),
+        Column(tr("Drum width (m)"), [r.drum_width for r in rollers], 2),
+        Column(tr("First fix"), [time_text(r.begun)[:16] if r.begun else "" for r in rollers]),
+        Column(tr("Last fix"), [time_text(r.day)[:16] for r in rollers]),
+        Column(tr("Mean speed (km/h)"), [r.mean_speed for r in rollers], 1),
+        Column(tr("Overspeed (%)"), [r.too_fast if limited else None for r in rollers], 1),
+    )
+
+
+def no_track_text(result: Assessment) -> str:
+    if result.cells.exported:
+        return tr("A cell export has no track.")
+    return tr("The version that assessed this lift kept no track.")
+
+
+def passes_table(result: Assessment) -> Table:
+    """The share of the area by passes: one by one just under the limit, and coarser elsewhere."""
+    rule, column = result.specification, result.cells.column
+    least, static = int(np.ceil(rule.min_vibrating or 0)), int(np.ceil(rule.min_static or 0))
+    steps = [least // 2, least - 1, least, least + 1, least + static, 3 * least // 2]
+    steps += [2 * least, 5 * least // 2, 3 * least]
+    edges = sorted({0, 1, *(steps if least > 3 else (2, 3, 4, 6, 8, 12))})
+    edges = [edge for edge in edges if edge <= max(column("passes").max(), least)]
+    heads = [str(a) if b == a + 1 else f"{a}–{b - 1}" for a, b in pairwise(edges)]
+    counts = {tr("All passes"): column("passes"), tr("Vibrating passes"): column("vibrating")}
+    if np.nansum(fast := column("fast_vibrating")):
+        counts[tr("Vibrating, within the speed limit")] = column("vibrating") - fast
+    rows = [
+        (name, *100 * np.histogram(count, [*edges, np.inf])[0] / len(count))
+        for name, count in counts.items()
+    ]
+    return Table.of_rows([tr("Passes"), *((h, 1) for h in (*heads, f"≥ {edges[-1]}"))], rows)
+
+
 def trial_table(trial: Trial) -> Table:
     heads = [(input_label("thickness"), 2), (input_label("passes"), 0), (tr("Number of pits"), 0)]
     heads += [
@@ -175,6 +215,7 @@ def lift_pit_table(result: Assessment) -> Table:
     acceptance, pits = result.acceptance, result.acceptance.pits
     return Table.of(
         Column(tr("Pit"), pits.names),
+        Column(tr("Date"), [time_text(day)[:10] for day in pits.days]),
         Column(tr("Result"), [status_cell(state) for state in acceptance.states]),
         Column(input_label("dry_density"), pits.density, 3),
         Column(tr("Limit (g/cm³)"), acceptance.limits, 3),
@@ -182,6 +223,17 @@ def lift_pit_table(result: Assessment) -> Table:
         Column(input_label("passes"), pits.column("passes"), 0),
         *place_columns(result, np.column_stack([pits.x, pits.y])),
     )
+
+
+def paired_pit_table(result: Assessment, rows: Sequence[int]) -> Table:
+    """Two pits to a row, and less of each."""
+    name, day, state, density, limit = lift_pit_table(result).columns[:5]
+    varies = len(np.unique(result.acceptance.limits)) > 1
+    brief = Table([name, day, state, replace(density, title="ρd (g/cm³)"), *[limit] * varies])
+    brief, half = brief.take(rows).without_blanks(), (len(rows) + 1) // 2
+    left = brief.take(range(half)).columns
+    right = [replace(c, values=[*c.values[half:], None][:half]) for c in brief.columns]
+    return Table([*left, *right])
 
 
 def next_pit_table(result: Assessment) -> Table:

@@ -1,7 +1,7 @@
 """A table as the screen, the PDF, spreadsheets and standard output all take it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from typing import Any, Self, TypeAlias
 
@@ -82,6 +82,14 @@ class Table:
                 for i, (title, decimals) in enumerate(pairs)
             ]
         )
+
+    def take(self, rows: Iterable[int]) -> "Table":
+        chosen = list(rows)
+        return Table([replace(c, values=[c.values[k] for k in chosen]) for c in self.columns])
+
+    def without_blanks(self) -> "Table":
+        """Without the columns that have nothing in them."""
+        return Table([c for c in self.columns if any(map(c.text, range(len(self))))])
 
     def __len__(self) -> int:
         return len(self.columns[0].values) if self.columns else 0

@@ -7,13 +7,15 @@ import numpy as np
 
 from dam_gui import __version__
 from dam_gui.compaction.acceptance.assessment import Assessment
+from dam_gui.compaction.acceptance.measures import Measures
+from dam_gui.compaction.acceptance.pit_acceptance import PitState
 from dam_gui.compaction.acceptance.release import Entry
 from dam_gui.compaction.acceptance.specification import LiftSetup, Revision, Specification
 from dam_gui.compaction.acceptance.verdicts import CAUSE_CODES, Verdict
 from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.project.codec import vetting
 from dam_gui.project.rows import Database
-from dam_gui.project.stores import Entries, Records
+from dam_gui.project.stores import Caches, Entries, Records
 from dam_gui.support.bounds import Moment
 from dam_gui.support.clock import now
 
@@ -57,6 +59,23 @@ class LiftSummary:
         return Verdict[self.result.upper()]
 
 
+@dataclass(frozen=True)
+class Findings:
+    """What a report on many lifts needs of an assessment, so that it reads no cells."""
+
+    time: Moment
+    """Its summary's. An earlier release assesses a lift again without renewing these."""
+    measures: Measures
+    rule: Specification
+    set_aside: dict[str, PitState]
+
+    @classmethod
+    def of(cls, result: Assessment, time: Moment) -> "Findings":
+        states = zip(result.acceptance.pits.names, result.acceptance.states, strict=True)
+        aside = {n: s for n, s in states if s in (PitState.RETESTED, PitState.ELSEWHERE)}
+        return cls(time, result.measures, result.specification, aside)
+
+
 SPECIFICATIONS = Records("specification", Specification)
 """By zone: the latest."""
 REVISIONS = Entries("specification revision", tuple[str, Revision])
@@ -71,6 +90,7 @@ REGISTER = Entries("lift register", Entry)
 """Under action 0, so that nothing can undo it."""
 ASSESSMENTS = Records("assessment", tuple[Assessment, dict[str, int]])
 """With the number that stood for each cause."""
+_FINDINGS = Caches("lift findings", Findings)
 
 
 def revise_specification(db: Database, zone: str, rule: Specification, since: float | None) -> None:
@@ -103,7 +123,15 @@ def store_assessment(
         result.lift,
         LiftSummary(result.zone, *made, verdict, passing, len(result.cells) > 0, zone_pits),
     )
+    _FINDINGS.put(db, result.lift, Findings.of(result, made[0]))
     store_map(db, result)
+
+
+def load_findings(db: Database, lift: str, summary: LiftSummary) -> Findings | None:
+    if (kept := _FINDINGS.get(db, lift)) and kept.time == summary.time:
+        return kept
+    result = load_assessment(db, lift)
+    return Findings.of(result, summary.time) if result else None
 
 
 def store_map(db: Database, result: Assessment, withdrawal: int | None = None) -> None:

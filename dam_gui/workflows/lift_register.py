@@ -54,7 +54,7 @@ class LiftStatus:
         if self.summary is None:
             return Status(tr("Not assessed"), Severity.NEUTRAL)
         if self.out_of_date and not self.released:
-            return Status(tr("Out of date"), Severity.WATCH)
+            return Status(tr("Verdict out of date"), Severity.WATCH)
         return status_cell(self.summary.verdict)
 
     @property
@@ -199,6 +199,10 @@ def _check_retest(assessment: Assessment | None, pit: str, retest: str) -> None:
         raise InputError(
             words("lift.retest_far", pit=pit, retest=retest, away=away, most=RETEST_METRES)
         )
+
+
+def is_out_of_date(fill: Fill, lift: str) -> bool:
+    return _status(fill, lift).out_of_date
 
 
 def login_name() -> str:

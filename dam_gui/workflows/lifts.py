@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from dam_gui.compaction.acceptance.assessment import Assessment, Lift, assess
 from dam_gui.compaction.acceptance.release import Entry, is_released
+from dam_gui.compaction.acceptance.remedial_work import known_median
 from dam_gui.compaction.acceptance.specification import LiftSetup, Specification
 from dam_gui.compaction.acceptance.verdicts import Verdict
 from dam_gui.compaction.density.calibration import check_densities
@@ -95,6 +97,7 @@ def assess_lift(
         axis=dam_of(project).axis,
         specified=day_text(revision.since) if dated and revision.since is not None else dated,
     )
+    result = result if logged else _placed(fill, result)
     progress(Step(1))
     with project.write() as db:
         if is_released([entry for _, entry in lifts.REGISTER.read(db, lift)]):
@@ -122,6 +125,13 @@ def _subject(fill: Fill, lift: str, zone: str, overrides: Overrides) -> Lift:
     return Lift(
         lift, zone, setup, rule, cells, pits, records, fill.edge(lift).area, (*remarks, *more)
     )
+
+
+def _placed(fill: Fill, result: Assessment) -> Assessment:
+    """With no log, its boundary says where a lift lies, and its pits how high."""
+    level = known_median(fill.all_pits.column("z")[fill.home_rows.get(result.lift, [])])
+    corners = np.concatenate([np.empty((0, 2)), *fill.edge(result.lift).boundaries])
+    return replace(result, unlogged=replace(result.unlogged, elevation=level, corners=corners))
 
 
 def _why_changed(fill: Fill, result: Assessment, grounds: Grounds) -> list[Message]:

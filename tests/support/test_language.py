@@ -72,7 +72,7 @@ def test_an_english_program_writes_a_chinese_report(site, tmp_path, lift):
     steps = []
     report_compaction(site, tmp_path / "r.pdf", lift, "zh", steps.append)
     text = text_of(tmp_path / "r.pdf")
-    assert all(term in text for term in ("干密度", "碾压遍数", "试坑", "校核"))
+    assert all(term in text for term in ("干密度", "碾压遍数", "试坑", "监理" if lift else "校核"))
     words = set(re.findall(r"\b[A-Za-z][a-z]{3,}\b", text))
     assert words <= {"Workbench", "Ntree", "Mtry", "site", "synthetic"}
     assert steps and not any(CHINESE.search(step.message) for step in steps)

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from dam_gui.compaction.acceptance.defects import Defects, measure_defects
 from dam_gui.compaction.acceptance.disclosure import rolling_remarks, unchecked
 from dam_gui.compaction.acceptance.material import Distribution, simulate
+from dam_gui.compaction.acceptance.measures import Measures
 from dam_gui.compaction.acceptance.monte_carlo import Judge
 from dam_gui.compaction.acceptance.pit_acceptance import (
     NEAR_EDGE,
@@ -90,12 +91,18 @@ class Assessment:
     axis: Axis | None = None
     specified: str = ""
     """The date of its specification."""
+    unlogged: Measures = field(default_factory=Measures)
+    """Of a lift that has no log: by its boundary, its pits and what is stated."""
 
     def __post_init__(self) -> None:
         self.specification.check()
         columns = self.density, self.probability, self.causes, self.patch_numbers
         names = (*ROLLING, *WEATHER, "vibrating", "day") if len(self.cells) else ()
         require_alike(self.cells, *columns, *(self.cells.values[name] for name in names))
+
+    @property
+    def measures(self) -> Measures:
+        return Measures.of_cells(self.cells) if len(self.cells) else self.unlogged
 
     @property
     def verdicts(self) -> Ints:
@@ -167,6 +174,7 @@ def assess(
             next_pits=np.empty((0, 2)),
             acceptance=_by_pits_alone(lift),
             remarks=lift.remarks,
+            unlogged=Measures(lift.area, _unlogged_thickness(lift)),
         )
     thickness = known_median(cells.values["thickness"])
     acceptance = accept(lift.pits, _inside(lift), rule, cells.area, thickness, lift.records)
@@ -200,12 +208,14 @@ def assess(
     )
 
 
+def _unlogged_thickness(lift: Lift) -> float:
+    stated = lift.setup.stated.get("thickness", np.nan)
+    return float(np.fmax(known_median(lift.pits.column("thickness")), stated))
+
+
 def _by_pits_alone(lift: Lift) -> Acceptance:
     """What their table says of the rolling is held against the specification too."""
-    pits, rule = lift.pits, lift.specification
-    thickness = np.fmax(
-        known_median(pits.column("thickness")), lift.setup.stated.get("thickness", np.nan)
-    )
+    pits, rule, thickness = lift.pits, lift.specification, _unlogged_thickness(lift)
     found = accept(pits, np.ones(len(pits), bool), rule, lift.area, thickness, lift.records)
     broken = np.fmin(pits.vibrating, pits.column("passes")) < (rule.min_vibrating or 0)
     broken |= pits.column("speed") > (rule.max_speed or np.inf)

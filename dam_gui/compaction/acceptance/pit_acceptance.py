@@ -18,7 +18,7 @@ from dam_gui.support.severity import Severity
 
 NEAR_EDGE = 2.0
 """Metres. A pit no further outside a lift is on it."""
-RETEST_METRES, _UNNAMED_RETEST_METRES = 5.0, 3.0
+RETEST_METRES, UNNAMED_RETEST_METRES = 5.0, 3.0
 
 
 class PitState(Enum):
@@ -192,7 +192,7 @@ def _replaced(
         heir = on.successors.get(name, name)
         stated = np.isin(named, (name, heir))
         stated |= np.isin(names, (heir, on.retests.get(name, ""), on.retests.get(heir, "")))
-        beside = (away <= _UNNAMED_RETEST_METRES) & (pits.days > pits.days[i])
+        beside = (away <= UNNAMED_RETEST_METRES) & (pits.days > pits.days[i])
         later = beside | (stated & ~(pits.days < pits.days[i]))
         # Pits that name each other must not both vanish.
         later &= sound & ~(replaced & ~(pits.days > pits.days[i]))

@@ -45,6 +45,12 @@ def is_reason(text: str) -> bool:
     return length >= _LEAST_LETTERS and len(set(letters)) >= _LEAST_DISTINCT
 
 
+def has_other_limits(used: Specification, specification: Specification) -> bool:
+    """An assessment may add a limit to the zone's, but change none."""
+    stated = [f.name for f in fields(specification) if getattr(specification, f.name) is not None]
+    return any(getattr(specification, name) != getattr(used, name) for name in stated)
+
+
 def obstacles_to_release(
     assessment: Assessment | None,
     out_of_date: bool,
@@ -66,8 +72,7 @@ def obstacles_to_release(
     found, used = list(assessment.acceptance.blockers), assessment.specification
     if used.target is None:
         found.append(message("release.no_limit"))
-    stated = [f.name for f in fields(specification) if getattr(specification, f.name) is not None]
-    if any(getattr(specification, name) != getattr(used, name) for name in stated):
+    if has_other_limits(used, specification):
         found.append(message("release.other_limits"))
     if signature and not (found or assessment.map_passes):
         if not is_reason(signature.comment):

@@ -17,6 +17,7 @@ from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.compaction.acceptance.verdicts import Verdict
 from dam_gui.compaction.roller.rolling import Cells
 from dam_gui.presentation.labels import cause_text, label_of
+from dam_gui.presentation.lift_tables import no_track_text
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import SYMBOLS, Plot
 from dam_gui.support.arrays import Floats, Ints
@@ -29,6 +30,7 @@ LAYERS = {
     "probability": mark("Probability of meeting the limit"),
     "density": mark("Dry density (g/cm³)"),
     "passes": mark("Passes"),
+    "track": mark("Roller tracks"),
     "vibrating": mark("Vibrating passes"),
     "static_passes": mark("Static passes"),
     "speed": mark("Speed (km/h)"),
@@ -49,6 +51,7 @@ _RAMP = ("#46327e", "#365c8d", "#277f8e", "#1fa187", "#4ac16d", "#a0da39", "#fde
 _BREAKS, _MEETS = ("#a50026", "#e8603c", "#fdc173"), ("#b8e3c2", "#5fb8a8", "#2b83ba", "#2a4d8f")
 _COUNTS = ("passes", "vibrating", "static_passes", "too_fast")
 _NOTHING, _IMAGE_PIXELS, _HATCH, _LABELS = "#d5d9dd", 1000, 10, 15
+_GROUND, _RUN_OUT = "#e9ecef", np.array([-3, 3])
 _Shades: TypeAlias = list[tuple[str, str]]
 """The colour and name of each class."""
 
@@ -64,6 +67,9 @@ def draw_lift(
     """`chosen` is a patch to frame. With an axis, the map is turned to it."""
     if not len(result.cells):
         canvas.message(tr("Lift {lift} has no roller log.", lift=result.lift))
+        return
+    if layer == "track":
+        draw_track(result, canvas)
         return
     plot, shown = _map(canvas, tr(LAYERS[layer]), result.axis), partial(_turned, result.axis)
     if layer == "verdict":
@@ -101,6 +107,22 @@ def draw_lift(
             fast = result.specification.counting().too_fast(np.array(roller.speed))
             words = roller.name[:24], time_text(roller.day)[11:], tr("Rolled too fast") * bool(fast)
             plot.text(x, y, " ".join(words).strip())
+    plot.readout = partial(cell_readout, result)
+
+
+def draw_track(result: Assessment, canvas: Canvas) -> None:
+    """The middle of each drum, over the lift. The way to and from it is not shown."""
+    if not any(len(roller.path) for roller in result.rollers):
+        canvas.message(no_track_text(result))
+        return
+    plot, cells = _map(canvas, tr(LAYERS["track"]), result.axis), result.cells
+    _paint(plot, cells, result.axis, np.zeros(len(cells), np.int64), [(_GROUND, "")])
+    for k, roller in enumerate(r for r in result.rollers if len(r.path)):
+        x, y = _turned(result.axis, roller.path).T
+        name = (roller.name[:16] or tr("Roller")) * (k < len(canvas.theme.series))
+        plot.line(x, y, canvas.theme.colour(k), name, width=0.7)
+    along, across = result.measures.extent(result.axis)
+    plot.setRange(xRange=along + _RUN_OUT, yRange=across + _RUN_OUT, padding=0)
     plot.readout = partial(cell_readout, result)
 
 

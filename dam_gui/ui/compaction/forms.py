@@ -14,10 +14,10 @@ from dam_gui.compaction.acceptance.specification import (
     Specification,
 )
 from dam_gui.compaction.density.settings import Settings
-from dam_gui.presentation.labels import ACTION_LABELS, input_label, zone_label
+from dam_gui.presentation.labels import input_label, zone_label
 from dam_gui.presentation.lift_tables import summary_lines
 from dam_gui.support.clock import days_of
-from dam_gui.support.language import prose, tr
+from dam_gui.support.language import mark, prose, tr
 from dam_gui.support.messages import words
 from dam_gui.ui.form import Change, Form, NumberTable, SettingsForm
 from dam_gui.ui.page import Page
@@ -29,6 +29,12 @@ from dam_gui.workflows.lifts import set_up_lift
 from dam_gui.workflows.specifying import changes_between, specify
 
 _REFERENCE_ROWS = 12
+_SIGNING = {
+    "re-rolled": mark("Record the re-rolling"),
+    "retested": mark("Record a retest"),
+    "released": mark("Confirm the release"),
+    "withdrawn": mark("Withdraw the release"),
+}
 
 
 class SpecificationForm(Form):
@@ -147,7 +153,7 @@ class CalibrationForm(SettingsForm):
 
 class SignForm(Form):
     def __init__(self, page: Page, view: LiftView, action: str) -> None:
-        title = tr("Lift {lift}: {action}", lift=view.status.name, action=tr(ACTION_LABELS[action]))
+        title = tr("Lift {lift}: {action}", lift=view.status.name, action=tr(_SIGNING[action]))
         super().__init__(page, title, tr("An entry in the register cannot be removed."), tr("Sign"))
         self._lift, self._action = view.status.name, action
         self.person = self.fields.text(tr("Name"), signer())

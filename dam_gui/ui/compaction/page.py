@@ -7,6 +7,7 @@ from dam_gui.tables.kinds import KINDS
 from dam_gui.ui.compaction.lifts_tab import LiftsTab
 from dam_gui.ui.compaction.model_tab import ModelTab
 from dam_gui.ui.compaction.pits_tab import PitsTab
+from dam_gui.ui.compaction.quality_tab import QualityTab
 from dam_gui.ui.compaction.trial_tab import TrialTab
 from dam_gui.ui.data.wizard import open_wizard
 from dam_gui.ui.layouts import column, panel, row, tabbed
@@ -29,6 +30,8 @@ class CompactionPage(Page):
         )
         self.trial = TrialTab(session, self.job_bar)
         self.tabs.addTab(self.trial, tr("Rolling trial"))
+        self.quality = QualityTab(session, self.job_bar)
+        self.tabs.addTab(self.quality, tr("Fill quality"))
         self.tabs.setDocumentMode(True)
         self.import_button = menu_button(tr("Import"), "tray-arrow-down")
         menu = self.import_button.menu()

@@ -1,6 +1,7 @@
 """The compaction job, with real widgets."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pypdf import PdfReader
 from PySide6.QtCore import QPointF, Qt
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog
 
 from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.compaction.density.settings import Settings
+from dam_gui.compaction.quality.span import Span
 from dam_gui.presentation.plots.lift_map import LAYERS
 from dam_gui.workflows.compaction_model import choose, modelled_zones
 from dam_gui.workflows.importing import import_frame
@@ -113,7 +115,7 @@ def test_a_shift_from_specification_to_release(user, simulated):
         place = canvas.mapFromScene(plot.vb.mapViewToScene(QPointF(*corner)))
         user.qtbot.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=place)
     user.click(user.dialog.save_button)
-    assert "Out of date" in lifts.banner.text()
+    assert "Verdict out of date" in lifts.banner.text()
     user.click(lifts.assess_button)
     assert lifts.view.assessment.cells.area == 52 and lifts.view.assessment.map_passes
 
@@ -208,3 +210,24 @@ def test_pits_with_nothing_but_a_density(user, tmp_path):
     user.session.said.connect(lambda text, _: said.append(text))
     user.click(page.model.calibrate_button)
     assert "Too few pits" in said[0] and not page.model.pdf_button.isEnabled()
+
+
+def test_fill_quality_follows_its_bounds(user, project):
+    pits = {"pit": list("abcd"), "lift": list("AABB"), "dry_density": [2.1, 2.2, 2.2, 2.3]}
+    dates = np.array(["2024-04-30", "2024-05-01", "2024-05-31", "2024-06-01"], "datetime64[s]")
+    import_frame(project, "pits", pd.DataFrame(pits | {"date": dates, "z": [1, 1, 2, 2]}), "pits")
+    page, asked = user.open(project, "compaction"), []
+    page.tabs.setCurrentWidget(tab := page.quality)
+    user.settle()
+    assert cells(tab.pits, 2) == ["c", "d"] and tab.until.text() == "2024-05-31"
+    user.click(tab.dated)
+    assert cells(tab.densities, 6) == ["2.200"]
+    visit_all(user, tab.tabs)
+    tab.printing.connect(asked.append)
+    for text, said in (("x", "needs a number"), ("0", "No lift or test pit"), ("1.5", "0 of 1")):
+        tab.highest.setText(text)
+        tab.highest.editingFinished.emit()
+        user.settle()
+        assert said in tab.banner.text() and tab.print_button.isEnabled() == (text == "1.5")
+    user.click(tab.print_button)
+    assert cells(tab.pits, 2) == ["a", "b"] and asked == [Span(highest=1.5)]

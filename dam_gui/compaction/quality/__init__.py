@@ -1,0 +1,1 @@
+"""The quality of the fill over many lifts, zone by zone."""
