@@ -52,6 +52,8 @@ def lift_facts(result: Assessment) -> dict[str, str]:
         facts[tr("Overspeed (% of passes)")] = (
             figure(share if timed else np.nan, 1) if rule.max_speed else tr("No limit")
         )
+        if not result.rollers:  # the earliest assessments kept none
+            facts[tr("Drum width (m)")] = f"{result.setup.drum_width:g}"
     criterion, target = next(iter(specification_facts(rule).items()))
     return facts | {criterion: target}
 
@@ -83,8 +85,10 @@ def release_text(result: Assessment, entries: Sequence[Entry], blockers: Sequenc
     if entries and (last := entries[-1]).action == "released":
         people = listed(_clipped(name, 40) for name in (last.person, last.second) if name)
         signed = tr("Released by {person} on {date}.", person=people, date=last.time.date())
-        against = tr("Against the map, because: {reason}", reason=_clipped(last.comment, 400))
-        return signed if result.map_passes else prose([signed, against])
+        comment = _clipped(last.comment, 400)
+        if not result.map_passes:
+            comment = tr("Against the map, because: {reason}", reason=comment)
+        return prose(filter(None, (signed, comment)))
     if result.map_passes:
         return tr("May be released.")
     return tr("Not advised: the pits accept it, but the map does not.")

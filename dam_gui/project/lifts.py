@@ -72,7 +72,8 @@ class Findings:
     @classmethod
     def of(cls, result: Assessment, time: Moment) -> "Findings":
         states = zip(result.acceptance.pits.names, result.acceptance.states, strict=True)
-        aside = {n: s for n, s in states if s in (PitState.RETESTED, PitState.ELSEWHERE)}
+        apart = {PitState.RETESTED, PitState.ELSEWHERE}
+        aside: dict[str, PitState] = {name: state for name, state in states if state in apart}
         return cls(time, result.measures, result.specification, aside)
 
 

@@ -22,8 +22,8 @@ from dam_gui.support.severity import Severity
 
 _SPARE_MM = 25
 """On each page, for the report's number and the engineer's lines."""
-_PAGE_TWO_MM = PAGE - _SPARE_MM + 10
-"""A full page's estimate is high by more than this."""
+_PAGE_TWO_MM = PAGE - _SPARE_MM + 6
+"""A full page's estimate is high by about 6 mm."""
 _MAP_MM, _SMALL_MAP_MM = 100, 48
 _FEW_PITS = 3
 

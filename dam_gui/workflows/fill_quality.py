@@ -118,10 +118,10 @@ def _by_zone(
     for row in fill.home_rows.get(lift.name, ()):
         rows.setdefault(fill.named_zones[row] or own or "", []).append(row)
     for zone, its in (rows or {"": []}).items():
-        part, rule, set_aside = judged if zone == own else lift, None, {}
+        part = judged if zone == own else lift
+        rule, set_aside = fill.specification(zone, lift.name), {}
         if findings and (part.current or part.released):
             rule, set_aside = findings.rule, findings.set_aside if part.current else {}
-        rule = rule or fill.specification(zone, lift.name)
         yield zone, part, _places(fill, its, lift.name, rule, set_aside)
 
 

@@ -79,7 +79,7 @@ def test_real_pits_and_logs_go_through_every_command(table, shared, tmp_path):
 
     table("report", project, "compaction", tmp_path / "lift.pdf", "--lift", "T")
     first = pages(tmp_path / "lift.pdf")[0]
-    assert "Verdict: Fail" in first and "Too few pits" in first and "Approved by" in first
+    assert "Verdict: Fail" in first and "Too few pits" in first and "Supervisor" in first
     table("report", project, "compaction", tmp_path / "model.pdf")
     text = " ".join(pages(tmp_path / "model.pdf"))
     assert all(f"{rmse:.4f}" in text for rmse in scores["rmse"])

@@ -229,7 +229,7 @@ def test_pits_alone_accept_a_lift_by_density_moisture_and_grading(site, project)
     site.run("undo")
     assert site.verdict() == "pass"
     site.run("sign", "C-24", "released", "--by", "Li")
-    assert "Released by Li" in composing.lift(project, "C-24").cover[1]["Release"]
+    assert "Released by Li" in composing.lift(project, "C-24").cover[1]
 
 
 def test_a_dated_limit_spares_earlier_lifts_and_a_roller_has_its_own_drum(site):

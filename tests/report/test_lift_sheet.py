@@ -20,6 +20,7 @@ from dam_gui.support.language import speaking
 from dam_gui.support.messages import message
 from dam_gui.support.progress import silent
 from dam_gui.workflows.dam import set_dam
+from dam_gui.workflows.data_review import undo
 from dam_gui.workflows.fill import Fill
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lift_register import assessed_lift, record
@@ -138,7 +139,6 @@ def test_a_released_lift_reprints_as_signed_without_its_log(qapp, project):
     assess_lift(project, "A")
     record(project, "A", "released", "Li", "Proof-rolled and inspected. " * 200, second="Wang")
     signed = printed(project, "A")
-    with project.write() as db:
-        history.undo(db, logged)
+    undo(project, logged)
     assert not Fill(project).lifts and printed(project, "A") == signed
     assert len(signed) == 2 and "Roller tracks" in signed[1] and "more characters" in signed[0]

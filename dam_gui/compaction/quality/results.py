@@ -81,8 +81,9 @@ def places_of(
     states, links = [state(row) for row in range(len(pits))], _links(pits, short.tolist(), on)
     apart = (PitState.REPEATED, PitState.ELSEWHERE)
     links = {a: b for a, b in links.items() if states[a] not in apart and states[b] not in apart}
-    groups: dict[int, list[Result]] = {}
-    replaced_first = [name not in on.successors for name in pits.names]
+    # In the table's order, which is all that a chart can know of the order within a day.
+    groups: dict[int, list[Result]] = {_first(row, links): [] for row in range(len(pits))}
+    replaced_first = np.array([name not in on.successors for name in pits.names], bool)
     for row in np.lexsort([~short, replaced_first, pits.days]).tolist():
         heir = rows.get(on.successors.get(pits.names[row], ""))
         if heir is not None and not short[row] and pits.density[row] >= pits.density[heir]:
@@ -90,8 +91,8 @@ def places_of(
         figures = (float(column[row]) for column in (pits.days, pits.density, moisture, limits))
         day, density, water, limit = figures
         result = Result(pits.names[row], pits.lifts[row], day, density, water, limit, states[row])
-        groups.setdefault(_first(row, links), []).append(result)
-    return [Place(tuple(results)) for results in groups.values()]
+        groups[_first(row, links)].append(result)
+    return [Place(tuple(results)) for results in groups.values() if results]
 
 
 def _links(pits: Pits, short: list[bool], on: PitRecords) -> dict[int, int]:

@@ -120,9 +120,10 @@ def draw_track(result: Assessment, canvas: Canvas) -> None:
     for k, roller in enumerate(r for r in result.rollers if len(r.path)):
         x, y = _turned(result.axis, roller.path).T
         name = (roller.name[:16] or tr("Roller")) * (k < len(canvas.theme.series))
-        plot.line(x, y, canvas.theme.colour(k), name, width=0.7)
-    along, across = result.measures.extent(result.axis)
-    plot.setRange(xRange=along + _RUN_OUT, yRange=across + _RUN_OUT, padding=0)
+        plot.key.add(name, pen := pg.mkPen(canvas.theme.colour(k)))
+        curve = pg.PlotCurveItem(x, y, pen=pen, connect="finite", antialias=True)
+        plot.addItem(curve, ignoreBounds=True)
+    plot.addItem(pg.PlotCurveItem(*(result.measures.extent(result.axis) + _RUN_OUT), pen=None))
     plot.readout = partial(cell_readout, result)
 
 
