@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from dam_gui.project.reports import Paperwork, Subject
-from dam_gui.support.clock import ALL_TIME, day_text
+from dam_gui.support.clock import ALL_TIME, Period, day_text
 from dam_gui.support.language import mark, tr
 
 
@@ -96,7 +96,13 @@ REPORTS = {
 
 def subject_label(subject: Subject) -> str:
     """The report's title with its month, year, date or lift."""
-    digits = {"monthly": 7, "fill": 7, "yearly": 4}.get(subject.kind, 10)
-    when = day_text(subject.period.last)[:digits] if subject.period != ALL_TIME else ""
+    period, when = subject.period, ""
+    if ALL_TIME.first < period.first and period.last < ALL_TIME.last:
+        first, when = day_text(period.first), day_text(period.last)
+        whole = {
+            Period.around(period.last, "M"): first[:7],
+            Period.around(period.last, "Y"): first[:4],
+        }
+        when = whole.get(period, when if first == when else f"{first} – {when}")
     about = when, subject.lift, subject.section, *subject.points[: len(subject.points) == 1]
     return " ".join(filter(None, (tr(REPORTS[subject.kind].title), *about)))

@@ -1,7 +1,9 @@
 """What the engineer writes on a report, and the reports that were issued."""
 
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
+from typing import Self
 
+from dam_gui.compaction.quality.span import Span
 from dam_gui.project.stores import Entries, Records
 from dam_gui.support.bounds import Moment
 from dam_gui.support.clock import ALL_TIME, Period
@@ -25,9 +27,30 @@ class Subject:
     lowest: float | None = None
     highest: float | None = None
 
+    @classmethod
+    def of_fill(cls, span: Span) -> Self:
+        first, last = ALL_TIME.first, ALL_TIME.last
+        period = Period(
+            first if span.since is None else span.since, last if span.until is None else span.until
+        )
+        return cls("fill", period, False, lowest=span.lowest, highest=span.highest)
+
+    @property
+    def span(self) -> Span:
+        ends = zip(astuple(self.period), astuple(ALL_TIME), strict=True)
+        since, until = (None if end == unbounded else end for end, unbounded in ends)
+        return Span(since, until, self.lowest, self.highest)
+
     @property
     def key(self) -> str:
-        about = (self.period.first, self.period.last, *self.points, self.lift, self.section)
+        about = (
+            *map(float, astuple(self.period)),
+            *self.points,
+            self.lift,
+            self.section,
+            self.lowest,
+            self.highest,
+        )
         return "\n".join(map(str, (self.kind, *about)))
 
 

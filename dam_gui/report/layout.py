@@ -17,8 +17,7 @@ from dam_gui.support.progress import Progress, Step
 TEXT_WIDTH_MM = 170
 _PIXELS_PER_MM = 4.6
 # In characters: what a row holds, in small type too, and from where on a cell may wrap.
-_ROW_ROOM, _SMALL_ROW_ROOM, _PROSE = 112, 126, 26
-_LAST_PAGE_MM, _LINE_MM = 75, 5
+ROW_ROOM, SMALL_ROW_ROOM, _PROSE = 112, 126, 26
 SHORT_TABLE = 14
 """Rows that stay on one page."""
 _SHORT_FACT = 40
@@ -60,16 +59,16 @@ class Grid:
     @classmethod
     def of(cls, table: Table) -> Self:
         """Without the columns in which nothing stands."""
-        texts = [(c, [c.text(row) for row in range(len(table))]) for c in table.columns]
-        columns, cells = zip(*[pair for pair in texts if any(pair[1])] or texts, strict=True)
+        columns = table.without_blanks().columns or table.columns
+        cells = [[column.text(row) for row in range(len(table))] for column in columns]
         heads = [column.title for column in columns]
-        widest = [max(map(_width, column), default=0) for column in cells]
-        shares = [max(pair) + 2 for pair in zip(widest, map(_width, heads), strict=True)]
-        if crowded := sum(shares) > _ROW_ROOM:
-            words = [min(max(map(_width, head.split()), default=0), 10) for head in heads]
+        widest = [max(map(width, column), default=0) for column in cells]
+        shares = [max(pair) + 2 for pair in zip(widest, map(width, heads), strict=True)]
+        if crowded := sum(shares) > ROW_ROOM:
+            words = [min(max(map(width, head.split()), default=0), 10) for head in heads]
             shares = [max(pair) + 3 for pair in zip(widest, words, strict=True)]
             short = [share for share in shares if share <= _PROSE]
-            room = (_SMALL_ROW_ROOM - sum(short)) // max(len(shares) - len(short), 1)
+            room = (SMALL_ROW_ROOM - sum(short)) // max(len(shares) - len(short), 1)
             shares = [min(share, max(room, _PROSE)) for share in shares]
         rows = list(zip(*cells, strict=True))
         return cls(heads, [column.numeric for column in columns], rows, shares, crowded)
@@ -81,7 +80,7 @@ class Grid:
 
 def is_paired(facts: dict[str, str]) -> bool:
     """Whether they are set in two columns."""
-    return len(facts) > 3 and max(map(_width, facts.values())) <= _SHORT_FACT
+    return len(facts) > 3 and max(map(width, facts.values())) <= _SHORT_FACT
 
 
 def pixels_of(picture: Picture) -> tuple[int, int]:
@@ -106,26 +105,6 @@ def arranged(
     return replace(document, cover=[*_chosen(document.cover, holds), *own], body=body)
 
 
-def closing(blocks: Sequence[Block]) -> int:
-    """Where the blocks begin that are kept together, so that no last page is nearly empty."""
-    height = 0
-    for place in reversed(range(len(blocks))):
-        block = blocks[place]
-        if isinstance(block, Picture):
-            height += block.height_mm
-        elif isinstance(block, Listing):
-            height += _LINE_MM * (len(block.table) + 3)
-        else:
-            lines = block.items if isinstance(block, Bullets) else [block]
-            height += sum(
-                _LINE_MM * (1 + _width(line) // _ROW_ROOM if isinstance(line, str) else 2)
-                for line in lines
-            )
-        if height >= _LAST_PAGE_MM or (isinstance(block, Heading) and block.new_page):
-            return place
-    return 0
-
-
 def counted(blocks: Sequence[Block], progress: Progress) -> Iterator[Block]:
     with speaking(None):  # progress is in the program's language, not the report's
         drawing = tr("Drawing the figures")
@@ -145,5 +124,5 @@ def _chosen(blocks: Iterable[Block], holds: Callable[[str], bool]) -> Iterator[B
             yield block
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)

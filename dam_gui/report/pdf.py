@@ -8,7 +8,8 @@ import typst
 from dam_gui.presentation.plots.fonts import FONT_FAMILIES, FONT_FOLDER
 from dam_gui.presentation.plots.render import to_svg
 from dam_gui.report.document import Block, Callout, Document, Listing, Picture
-from dam_gui.report.layout import SHORT_TABLE, Frame, Grid, closing, counted, is_paired, pixels_of
+from dam_gui.report.layout import SHORT_TABLE, Frame, Grid, counted, is_paired, pixels_of
+from dam_gui.report.room import closing
 from dam_gui.support.language import current_language, speaking, tr
 from dam_gui.support.progress import Progress, Step, span
 

@@ -23,11 +23,11 @@ from dam_gui.report.layout import (
     TEXT_WIDTH_MM,
     Frame,
     Grid,
-    closing,
     counted,
     is_paired,
     pixels_of,
 )
+from dam_gui.report.room import closing
 from dam_gui.support.language import captioned, current_language, tr
 from dam_gui.support.progress import Progress
 

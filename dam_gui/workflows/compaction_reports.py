@@ -5,13 +5,16 @@ from collections.abc import Callable
 from dam_gui.project import Project
 from dam_gui.project.reports import Subject
 from dam_gui.report.document import Document
+from dam_gui.report.fill_report import fill_document
 from dam_gui.report.lift_report import lift_document, slip_document
 from dam_gui.report.model_report import ZoneModel, model_document
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.workflows.compaction_model import modelled_zones, view_zone
+from dam_gui.workflows.fill_quality import fill_quality
 from dam_gui.workflows.lift_register import assessed_lift
 from dam_gui.workflows.patches import current_map
+from dam_gui.workflows.publishing import site_of
 
 Holds = Callable[[str], bool]
 
@@ -19,7 +22,13 @@ Holds = Callable[[str], bool]
 def lift(project: Project, subject: Subject, holds: Holds) -> Document:
     view, result, summary = assessed_lift(project, subject.lift)
     stale = view.status.out_of_date and not view.status.released
-    return lift_document(result, summary, view.status.entries, view.blockers(), stale)
+    return lift_document(
+        result, summary, view.status.entries, view.blockers(), stale, holds("details")
+    )
+
+
+def fill(project: Project, subject: Subject, holds: Holds) -> Document:
+    return fill_document(site_of(project).name or project.name, fill_quality(project, subject.span))
 
 
 def slip(project: Project, subject: Subject, holds: Holds) -> Document:

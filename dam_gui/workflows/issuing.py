@@ -1,6 +1,7 @@
 """The register of issued reports, and whether the data behind each has changed since."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from dam_gui.support.hashing import fingerprint
 from dam_gui.support.language import tr
 from dam_gui.workflows import points
 from dam_gui.workflows.fill import Fill
+from dam_gui.workflows.fill_quality import fill_quality
 from dam_gui.workflows.lift_pits import grounds_now, zone_digest
 
 
@@ -94,6 +96,10 @@ class _Data:
     def basis(self, subject: Subject) -> dict[str, str]:
         if REPORTS[subject.kind].monitoring:
             return self._of_readings(subject)
+        if subject.kind == "fill":
+            with suppress(InputError):  # all that it held has been undone
+                return fill_quality(self.project, subject.span).fingerprints()
+            return {}
         if subject.lift:
             return {subject.lift: self._of_lift(subject.lift)}
         return {zone or "*": zone_digest(self._fill, zone) for zone in self._fill.zones}

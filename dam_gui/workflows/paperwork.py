@@ -18,6 +18,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import listed, mark, tr
 from dam_gui.workflows import points
 from dam_gui.workflows.fill import Fill
+from dam_gui.workflows.fill_quality import latest_day
 from dam_gui.workflows.lift_register import require_lift
 
 _MOST_SIGNERS = 6
@@ -30,7 +31,9 @@ def days_with_data(project: Project, kind: str) -> Floats:
             return points.reading_days(db)
         rolled = [day for span in LiftLogs(db).spans.values() for day in span]
         days = np.r_[numbers(records.load(db, "pits"), "date"), rolled]
-    return np.unique(days[days <= days_of(now()) + 1] // 1)
+    # A pit goes with the day on which its lift was begun.
+    last = (latest_day(project) if kind == "fill" else None) or np.inf
+    return np.unique(days[days // 1 <= min(last, days_of(now()) + 1)] // 1)
 
 
 def period_around(kind: str, day: float) -> Period:

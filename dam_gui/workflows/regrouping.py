@@ -13,6 +13,7 @@ from dam_gui.compaction.roller.layers import find_layers
 from dam_gui.compaction.roller.log import Log, without_strays
 from dam_gui.project import Project, history, lifts
 from dam_gui.project.lift_logs import REGROUPINGS, Part, Regrouping
+from dam_gui.settlement.records.series import runs_of
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.clock import DAY_SECONDS, now
 from dam_gui.support.errors import InputError
@@ -177,10 +178,7 @@ def _proposed(
     periods, days = {}, log.time / DAY_SECONDS
     for machine in np.unique(log.machine[taken]):
         own = log.machine == machine
-        edges = np.flatnonzero(np.diff(taken[own], prepend=False, append=False))
-        spells = zip(
-            days[own][edges[::2]].tolist(), days[own][edges[1::2] - 1].tolist(), strict=True
-        )
+        spells = ((first, last) for first, last in days[own][runs_of(taken[own]) - (0, 1)].tolist())
         periods[names[int(machine)] if machine >= 0 else ""] = tuple(spells)
     z = log.z[taken][np.isfinite(log.z[taken])]
     level, span = float(np.median(z)) if len(z) else np.nan, days[taken][[0, -1]].tolist()

@@ -13,7 +13,7 @@ from dam_gui.settlement.forecast.study import Compared, Point, Study
 from dam_gui.settlement.models.factors import Part
 from dam_gui.settlement.models.registry import compared
 from dam_gui.settlement.records.sampling import settles_negative
-from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.records.series import Series, runs_of
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.clock import day_text
 from dam_gui.support.language import captioned, tr
@@ -79,8 +79,7 @@ def _forecast(plot: Plot, shown: Study, since: float) -> None:
 
 
 def _shade(plot: Plot, days: Floats, where: Mask, colour: str, name: str) -> None:
-    edges = np.flatnonzero(np.diff(np.r_[False, where, False])).reshape(-1, 2)
-    for start, end in edges[:40]:
+    for start, end in runs_of(where)[:40]:
         plot.shade(days[start], days[min(end, len(days) - 1)], colour, name)
 
 
