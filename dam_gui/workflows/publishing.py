@@ -91,7 +91,7 @@ def require_format(kind: str, target: Path) -> str:
         endings = listed(formats_of(kind))
         raise InputError(
             tr(
-                "The report's name must end in one of {endings}, unlike {file}.",
+                "The report's name must end in {endings}, unlike {file}.",
                 endings=endings,
                 file=target,
             )

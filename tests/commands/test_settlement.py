@@ -64,14 +64,10 @@ def test_icold_from_files_to_pdf(cli, shared, tmp_path):
     errors = ((both.predicted - both.CB2_236_196) ** 2).groupby(both.model).mean() ** 0.5
     assert errors["stepwise"] == pytest.approx(3.15, rel=0.03)
     assert max(errors["default"], errors["vmd-lstm-svr"]) < 0.85 * errors["stepwise"]
-    assert cli("report", project, "settlement", tmp_path / "r.pdf")[0] == 0
+    assert cli("report", project, "settlement", tmp_path / "r.pdf", "--with", "method")[0] == 0
     text = "".join(page.extract_text() for page in PdfReader(tmp_path / "r.pdf").pages)
-    assert (
-        text.index("Approved by")
-        < text.index("Conclusions")
-        < text.index("IMF1")
-        < text.index("Data hash")
-    )
+    places = [text.index(w) for w in ("Conclusions", "Approved by", "Outlook", "Data hash", "IMF1")]
+    assert places == sorted(places)
 
 
 def test_the_forecast_runs_daily_and_marks_the_typical_year(cli, site):

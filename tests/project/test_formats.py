@@ -99,7 +99,7 @@ def test_the_newest_sample_holds_every_kind(sample):
 @pytest.mark.parametrize(
     ("report", "words"),
     [
-        (["settlement"], ["IMF1", "P1 Own settings 1 7 0.1.0"]),
+        (["settlement", "--with", "method"], ["IMF1", "P1 Own settings 1 7 0.1.0"]),
         (["compaction"], ["IFA-RF", "Pits left out P16", "0.1.0"]),
         (["compaction", "--lift", "A"], ["Released by 签字 (synthetic)", "second lane", "0.1.0"]),
         (["compaction", "--lift", "D"], ["Out of date"]),
