@@ -18,8 +18,10 @@ from benchmarks.harness import command_cost, cpu_seconds
 from dam_gui.compaction.density.calibration import calibrate
 from dam_gui.compaction.density.folds import Fold, make_folds
 from dam_gui.compaction.density.forest import grow_forest
+from dam_gui.compaction.density.forest_errors import Candidate, ForestErrors
 from dam_gui.compaction.density.settings import Settings
-from dam_gui.compaction.density.tuning import tune
+from dam_gui.compaction.density.tuning import Trials
+from dam_gui.optimize import improved_firefly
 from dam_gui.project import Project, density_models
 from dam_gui.support.arrays import Floats
 from dam_gui.support.progress import Step
@@ -45,35 +47,39 @@ def full_pits(count: int) -> pd.DataFrame:
     return pits.assign(thickness=thickness, speed=speed, humidity=humidity, dry_density=density)
 
 
-def refitted(
-    x: Floats, y: Floats, folds: list[Fold], ntree: int, mtry: int, library: bool
-) -> float:
-    held_out = np.empty(len(y))
+def refitted(x: Floats, y: Floats, folds: list[Fold], tried: Candidate, library: bool) -> float:
+    held_out, (ntree, mtry, leaf, sample) = np.empty(len(y)), tried
     for train, test in folds:
         if library:
-            peer = RandomForestRegressor(ntree, max_features=mtry, random_state=0)
+            sizes = {"min_samples_split": leaf + 1, "max_samples": round(len(train) * sample / 100)}
+            peer = RandomForestRegressor(ntree, max_features=mtry, random_state=0, **sizes)
             held_out[test] = peer.fit(x[train], y[train]).predict(x[test])
         else:
-            held_out[test] = grow_forest(x[train], y[train], ntree, mtry, 0).predict(x[test])
+            forest = grow_forest(x[train], y[train], ntree, mtry, 0, leaf, sample)
+            held_out[test] = forest.predict(x[test])
     return float(np.sqrt(np.mean((held_out - y) ** 2)))
 
 
 def tuning() -> None:
-    """Refitting is timed on a sample of the search's own candidates, and scaled to all of them."""
+    """Against refitting each distinct forest that the search scored; scikit-learn, every tenth."""
     pits, settings = as_pits(full_pits(106)), Settings()
     x, y, folds = pits.matrix(INPUTS), pits.density, make_folds(pits.lift_numbers(), 0)
-    found, _ = tune(x, y, folds, settings)
-    ours = cpu_seconds(partial(tune, x, y, folds, settings), 3)
-    asked = settings.fireflies * (2 * settings.iterations + 1)
-    visited = np.rint(found.swarms.reshape(-1, 2)).astype(int)
-    distinct = len(np.unique(visited, axis=0))
-    print(f"Tuning 106 pits: {ours:.2f} s for {asked} candidates, {distinct} or more distinct")
-    for name, library, count in (("our forest", False, 200), ("scikit-learn", True, 12)):
-        sample = visited[np.linspace(0, len(visited) - 1, count).astype(int)].tolist()
+
+    def search() -> tuple[ForestErrors, list[Candidate]]:
+        trials = Trials(errors := ForestErrors(x, y, folds, settings))
+        improved_firefly(trials.scores, trials.bounds, settings.swarm, settings.flights)
+        return errors, list(dict.fromkeys(trials.tried))
+
+    (errors, tried), ours = search(), cpu_seconds(search, 3)
+    print(f"Tuning 106 pits: {ours:.2f} s for {len(tried)} distinct forests")
+    for name, library, sample in (
+        ("our forest", False, tried),
+        ("scikit-learn", True, tried[::10]),
+    ):
         start = time.process_time()
-        scores = np.array([refitted(x, y, folds, ntree, mtry, library) for ntree, mtry in sample])
-        theirs = (time.process_time() - start) / count * asked
-        gap = np.abs(scores / [found.surface[mtry - 1, ntree - 1] for ntree, mtry in sample] - 1)
+        scores = np.array([refitted(x, y, folds, candidate, library) for candidate in sample])
+        theirs = (time.process_time() - start) * len(tried) / len(sample)
+        gap = np.abs(scores / [*map(errors.of, sample)] - 1)
         print(
             f"  refitting {name}: {theirs / ours:.0f} times as long; scores within {gap.max():.1e}"
         )
@@ -117,13 +123,16 @@ def rolled_site(path: Path, pits: int, lifts: int, lanes: int, length: float) ->
 def use_every_member(project: Project) -> None:
     """Makes the stored model the slowest that tuning could choose: 500 trees, and equal shares."""
     with project.write() as db:
-        model = density_models.load_model(db, "")
-        assert model is not None
-        pits, trained = model.calibration.pits, model.trained
-        forest = grow_forest(trained.matrix(pits), pits.density, 500, 2, 0)
-        mix = replace(trained.models.mix, forest=forest, shares=np.full(3, 1 / 3))
-        trained = replace(trained, models=replace(trained.models, mix=mix))
-        density_models.store_model(db, "", replace(model, trained=trained))
+        for model, store in (
+            (density_models.load_model(db, ""), density_models.store_model),
+            (density_models.load_screened(db, ""), density_models.store_screened),
+        ):
+            if model:
+                pits, trained = model.calibration.pits, model.trained
+                forest = grow_forest(trained.matrix(pits), pits.density, 500, 2, 0)
+                mix = replace(trained.models.mix, forest=forest, shares=np.full(3, 1 / 3))
+                trained = replace(trained, models=replace(trained.models, mix=mix))
+                store(db, "", replace(model, trained=trained))
 
 
 def whole_lift(folder: Path, lanes: int) -> None:

@@ -42,13 +42,18 @@ def model_lines(calibration: Calibration) -> list[str]:
             inputs=listed(map(input_label, calibration.inputs)),
         ),
         tr(
-            "Weights: IFA-RF (Ntree {ntree}, Mtry {mtry}) {forest:.0f} %, extremely randomised "
-            "trees {randomised:.0f} %, Gaussian process {gaussian:.0f} %.",
-            ntree=tuning.ntree,
-            mtry=tuning.mtry,
+            "The default model is a mix, weighted by held-out error: IFA-RF {forest:.0f} %, "
+            "extremely randomised trees {randomised:.0f} %, Gaussian process {gaussian:.0f} %.",
             forest=forest,
             randomised=randomised,
             gaussian=gaussian,
+        ),
+        tr(
+            "IFA-RF has Ntree {ntree}, Mtry {mtry}, leaf size {leaf} and a sample of {sample} %.",
+            ntree=tuning.ntree,
+            mtry=tuning.mtry,
+            leaf=tuning.leaf,
+            sample=tuning.sample,
         ),
         *map(str, calibration.remarks),
     ]

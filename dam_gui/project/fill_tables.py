@@ -250,7 +250,7 @@ def numbers(frame: pd.DataFrame, name: str) -> Floats:
 
 
 def texts(frame: pd.DataFrame, name: str) -> list[str]:
-    return list(frame[name].fillna("")) if name in frame else [""] * len(frame)
+    return frame[name].fillna("").tolist() if name in frame else [""] * len(frame)
 
 
 def gradings_of(sieves: pd.DataFrame, convention: SieveConvention) -> tuple[Grading, ...]:

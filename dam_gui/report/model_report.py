@@ -79,6 +79,10 @@ def _pit_by_pit(calibration: Calibration, model: str) -> Picture:
 def _training(calibration: Calibration, level: int) -> Iterator[Block]:
     yield Heading(tr("Tuning"), level)
     caption = tr("The improved firefly's search. Its errors served to choose, and are no scores.")
+    yield tr(
+        "The search tunes IFA-RF alone, which has {share:.0f} % of the default model.",
+        share=100 * calibration.shares[0],
+    )
     yield Picture(caption, partial(figures.draw_search, calibration.tuning, None), 78)
     yield Heading(tr("Comparison"), level)
     nested = tr("Inputs were chosen and models tuned again inside each fold, without its pits.")
@@ -105,13 +109,13 @@ def _effects(calibration: Calibration, level: int) -> Iterator[Block]:
 
 
 def _settings(model: DensityModel) -> dict[str, str]:
-    settings = model.calibration.settings
+    settings, swarms = model.calibration.settings, model.calibration.tuning.swarms
     return {
         tr("Calibrated"): model.origin.time.isoformat(" ", "minutes"),
         tr("Inputs chosen by"): tr("The engineer") if settings.inputs else tr("The driving models"),
         tr("Pits left out"): listed(settings.left_out) or tr("None"),
-        tr("Number of fireflies"): str(settings.fireflies),
-        tr("Iterations"): str(settings.iterations),
+        tr("Number of fireflies"): str(swarms.shape[1]),
+        tr("Iterations"): str(len(swarms) - 1),
         tr("Maximum Ntree"): str(settings.most_trees),
         **provenance(settings.seed, model.origin.version, model.origin.data_hash),
     }

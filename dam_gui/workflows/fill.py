@@ -227,9 +227,11 @@ class Fill(FillTables):
         if not outcomes:
             pits.inputs.pop("settlement", None)
         wanting = np.isfinite(pits.x + pits.y) & np.isnan(pits.matrix(MEASURED_BY_CELL)).any(axis=1)
-        lifts = np.array(pits.lifts, dtype=str)
+        on: dict[str, list[int]] = {}
+        for row in np.flatnonzero(wanting).tolist():
+            on.setdefault(pits.lifts[row], []).append(row)
         for lift in self.lifts:
-            if len(own := np.flatnonzero(wanting & (lifts == lift))):
+            if len(own := np.array(on.get(lift, ()), dtype=np.int64)):
                 found = self._rolled_at(lift, pits.take(own))
                 unrecorded = found["passes"] - found["vibrating"] - found["static_passes"]
                 found["static_passes"] = np.where(unrecorded > 0, np.nan, found["static_passes"])
@@ -290,7 +292,7 @@ class Fill(FillTables):
             return {name: values[name] for name in _AT_PITS}
 
         logs = [self.versions[name] for name in self.lifts[: self.lifts.index(lift)]]
-        made_from = fingerprint(*logs, self._made_from(lift), places, pits.dug_by)
+        made_from = fingerprint("".join(logs), self._made_from(lift), places, pits.dug_by)
         found = self._remembered(f"pits {lift}", made_from, sweep)
         with vetting():
             found = {name: found[name].reshape(len(pits)) for name in _AT_PITS}

@@ -102,7 +102,7 @@ def test_a_strip_between_cell_centres_is_found_but_a_seam_of_noise_is_not(site):
 
 
 def test_position_is_no_input_and_advice_says_when_it_exceeds_the_specification(site, project):
-    choose(project, "", Settings(most_trees=60, iterations=10))
+    choose(project, "", Settings(most_trees=60, flights=4))
     pits = pit_frame(80)
     import_frame(project, "pits", pits.assign(桩号=1000 * pits["dry_density"]), "old")
     site.log(driven([4] * 4))
@@ -194,7 +194,7 @@ def test_a_release_against_the_map_needs_words_and_two_names_and_is_frozen(site,
 
 
 def test_the_model_speaks_only_where_it_can_and_freak_pits_elsewhere_do_not_sway_it(site, project):
-    choose(project, "", Settings(most_trees=60, iterations=10))
+    choose(project, "", Settings(most_trees=60, flights=4))
     import_frame(project, "pits", pit_frame(80, (8, 12)), "old")
     site.accepted(driven([12] * 4))
     site.run("specify", "--min-density", 2.16)
@@ -499,7 +499,7 @@ def test_a_failed_pit_outlives_the_removal_of_its_lift(site):
 
 
 def test_a_soft_spot_is_not_passed_and_a_map_of_an_older_model_releases_nothing(site, project):
-    choose(project, "", Settings(most_trees=60, iterations=10, inputs=("passes",)))
+    choose(project, "", Settings(most_trees=60, flights=4, inputs=("passes",)))
     rng = np.random.default_rng(0)
     passes = rng.integers(4, 13, 40)
     old = {

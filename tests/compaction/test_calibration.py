@@ -9,7 +9,7 @@ from dam_gui.compaction.density.settings import Settings
 from dam_gui.support.errors import InputError
 from tools.simulated_sites import as_pits, pit_frame
 
-QUICK = Settings(most_trees=100, iterations=20)
+QUICK = Settings(most_trees=100, flights=4)
 
 
 @pytest.fixture(scope="module")

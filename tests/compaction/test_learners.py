@@ -13,8 +13,6 @@ from dam_gui.compaction.density.folds import make_folds
 from dam_gui.compaction.density.forest import Forest, grow_forest
 from dam_gui.compaction.density.gaussian_process import Scaling, fit_process
 from dam_gui.compaction.density.learners import Mix, Network, mix_shares
-from dam_gui.compaction.density.settings import Settings
-from dam_gui.compaction.density.tuning import LEAST_TREES, tune
 
 rng = np.random.default_rng(0)
 X, NEW = rng.normal(size=(2, 120, 4)).astype(np.float32).astype(float)
@@ -48,11 +46,11 @@ def test_the_forest_predictor_matches_the_librarys():
 
 
 def test_a_tree_splits_as_the_librarys_does():
-    ours = grow_forest(X[:, :1], Y, 1, 1, 0, bootstrap=False)
+    ours = grow_forest(X[:, :1], Y, 1, 1, 0, sample=None)
     theirs = DecisionTreeRegressor().fit(X[:, :1], Y)
     np.testing.assert_allclose(ours.predict(NEW[:, :1]), theirs.predict(NEW[:, :1]))
     # Deeper down, several inputs part the same few pits equally well.
-    ours = grow_forest(X, Y, 1, 4, 0, bootstrap=False)
+    ours = grow_forest(X, Y, 1, 4, 0, sample=None)
     theirs = as_arrays([DecisionTreeRegressor().fit(X, Y)])
     np.testing.assert_allclose(ours.value[:3], theirs.value[:3])
     np.testing.assert_allclose(ours.predict(X), Y)
@@ -62,8 +60,18 @@ def test_a_tree_splits_as_the_librarys_does():
 def test_a_forest_predicts_like_the_librarys(random_cuts):
     kind = ExtraTreesRegressor if random_cuts else RandomForestRegressor
     theirs = kind(300, max_features=2, random_state=0).fit(X, Y).predict(NEW)
-    ours = grow_forest(X, Y, 2000, 2, 0, not random_cuts, random_cuts).predict(NEW)
+    ours = grow_forest(X, Y, 2000, 2, 0, 1, None if random_cuts else 100, random_cuts).predict(NEW)
     assert np.sqrt(np.mean((ours - theirs) ** 2)) < 0.06 * Y.std()
+
+
+def test_leaf_size_and_sample_share_mean_what_the_librarys_do():
+    theirs = DecisionTreeRegressor(min_samples_split=10).fit(X[:, :1], Y)
+    ours = grow_forest(X[:, :1], Y, 1, 1, 0, leaf=9, sample=None)
+    np.testing.assert_allclose(ours.predict(NEW[:, :1]), theirs.predict(NEW[:, :1]))
+    theirs = RandomForestRegressor(300, max_features=2, max_samples=0.2, random_state=0).fit(X, Y)
+    ours = grow_forest(X, Y, 2000, 2, 0, sample=20)
+    assert np.sqrt(np.mean((ours.predict(NEW) - theirs.predict(NEW)) ** 2)) < 0.06 * Y.std()
+    assert np.diff(ours.roots).max() <= 2 * 24 - 1
 
 
 def test_the_network_predictor_matches_the_librarys():
@@ -96,7 +104,7 @@ def test_the_smooth_model_goes_below_the_lowest_pit_but_is_not_thrown_by_a_wild_
 @pytest.mark.parametrize("drawn", [(1, 0, 1, 0), (0, 0, 0, 0), (1, 1, 1, 1)])
 def test_pairs_equal_predicting_every_pair(drawn):
     smooth, drawn = fit_process(X, Y, LIFTS), np.array(drawn, dtype=bool)
-    randomised = grow_forest(smooth.scaling(X), Y, 20, 4, 0, False, True)
+    randomised = grow_forest(smooth.scaling(X), Y, 20, 4, 0, 1, None, True)
     mix = Mix(grow_forest(X, Y, 30, 2, 0), randomised, smooth, np.array([0.5, 0.3, 0.2]))
     rows, draws = np.random.default_rng(1).normal(size=(3000, 4)).round(1), X[:7]
     pairs = np.where(drawn, draws[None], rows[:, None]).reshape(-1, 4)
@@ -105,18 +113,15 @@ def test_pairs_equal_predicting_every_pair(drawn):
     )
 
 
-def test_the_surface_has_the_scores_of_refitting_and_the_search_finds_its_lowest():
-    folds = make_folds(LIFTS, 0)
-    tuning, held_out = tune(X, Y, folds, Settings(most_trees=120))
-    for ntree, mtry in ((50, 1), (87, 3), (tuning.ntree, tuning.mtry)):
-        refitted = np.empty(len(Y))
-        for train, test in folds:
-            refitted[test] = grow_forest(X[train], Y[train], ntree, mtry, 0).predict(X[test])
-        assert tuning.surface[mtry - 1, ntree - 1] == pytest.approx(
-            np.sqrt(np.mean((refitted - Y) ** 2))
-        )
-    np.testing.assert_allclose(held_out, refitted)
-    assert tuning.history[-1] == tuning.surface[:, LEAST_TREES - 1 :].min()
+def test_many_rows_through_a_skeleton_equal_predicting_every_pair():
+    rng, drawn = np.random.default_rng(0), np.array([1, 1, 0, 0], dtype=bool)
+    x, rows = rng.normal(size=(600, 4)), rng.normal(0, 1.5, (900, 4))
+    y = np.sin(x[:, 2]) * x[:, 0] + x[:, 3] ** 2 + rng.normal(0, 0.1, 600)
+    smooth = fit_process(x, y, np.arange(600), tuning_pits=100)
+    pairs = np.where(drawn, x[None, :5], rows[:, None]).reshape(-1, 4)
+    found = smooth.predict_pairs(rows, x[:5], drawn)
+    assert len(smooth._skeleton(~drawn)[0]) < 300
+    np.testing.assert_allclose(found.ravel(), smooth.predict(pairs), atol=1e-4)
 
 
 def test_folds_keep_lifts_whole_and_hold_each_pit_out_once():

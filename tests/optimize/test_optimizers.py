@@ -20,13 +20,16 @@ def test_finds_the_optimum_wherever_it_lies(optimize, optimum):
 
 @every_optimizer
 @pytest.mark.parametrize("name", FUNCTIONS)
-def test_beats_random_search_on_shifted_functions(optimize, name):
+def test_beats_random_search_of_as_many_candidates_on_shifted_functions(optimize, name):
+    asked = []
+
     def f(x):
+        asked.append(len(x))
         return FUNCTIONS[name](x - SHIFT)
 
     found = [optimize(f, BOX, 50, 100, seed).fun for seed in range(9)]
-    random = f(np.random.default_rng(0).uniform(-5, 5, (9 * 5000, 5))).reshape(9, -1).min(axis=1)
-    assert np.median(found) < np.median(random) * (3 if name == "Griewank" else 1)
+    random = f(np.random.default_rng(0).uniform(-5, 5, (9, sum(asked) // 9, 5))).min(axis=1)
+    assert np.median(found) < np.median(random)
 
 
 @every_optimizer

@@ -23,7 +23,7 @@ from dam_gui.workflows.lifts import Overrides, assess_lift, set_boundary, set_up
 from tools.example_compaction import add_compaction_example
 from tools.simulated_sites import START, material, pit_frame, site, track_frame, truth
 
-QUICK = Settings(most_trees=100, iterations=20)
+QUICK = Settings(most_trees=100, flights=4)
 LANES = [14, 0, 14, 2, 14, 6, 14]
 
 

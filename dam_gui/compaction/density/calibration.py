@@ -66,6 +66,8 @@ class Calibration:
         require_alike(tuning.history, np.asarray_chkfinite(tuning.swarms))
         if len(self.shares) != 3 or not (self.pits and len(tuning.history) and tuning.surface.size):
             raise ValueError("no pits, no search, or not three members")
+        if tuning.swarms.shape[2] not in (2, 4):
+            raise ValueError("a firefly has two settings or four")
 
     def is_of(self, pits: Pits, settings: Settings) -> bool:
         """Whether calibrating now would start from the same. Not by a hash, as the last digits of
@@ -109,12 +111,12 @@ def calibrate(
     growth: dict[str, float] = {}
     with threadpool_limits(1):
         progress(Step(0, words("step.tuning")))
-        trained, tuning = train(pits, settings, span(progress, 0, 0.16))
+        trained, tuning = train(pits, settings, span(progress, 0, 0.16), shown=True)
         for done, (kept, held) in enumerate(folds):
             part = span(progress, *(0.16 + 0.84 * k / len(folds) for k in (done, done + 1)))
             part(Step(0, words("step.fold", k=done + 1, count=len(folds))))
             inner, outer = pits.take(kept), pits.take(held)
-            fitted, _ = train(inner, settings, span(_without_detail(part), 0, 0.7))
+            fitted, _ = train(inner, settings, span(part, 0, 0.7))
             noisy[..., held] = explanation.noisy_predictions(
                 fitted, inner, outer, span(part, 0.7, 1)
             )
@@ -170,10 +172,6 @@ def _check(pits: Pits, settings: Settings) -> None:
         )
     if np.ptp(pits.density) == 0:
         raise InputError(words("density.constant"))
-
-
-def _without_detail(progress: Progress) -> Progress:
-    return lambda step: progress(replace(step, detail=None))
 
 
 def _half_width(errors: Floats) -> float:

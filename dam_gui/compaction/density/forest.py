@@ -1,15 +1,15 @@
 """Breiman's random forest as plain arrays: growing it, and the predictors over those arrays.
 
-Tree number t depends only on the data, Mtry, the seed and t. So a forest of Ntree trees is the
-start of any larger one, and running means over one forest score every Ntree at once.
+Tree number t depends only on the data, Mtry, the sample share, the seed and t. So a forest is the
+start of any larger one, and a tree with large leaves is the top of one with small ones.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from dam_gui.compaction.density.trees import LEAF, Indices, Singles, grow_trees, walk, walk_pairs
+from dam_gui.compaction.density.growing import grow_trees
+from dam_gui.compaction.density.trees import LEAF, Indices, Singles, walk, walk_pairs
 from dam_gui.support.arrays import Floats, Ints, Mask
 
 MOST_PITS_A_TREE = 1200
@@ -71,37 +71,46 @@ class Forest:
         return walk_pairs(*nodes, np.ascontiguousarray(rows), ranks, ranked, draws.copy(), drawn)
 
 
+class Nursery:
+    """Pits that are sorted once, for any number of trees."""
+
+    def __init__(self, x: Floats, y: Floats, most_trees: int, seed: int) -> None:
+        self._columns, self._y = np.array(x.T, float, order="C"), np.array(y, float)
+        self._order = np.argsort(self._columns, axis=1, kind="stable").astype(np.uint32)
+        self._seeds = np.random.SeedSequence(seed).generate_state(most_trees, np.uint64)
+
+    def grow(
+        self,
+        trees: slice,
+        mtry: int,
+        leaf: int,
+        sample: int | None,
+        asked: Floats,
+        random_cuts: bool = False,
+    ) -> tuple[Ints, Indices, Floats, Indices, Floats, Indices]:
+        """As `grow_trees`."""
+        offered = min(len(self._y), MOST_PITS_A_TREE)
+        draws = 0 if sample is None else max(round(offered * sample / 100), 1)
+        pits = self._columns, self._y, self._order, self._seeds[trees].astype(np.uint64)
+        questions = np.array(asked.T, float, order="C")
+        return grow_trees(*pits, offered, draws, mtry, leaf, random_cuts, questions)
+
+
 def grow_forest(
     x: Floats,
     y: Floats,
     ntree: int,
     mtry: int,
     seed: int,
-    bootstrap: bool = True,
+    leaf: int = 1,
+    sample: int | None = 100,
     random_cuts: bool = False,
 ) -> Forest:
-    """Fully grown regression trees, each split the best among `mtry` inputs drawn at random.
+    """Regression trees, each split the best among `mtry` inputs drawn at random.
 
-    With `random_cuts` each input offers one cut drawn at random: extremely randomised trees.
+    A tree draws `sample` % of the pits with replacement, or with None has each once. A node of
+    `leaf` pits or fewer is not split. With `random_cuts` each input offers one cut drawn at random:
+    extremely randomised trees.
     """
-    seeds = np.random.SeedSequence(seed).generate_state(ntree, np.uint64).astype(np.uint64)
-
-    def grown(rows: Ints | slice, own_seeds: NDArray[np.uint64]) -> Forest:
-        columns, target = np.ascontiguousarray(x[rows].T, dtype=float), np.array(y[rows], float)
-        order = np.argsort(columns, axis=1, kind="stable").astype(np.uint32)
-        return Forest(*grow_trees(columns, target, order, own_seeds, mtry, bootstrap, random_cuts))
-
-    if len(y) <= MOST_PITS_A_TREE:
-        return grown(slice(None), seeds)
-    samples = (np.random.default_rng(s).choice(len(y), MOST_PITS_A_TREE, False) for s in seeds)
-    return _joined([grown(rows, seeds[t : t + 1]) for t, rows in enumerate(samples)])
-
-
-def _joined(trees: list[Forest]) -> Forest:
-    roots = np.cumsum([0, *(len(tree.feature) for tree in trees)])
-    return Forest(
-        roots,
-        np.concatenate([tree.feature for tree in trees]),
-        np.concatenate([tree.value for tree in trees]),
-        np.concatenate([tree.left + int(root) for tree, root in zip(trees, roots, strict=False)]),
-    )
+    grown = Nursery(x, y, ntree, seed).grow(slice(None), mtry, leaf, sample, x[:0], random_cuts)
+    return Forest(grown[0], grown[1].copy(), grown[2].copy(), grown[3].copy())

@@ -6,15 +6,19 @@ mistaking what is peculiar to one lift for an effect of the inputs.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
-from scipy.linalg import cho_factor, cho_solve, lapack
+from scipy.linalg import cho_factor, cho_solve, lapack, solve_triangular
 
 from dam_gui.support.arrays import Floats, Ints, Mask, Matrix
 
 _TUNING_PITS = 450
 """The likelihood costs the cube of the pits, so its lengths come from this many at most."""
 _SOLVED_PITS = 2000
+_UNEXPLAINED = 1e-10
+"""Of a pit's nearness to itself, once the skeleton's pits stand in for it. Densities then
+move by less than single precision can hold."""
 _SKEWED, _NO_FENCE = 1.0, 1e30
 # Normal priors on the logarithms of each length, and of the variances of the common curve, the
 # trend, a lift's own curve, its offset, and noise.
@@ -79,16 +83,42 @@ class GaussianProcess:
 
     def predict_pairs(self, rows: Floats, draws: Floats, drawn: Mask) -> Floats:
         """As `Forest.predict_pairs`. The kernel is a product, so this is one matrix product."""
-        row_near, row_plane = self._terms(rows, ~drawn)
         draw_near, draw_plane = self._terms(draws, drawn)
-        pairs = row_near @ (draw_near * self.weights).T
+        weights = (draw_near * self.weights).T
+        if len(rows) > len(self.pits) / 2 and (skeleton := self._skeleton(~drawn)):
+            row_near, row_plane = self._terms(rows, ~drawn, skeleton[0])
+            weights = skeleton[1] @ weights
+        else:
+            row_near, row_plane = self._terms(rows, ~drawn)
+        pairs = row_near @ weights
         pairs += row_plane[:, None]
         pairs += draw_plane + self.level
         return pairs
 
-    def _terms(self, x: Floats, used: Mask) -> tuple[Floats, Floats]:
+    def _terms(self, x: Floats, used: Mask, some: Ints | None = None) -> tuple[Floats, Floats]:
         z, lengths = self.scaling(x)[:, used], np.exp(self.parameters[:-5])[used]
-        return _nearness(z / lengths, self.pits[:, used] / lengths), z @ self.slopes[used]
+        pits = self.pits if some is None else self.pits[some]
+        return _nearness(z / lengths, pits[:, used] / lengths), z @ self.slopes[used]
+
+    @cached_property
+    def _skeletons(self) -> dict[bytes, tuple[Ints, Floats] | None]:
+        return {}
+
+    def _skeleton(self, used: Mask) -> tuple[Ints, Floats] | None:
+        """A few pits, and the matrix that turns nearness to them into nearness to all.
+
+        The kernel is so smooth that their number hardly grows with the pits', and so neither does
+        a cell's cost. None where too many would be needed.
+        """
+        if (key := used.tobytes()) not in self._skeletons:
+            z = (self.pits / np.exp(self.parameters[:-5]))[:, used]
+            factor, order, rank, _ = lapack.dpstrf(_nearness(z, z).T, _UNEXPLAINED, True, True)
+            self._skeletons[key] = None
+            if rank < len(z) / 2:
+                factor = np.tril(factor[:, :rank])
+                blend = solve_triangular(factor[:rank].T, factor[np.argsort(order)].T)
+                self._skeletons[key] = order[:rank].astype(np.int64) - 1, blend
+        return self._skeletons[key]
 
 
 def fit_process(

@@ -1,7 +1,7 @@
 """The five models, as plain arrays, fitted together on one set of pits."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -82,6 +82,11 @@ class Recipe:
     mtry: int
     shares: Floats
     seed: int
+    leaf: int = 1
+    sample: int = 100
+
+    def forest(self, x: Floats, y: Floats) -> Forest:
+        return grow_forest(x, y, self.ntree, self.mtry, self.seed, self.leaf, self.sample)
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,7 @@ class Models:
 
 
 def fit_models(x: Floats, y: Floats, process: GaussianProcess, recipe: Recipe) -> Models:
-    forest = grow_forest(x, y, recipe.ntree, recipe.mtry, recipe.seed)
+    forest = recipe.forest(x, y)
     mix = Mix(forest, _randomised(process.scaling(x), y, recipe.seed), process, recipe.shares)
     plain = grow_forest(x, y, _PLAIN_TREES, min(_PLAIN_MTRY, x.shape[1]), recipe.seed)
     return Models(mix, plain, _network(x, y, recipe.seed), Linear(regress(x, y).coefficients))
@@ -114,16 +119,19 @@ def held_out_members(
     y: Floats,
     lifts: Ints,
     folds: list[Fold],
+    recipe: Recipe,
     process: GaussianProcess,
     progress: Progress,
 ) -> Floats:
-    """(2, pits): what the randomised trees and the smooth model predict for pits not seen."""
-    held_out, z = np.empty((2, len(y))), process.scaling(x)
+    """(3, pits): what each member of the mix predicts for pits not seen."""
+    held_out, z = np.empty((3, len(y))), process.scaling(x)
     for done, (train, test) in enumerate(folds):
         progress(Step(done / len(folds)))
-        held_out[0, test] = _randomised(z[train], y[train], done).predict(z[test])
+        forest = replace(recipe, seed=recipe.seed + 1).forest(x[train], y[train])
+        held_out[0, test] = forest.predict(x[test])
+        held_out[1, test] = _randomised(z[train], y[train], done).predict(z[test])
         refitted = fit_process(x[train], y[train], lifts[train], process.parameters)
-        held_out[1, test] = refitted.predict(x[test])
+        held_out[2, test] = refitted.predict(x[test])
     return held_out
 
 
@@ -145,7 +153,7 @@ def mix_shares(held_out: Floats, y: Floats) -> Floats:
 
 
 def _randomised(z: Floats, y: Floats, seed: int) -> Forest:
-    return grow_forest(z, y, _RANDOMISED_TREES, z.shape[1], seed, bootstrap=False, random_cuts=True)
+    return grow_forest(z, y, _RANDOMISED_TREES, z.shape[1], seed, sample=None, random_cuts=True)
 
 
 def _network(x: Floats, y: Floats, seed: int) -> Network:

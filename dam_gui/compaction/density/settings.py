@@ -19,7 +19,11 @@ class Settings:
     seed: Seed = 0
     fireflies: Annotated[int, Meta(ge=2, le=1000)] = 50
     iterations: Annotated[int, Meta(ge=1, le=10_000)] = 200
+    """These two sized the search of earlier releases, over Ntree and Mtry, and are only kept."""
     most_trees: Annotated[int, Meta(ge=50, le=5000)] = 500
+    swarm: Annotated[int, Meta(ge=2, le=200)] = 10
+    flights: Annotated[int, Meta(ge=1, le=500)] = 12
+    """The search's fireflies and iterations."""
 
     def training_pits(self, pits: Pits) -> Pits:
         return pits.take(~np.isin(np.array(pits.names, dtype=str), self.left_out))

@@ -1,10 +1,11 @@
 """Choosing inputs, tuning and fitting on one set of pits, and nothing but those pits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from dam_gui.compaction.density.folds import make_folds, sample_by_lift
+from dam_gui.compaction.density.forest_errors import ForestErrors
 from dam_gui.compaction.density.gaussian_process import fit_process
 from dam_gui.compaction.density.learners import (
     Models,
@@ -22,7 +23,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.messages import words
 from dam_gui.support.progress import Progress, silent, span
 
-# Enough to choose two settings and three shares. The models are then fitted to every pit.
+# Enough to choose four settings and three shares. The models are then fitted to every pit.
 _MOST_TUNED = 3000
 
 
@@ -42,19 +43,25 @@ class Trained:
         return filled(pits.matrix(self.inputs), self.medians)
 
 
-def train(pits: Pits, settings: Settings, progress: Progress = silent) -> tuple[Trained, Tuning]:
+def train(
+    pits: Pits, settings: Settings, progress: Progress = silent, shown: bool = False
+) -> tuple[Trained, Tuning]:
     inputs = choose_inputs(pits, settings.inputs)
     if not inputs:
         raise InputError(words("density.no_inputs"))
     medians = np.nanmedian(pits.matrix(inputs), axis=0)
     x, y, lifts = filled(pits.matrix(inputs), medians), pits.density, pits.lift_numbers()
     rows = sample_by_lift(lifts, _MOST_TUNED, settings.seed)
-    folds = make_folds(lifts[rows], settings.seed)
-    tuning, by_forest = tune(x[rows], y[rows], folds, settings, span(progress, 0, 0.7))
-    process = fit_process(x, y, lifts)
-    by_others = held_out_members(
-        x[rows], y[rows], lifts[rows], folds, process, span(progress, 0.8, 0.95)
+    errors = ForestErrors(x[rows], y[rows], make_folds(lifts[rows], settings.seed), settings)
+    tuning = tune(errors, settings, span(progress, 0, 0.7), shown)
+    recipe = Recipe(
+        tuning.ntree, tuning.mtry, np.full(3, 1 / 3), settings.seed, tuning.leaf, tuning.sample
     )
-    shares = mix_shares(np.vstack([by_forest, by_others]), y[rows])
-    recipe = Recipe(tuning.ntree, tuning.mtry, shares, settings.seed)
+    process = fit_process(x, y, lifts)
+    # Not the folds and trees that chose the forest, or its luck on them would earn it a share.
+    folds = make_folds(lifts[rows], settings.seed + 1)
+    held_out = held_out_members(
+        x[rows], y[rows], lifts[rows], folds, recipe, process, span(progress, 0.8, 0.95)
+    )
+    recipe = replace(recipe, shares=mix_shares(held_out, y[rows]))
     return Trained(inputs, medians, recipe, fit_models(x, y, process, recipe)), tuning

@@ -1,4 +1,4 @@
-"""The compiled loops behind `forest`, which describes the arrays."""
+"""The compiled loops that predict with a `forest`, which describes the arrays."""
 
 from typing import Any, TypeAlias
 
@@ -16,100 +16,10 @@ LEAF = -1
 
 
 @compiled
-def _below(state: NDArray[np.uint64], limit: int) -> int:
+def random_below(state: NDArray[np.uint64], limit: int) -> int:
     """A random whole number under `limit`, from Knuth's 64-bit congruential generator."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return int(np.int64(state[0] >> np.uint64(33)) * limit >> 31)
-
-
-@compiled
-def grow_trees(
-    columns: Floats,
-    y: Floats,
-    order: Places,
-    seeds: NDArray[np.uint64],
-    mtry: int,
-    bootstrap: bool,
-    random_cuts: bool,
-) -> tuple[Ints, Indices, Floats, Indices]:
-    """Each input's rows are sorted once and kept in order through every split.
-
-    One function, because passing arrays to helpers at each node would double the time.
-    """
-    inputs, count = columns.shape
-    room = 2 * count * len(seeds)
-    feature, left, value = np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room)
-    roots = np.zeros(len(seeds) + 1, np.int64)
-    rows, spare = np.empty((inputs, count + 1), np.uint32), np.empty(count + 1, np.uint32)
-    spans = np.empty((2 * count, 2), np.uint32)
-    weight, goes_left = np.empty(count), np.empty(count, np.uint32)
-    one = np.uint32(1)
-    for tree in range(len(seeds)):
-        state, candidates = seeds[tree : tree + 1].copy(), np.arange(inputs)
-        weight[:] = 0
-        for i in range(count):
-            weight[_below(state, count) if bootstrap else i] += 1
-        weighted, held = weight * y, 0
-        for k in range(inputs):
-            held = 0
-            for row in order[k]:
-                rows[k, held] = row
-                held += weight[row] > 0
-        root = roots[tree]
-        node, free = root, root + 1
-        spans[0, 0], spans[0, 1] = 0, held
-        while node < free:
-            start, end = spans[node - root, 0], spans[node - root, 1]
-            mass, total, mixed = 0.0, 0.0, False
-            for i in range(start, end):
-                row = rows[0, i]
-                mass, total = mass + weight[row], total + weighted[row]
-                mixed |= y[row] != y[rows[0, start]]
-            mean, best, chosen, cut, tried = total / mass, -1.0, LEAF, start, 0
-            threshold = mean
-            for draw in range(inputs if mixed else 0):
-                pick = draw + _below(state, inputs - draw)
-                k = candidates[pick]
-                candidates[pick], candidates[draw] = candidates[draw], k
-                least, most = columns[k, rows[k, start]], columns[k, rows[k, end - one]]
-                if least == most:
-                    continue
-                at = least + (most - least) * _below(state, 2**30) / 2**30 if random_cuts else 0.0
-                below, excess = 0.0, 0.0
-                for i in range(start, np.uint32(end - one)):
-                    row = rows[k, i]
-                    below += weight[row]
-                    excess += weighted[row] - weight[row] * mean
-                    low, high = columns[k, row], columns[k, rows[k, i + one]]
-                    allowed = low <= at < high if random_cuts else low < high
-                    gain = excess * excess / (below * (mass - below)) if allowed else -1.0
-                    if gain > best:
-                        best, chosen, cut = gain, k, np.uint32(i + one)
-                        threshold = at if random_cuts else (low + high) / 2
-                tried += 1
-                if tried == mtry:
-                    break
-            feature[node], value[node], left[node] = chosen, threshold, free
-            if chosen != LEAF:
-                for i in range(start, end):
-                    goes_left[rows[chosen, i]] = i < cut
-                # Two rows make two leaves, which read only the first input's order.
-                for k in range(inputs if end - start > 2 else 1):
-                    kept, moved = start, np.uint32(0)
-                    for i in range(start, end):
-                        row = rows[k, i]
-                        rows[k, kept] = spare[moved] = row
-                        kept = np.uint32(kept + goes_left[row])
-                        moved = np.uint32(moved + one - goes_left[row])
-                    for i in range(moved):
-                        rows[k, kept + i] = spare[i]
-                spans[free - root, 0], spans[free - root, 1] = start, cut
-                spans[free - root + 1, 0], spans[free - root + 1, 1] = cut, end
-                free += 2
-            node += 1
-        roots[tree + 1] = free
-    used = roots[-1]
-    return roots, feature[:used].copy(), value[:used].copy(), left[:used].copy()
 
 
 @compiled
@@ -170,7 +80,7 @@ def _sign(
     for node in range(len(feature)):
         k = feature[node]
         if k != LEAF and not drawn[k] and ranked[k, 0] <= value[node] < ranked[k, -1]:
-            code = np.uint64(_below(state, 2**31) << 31 | _below(state, 2**31))
+            code = np.uint64(random_below(state, 2**31) << 31 | random_below(state, 2**31))
             codes[k, np.searchsorted(ranked[k], value[node], side="right")] ^= code
     for k in range(len(drawn)):
         if not drawn[k] and ranked[k, 0] < ranked[k, -1]:

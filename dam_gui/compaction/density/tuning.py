@@ -1,18 +1,18 @@
-"""IFA-RF: the improved firefly searches Ntree and Mtry for the least held-out error."""
+"""IFA-RF: the improved firefly searches four settings of a forest for the least held-out error."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from dam_gui.compaction.density.folds import Fold
-from dam_gui.compaction.density.forest import grow_forest
+from dam_gui.compaction.density.forest_errors import MOST_LEAF, Candidate, ForestErrors
 from dam_gui.compaction.density.settings import Settings
 from dam_gui.optimize import Result, improved_firefly
-from dam_gui.support.arrays import Cube, Floats, Ints, Matrix
-from dam_gui.support.progress import Progress, Step, silent
+from dam_gui.support.arrays import Cube, Floats, Matrix
+from dam_gui.support.progress import Progress, Step, silent, span
 
-LEAST_TREES = 50
-_MOST_MTRY = 16
+LEAST_TREES, SAMPLE_STEP = 50, 10
+_BEHIND = 1.005
 
 
 @dataclass(frozen=True)
@@ -20,48 +20,85 @@ class Tuning:
     """Also the `detail` of progress steps: first the surface as it grows, then the search."""
 
     surface: Matrix
-    """Held-out RMSE by (Mtry - 1, Ntree - 1); NaN where not yet known."""
+    """The paper's view, with leaves of 1 and whole samples: held-out RMSE by (Mtry - 1, Ntree - 1).
+    NaN where not yet known."""
     ntree: int = 0
     mtry: int = 0
     history: Floats = field(default_factory=lambda: np.empty(0))
-    swarms: Cube = field(default_factory=lambda: np.empty((0, 0, 2)))
-    """(iterations + 1, fireflies, 2): each firefly's Ntree and Mtry, before rounding."""
+    swarms: Cube = field(default_factory=lambda: np.empty((0, 0, 4)))
+    """(iterations + 1, fireflies, 4): each firefly's `Candidate`, before rounding. Earlier
+    releases searched only its first two settings."""
+    leaf: int = 1
+    sample: int = 100
+    """In % of the pits."""
+
+
+class Trials:
+    """What a swarm minimises: the error of the candidate nearest to each of its places.
+
+    A forest is compared with the best so far at 50, 100, 200… trees. One that has fallen behind is
+    grown no further, and stands as the smaller forest that it then is.
+    """
+
+    def __init__(self, errors: ForestErrors, pause: Callable[[], None] = lambda: None) -> None:
+        self._pause = pause
+        """Called before each candidate, as a chance to cancel."""
+        self._errors, reach = errors, 0.49 * SAMPLE_STEP
+        self.bounds = [
+            (LEAST_TREES, errors.most_trees),
+            (0.51, errors.levels + 0.49),
+            (np.log(0.75), np.log(MOST_LEAF)),
+            (SAMPLE_STEP - reach, 100 + reach),
+        ]
+        """Leaf size is searched by its logarithm."""
+        self.tried: list[Candidate] = []
+        self.best, self.least = Candidate(LEAST_TREES, 1, 1, 100), np.inf
+
+    def scores(self, places: Floats) -> Floats:
+        return np.array([self.score(place) for place in places])
+
+    def score(self, place: Floats) -> float:
+        self._pause()
+        ntree, mtry, leaf, sample = _settings_at(place).tolist()
+        rest = round(mtry), round(leaf), SAMPLE_STEP * round(sample / SAMPLE_STEP)
+        candidate = Candidate(LEAST_TREES, *rest)
+        while candidate.ntree < round(ntree) and not self._is_behind(candidate):
+            candidate = Candidate(min(2 * candidate.ntree, round(ntree)), *rest)
+        self.tried.append(candidate)
+        if (error := self._errors.of(candidate)) < self.least:
+            self.best, self.least = candidate, error
+        return error
+
+    def _is_behind(self, candidate: Candidate) -> bool:
+        rival = Candidate(min(candidate.ntree, self.best.ntree), *self.best[1:])
+        return bool(self.tried) and self._errors.of(candidate) > _BEHIND * self._errors.of(rival)
 
 
 def tune(
-    x: Floats, y: Floats, folds: list[Fold], settings: Settings, progress: Progress = silent
-) -> tuple[Tuning, Floats]:
-    """The search, and the held-out predictions of the forest that it chose."""
-    levels, trees = min(x.shape[1], _MOST_MTRY), settings.most_trees
-    held_out = np.empty((levels, trees, len(y)))
-    surface = np.full((levels, trees), np.nan)
-    for level in range(levels):
-        for done, (train, test) in enumerate(folds):
-            progress(Step((level + done / len(folds)) / levels))
-            forest = grow_forest(x[train], y[train], trees, level + 1, settings.seed)
-            running = forest.by_tree(x[test]).cumsum(axis=0) / np.arange(1, trees + 1)[:, None]
-            held_out[level][:, test] = running
-        surface[level] = np.sqrt(((held_out[level] - y) ** 2).mean(axis=1))
-        progress(Step((level + 1) / levels, detail=Tuning(surface.copy())))
-    tuning = _search(Tuning(surface), settings)
-    progress(Step(1, detail=tuning))
-    return tuning, held_out[tuning.mtry - 1, tuning.ntree - 1].copy()
-
-
-def _search(tuning: Tuning, settings: Settings) -> Tuning:
-    levels, trees = tuning.surface.shape
-    swarms: list[Floats] = []
-
-    def score(candidates: Floats) -> Floats:
-        whole: Ints = np.rint(candidates).astype(np.int64) - 1
-        return tuning.surface[whole[:, 1], whole[:, 0]]
+    errors: ForestErrors, settings: Settings, progress: Progress = silent, shown: bool = True
+) -> Tuning:
+    """A search that is `shown` comes with the paper's surface, which has no say in it."""
+    tuning = Tuning(np.full((errors.levels if shown else 0, errors.most_trees), np.nan))
+    for level in range(len(tuning.surface)):
+        tuning.surface[level] = errors.by_ntree(level + 1)
+        progress(Step(0.4 * (level + 1) / errors.levels, detail=Tuning(tuning.surface.copy())))
+    progress, swarms = span(progress, 0.4 * shown, 1), list[Floats]()
+    trials = Trials(errors, lambda: progress(Step(len(swarms) / (settings.flights + 1))))
 
     def note(step: Step) -> None:
+        nonlocal tuning
         assert isinstance(step.detail, Result)
-        swarms.append(step.detail.swarm)
+        swarms.append(_settings_at(step.detail.swarm))
+        best, history = trials.best._asdict(), step.detail.history
+        tuning = replace(tuning, history=history, swarms=np.array(swarms), **best)
+        progress(replace(step, detail=tuning if shown else None))
 
-    bounds = [(LEAST_TREES, trees), (0.51, levels + 0.49)]
-    size = settings.fireflies, settings.iterations
-    best = improved_firefly(score, bounds, *size, settings.seed, note)
-    ntree, mtry = (round(float(value)) for value in best.x)
-    return replace(tuning, ntree=ntree, mtry=mtry, history=best.history, swarms=np.array(swarms))
+    size = settings.swarm, settings.flights
+    improved_firefly(trials.scores, trials.bounds, *size, settings.seed, note)
+    return tuning
+
+
+def _settings_at(places: Floats) -> Floats:
+    settings = places.copy()
+    settings[..., 2] = np.exp(places[..., 2])
+    return settings

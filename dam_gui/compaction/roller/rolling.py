@@ -86,14 +86,21 @@ class Weather:
         usual step if that is longer, up to a day."""
         found = {name: np.full(len(days), np.nan) for name in ("temperature", "humidity")}
         times = seconds_of(days)
+        for name, (stamps, values, reach) in self._records.items():
+            later = np.searchsorted(stamps, times).clip(max=len(stamps) - 1)
+            near = np.abs(stamps[[later, (later - 1).clip(0)]] - times).min(axis=0) <= reach
+            found[name][near] = np.interp(times[near], stamps, values)
+        return found
+
+    @cached_property
+    def _records(self) -> dict[str, tuple[Floats, Floats, float]]:
+        records = {}
         for name, column in self.columns.items():
             if len(stamps := seconds_of(self.days[np.isfinite(column)])):
                 step = float(np.median(np.diff(stamps))) if len(stamps) > 1 else 0.0
-                later = np.searchsorted(stamps, times).clip(max=len(stamps) - 1)
-                away = np.abs(stamps[[later, (later - 1).clip(0)]] - times).min(axis=0)
-                near = away <= min(max(_WEATHER_REACH, step), DAY_SECONDS)
-                found[name][near] = np.interp(times[near], stamps, column[np.isfinite(column)])
-        return found
+                reach = min(max(_WEATHER_REACH, step), DAY_SECONDS)
+                records[name] = stamps, column[np.isfinite(column)], reach
+        return records
 
 
 @dataclass(frozen=True)

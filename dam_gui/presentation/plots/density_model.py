@@ -6,38 +6,50 @@ from PySide6.QtCore import QRectF
 
 from dam_gui.compaction.density.calibration import Calibration
 from dam_gui.compaction.density.explanation import NOISE_LEVELS, Dependence
+from dam_gui.compaction.density.forest_errors import MOST_LEAF
 from dam_gui.compaction.density.tuning import LEAST_TREES, Tuning
 from dam_gui.presentation.labels import MODEL_LABELS, input_label
 from dam_gui.presentation.plots.canvas import Canvas
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.support.language import tr
 
+_MOST_TRAILS = 20
 _SYMBOLS = ("o", "s", "t1", "d", "x")
 _SHADES = ((255, 250, 205), (127, 205, 187), (44, 127, 184), (37, 52, 110))
 
 
 def draw_search(tuning: Tuning, iteration: int | None, canvas: Canvas) -> None:
-    """The swarm on the error surface, and its convergence, at one iteration or at the end."""
-    plot = canvas.plot(title=tr("Error by Ntree and Mtry"), x=tr("Ntree"), y=tr("Mtry"))
+    """The swarm seen from two sides, and its convergence, at one iteration or at the end."""
+    plot = canvas.plot(title=tr("Error with leaf 1, sample 100 %"), x=tr("Ntree"), y=tr("Mtry"))
     _surface(plot, tuning)
-    curve = canvas.plot(0, 1, title=tr("Convergence"), x=tr("Iteration"), y=tr("Best RMSE (g/cm³)"))
+    sides = [(plot, (tuning.ntree, tuning.mtry))]
+    if tuning.swarms.shape[2] > 2:
+        plot = canvas.plot(0, 1, title=tr("Leaf and sample"), x=tr("Leaf size"), y=tr("Sample (%)"))
+        plot.setRange(xRange=(0, MOST_LEAF + 1), yRange=(0, 108), padding=0.02)
+        sides.append((plot, (tuning.leaf, tuning.sample)))
+    curve = canvas.plot(
+        0, len(sides), title=tr("Convergence"), x=tr("Iteration"), y=tr("Best RMSE (g/cm³)")
+    )
     if not len(tuning.history):
         return
     last = len(tuning.history) - 1
     now = last if iteration is None else iteration
-    ntrees, mtrys = tuning.swarms[..., 0], tuning.swarms[..., 1]
-    if now == last:
-        plot.dots(ntrees[0], mtrys[0], "#5a646e", tr("Start"), 5, "x")
-    plot.dots(ntrees[now], mtrys[now], "#d55e00", tr("Fireflies"), 7)
-    if now == last:
-        chosen = tr("Chosen: {ntree}, {mtry}", ntree=tuning.ntree, mtry=tuning.mtry)
-        plot.dots([tuning.ntree], [tuning.mtry], "#b0006d", chosen, 16, "star")
-    curve.line(np.arange(now + 1), tuning.history[: now + 1], canvas.theme.colour(0), width=2)
-    curve.dots([now], [tuning.history[now]], canvas.theme.colour(0), size=7)
-    margin = max(float(np.ptp(tuning.history)) / 10, tuning.history[0] / 1000)
-    curve.setRange(
-        xRange=(0, last), yRange=(tuning.history[-1] - margin, tuning.history[0] + margin)
-    )
+    for side, (plot, (x, y)) in enumerate(sides):
+        places = tuning.swarms[..., 2 * side : 2 * side + 2].transpose(0, 2, 1)
+        if now:
+            earlier = np.hstack(list(places[: now : now // _MOST_TRAILS + 1]))
+            plot.dots(earlier[0], earlier[1], "#5a646e", tr("Earlier") * side, 5, "x")
+        plot.dots(places[now, 0], places[now, 1], "#d55e00", tr("Fireflies") * side, 7)
+        if now == last:
+            plot.dots([x], [y], "#b0006d", tr("Best: {x}, {y}", x=x, y=y), 16, "star")
+    colour, plain = canvas.theme.colour(0), np.nanmin(tuning.surface[:, LEAST_TREES - 1 :])
+    curve.line(np.arange(now + 1), tuning.history[: now + 1], colour, tr("Fireflies"), width=2)
+    curve.dots([now], [tuning.history[now]], colour, size=7)
+    ends = [0, max(last, 1)]
+    curve.line(ends, [plain] * 2, canvas.theme.faint, tr("Lowest of the surface"), dashed=True)
+    least, most = min(tuning.history[-1], plain), max(tuning.history[0], plain)
+    margin = max((most - least) / 10, most / 1000)
+    curve.setRange(xRange=ends, yRange=(least - margin, most + margin))
 
 
 def draw_agreement(calibration: Calibration, models: tuple[str, ...], canvas: Canvas) -> None:

@@ -136,8 +136,8 @@ class CalibrationForm(SettingsForm):
         advice = tr("The defaults suit most sites. Calibrate again after a change.")
         super().__init__(page, tr("Advanced"), advice)
         self._zone, self._settings = zone, settings
-        self.add_setting(settings, "fireflies", tr("Number of fireflies"))
-        self.add_setting(settings, "iterations", tr("Iterations"))
+        self.add_setting(settings, "swarm", tr("Number of fireflies"))
+        self.add_setting(settings, "flights", tr("Iterations"))
         self.add_setting(settings, "most_trees", tr("Maximum number of trees"))
         self.add_setting(settings, "seed", tr("Seed"))
 

@@ -21,11 +21,11 @@ from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import Banner, ChoiceBox, ask_file, button, enable, translated
 from dam_gui.workflows.compaction_model import Predicted, calibrate_zones, predict_file
 
-_FRAME_MILLISECONDS = 120
+_FRAME_MILLISECONDS = 300
 
 
 class SearchView(PlotView):
-    """The search itself takes milliseconds, so its iterations are played at a pace to watch."""
+    """Follows a search as it runs, and replays a finished one at a pace to watch."""
 
     def __init__(self) -> None:
         super().__init__(tr("Tuning"))
@@ -38,15 +38,17 @@ class SearchView(PlotView):
     def playing(self) -> bool:
         return self._player.isActive()
 
-    def show_search(self, tuning: Tuning | None, play: bool = False) -> None:
-        self._tuning, self.iteration = tuning, 0
+    def show_search(self, tuning: Tuning | None, live: bool = False) -> None:
         self._player.stop()
         if tuning is None:
             self.clear()
-        elif play and len(tuning.history):
-            self._player.start()
         else:
-            self.show_figure(partial(figures.draw_search, tuning, None), live=play)
+            self.iteration = len(tuning.history) - 1
+            self.show_figure(partial(figures.draw_search, tuning, None), live=live)
+
+    def replay(self, tuning: Tuning) -> None:
+        self._tuning, self.iteration = tuning, 0
+        self._player.start()
 
     def _advance(self) -> None:
         assert self._tuning is not None
@@ -102,8 +104,7 @@ class ModelTab(ZoneTab):
         else:
             severity = Severity.WATCH if model.calibration.remarks else Severity.GOOD
             self.banner.say(prose(model_lines(model.calibration)), severity)
-        if not self.search.playing:
-            self.search.show_search(model.calibration.tuning if model else None)
+        self.search.show_search(model.calibration.tuning if model else None)
         self.scores.show_table(score_table(model.calibration) if model else Table([]))
         self.predictions.title.setText(tr("Predict from a file to fill this table."))
         self.predictions.show_table(Table([]))
@@ -142,11 +143,11 @@ class ModelTab(ZoneTab):
 
     def _stepped(self, step: Step) -> None:
         if isinstance(step.detail, Tuning):
-            self.search.show_search(step.detail, play=True)
+            self.search.show_search(step.detail, live=True)
 
     def _replay(self) -> None:
         if self.view.model:
-            self.search.show_search(self.view.model.calibration.tuning, play=True)
+            self.search.replay(self.view.model.calibration.tuning)
 
     def _advanced(self) -> None:
         CalibrationForm(self, self.view.zone, self.view.review.settings).open()

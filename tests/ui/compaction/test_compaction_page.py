@@ -146,7 +146,7 @@ def test_the_engineer_overrides_inputs_and_leaves_pits_out(user, simulated):
     page.tabs.setCurrentWidget(model := page.model)
     user.settle()
     user.click(model.advanced_button)
-    user.dialog.boxes["fireflies"].setValue(9)
+    user.dialog.boxes["swarm"].setValue(9)
     user.click(user.dialog.save_button)
     user.click(model.calibrate_button, wait=False)
     user.click(page.job_bar.cancel_button)
