@@ -79,11 +79,13 @@ def _pit_by_pit(calibration: Calibration, model: str) -> Picture:
 def _training(calibration: Calibration, level: int) -> Iterator[Block]:
     yield Heading(tr("Tuning"), level)
     caption = tr("The improved firefly's search. Its errors served to choose, and are no scores.")
-    yield tr(
+    part = tr(
         "The search tunes IFA-RF alone, which has {share:.0f} % of the default model.",
         share=100 * calibration.shares[0],
     )
-    yield Picture(caption, partial(figures.draw_search, calibration.tuning, None), 78)
+    yield Picture(
+        prose([caption, part]), partial(figures.draw_search, calibration.tuning, None), 70
+    )
     yield Heading(tr("Comparison"), level)
     nested = tr("Inputs were chosen and models tuned again inside each fold, without its pits.")
     lifts, pits = tr("Whole lifts were held out."), tr("Single pits were held out.")

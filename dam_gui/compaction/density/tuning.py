@@ -100,5 +100,6 @@ def tune(
 
 def _settings_at(places: Floats) -> Floats:
     settings = places.copy()
-    settings[..., 2] = np.exp(places[..., 2])
+    settings[..., 2] = np.exp(places[..., 2]).clip(1)
+    settings[..., 3] = places[..., 3].clip(SAMPLE_STEP, 100)
     return settings
