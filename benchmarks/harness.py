@@ -71,11 +71,13 @@ class Cost:
         return self.seconds * self.cores_busy
 
 
-def command_cost(*arguments: object) -> Cost:
-    """Runs dam-cli as a user would."""
+def command_cost(*arguments: object, checkout: Path | None = None) -> Cost:
+    """Runs dam-cli as a user would: this one, or that of another checkout."""
     command = [sys.executable, "-m", "dam_gui.cli", *map(str, arguments)]
     start, peak, cpu = time.perf_counter(), 0, {}
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(
+        command, cwd=checkout, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     while process.poll() is None:
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]

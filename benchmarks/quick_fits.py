@@ -1,5 +1,5 @@
-"""Fits with only the forecasters that judge readings or forecast a young dam. The others take
-nearly all of the training time, and play no part in either."""
+"""Fits with only the forecasters that judge readings or forecast a young dam. The others play no
+part in either."""
 
 from unittest.mock import patch
 

@@ -25,12 +25,14 @@ from dam_gui.settlement.forecast.study import Point
 from dam_gui.settlement.models.factors import smoothed
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
 from dam_gui.settlement.models.preparation import prepare
+from dam_gui.settlement.models.registry import HYBRID, compared
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.training import total
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.clock import YEAR, dates_of
 from dam_gui.workflows.checking import check_points
+from dam_gui.workflows.comparing import with_models
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import list_points, load_points
 from dam_gui.workflows.importing import import_file
@@ -45,7 +47,7 @@ def train(project: Project, share: float) -> list[Point]:
         origins[point.readings.days[0] + share * point.readings.span].append(point.name)
     for origin, names in origins.items():
         fit_points(project, names, dates_of(origin).item())
-    return list(load_points(project, None))
+    return with_models(project, load_points(project, None), compared())
 
 
 def measure(project: Project, share: float, references: list[float] | None = None) -> pd.DataFrame:
@@ -69,6 +71,7 @@ def measure(project: Project, share: float, references: list[float] | None = Non
             {name: error / reference for name, error in errors.items()}
             | {
                 "default / own stepwise": errors["default"] / errors["stepwise"],
+                "total with the hybrid in default": HYBRID in point.fit.weights,
                 "next reading": rmse(misses) / repeating,
                 "next, with neighbours": rmse(test.values - states[point.name].with_neighbours)
                 / repeating,
@@ -136,15 +139,21 @@ def summary(table: pd.DataFrame) -> pd.Series:
     return table.apply(combined)
 
 
-def real_records(share: float) -> Iterator[tuple[str, pd.Series]]:
-    described = (SHARED / "README.md").read_text("utf-8")
+def real_projects() -> Iterator[tuple[str, Project]]:
     for name in RECORDS:
-        published = re.search(rf"`{name}`.*\| ([\d., ]+) \|", described)[1].split(",")
         with scratch_project() as project:
             for kind in ("readings", "environment"):
                 import_file(project, kind, SHARED / "settlement" / name / f"{kind}.csv")
-            references = list(map(float, published)) if share == 0.8 else None
-            yield name, summary(measure(project, share, references))
+            yield name, project
+
+
+def real_records(share: float) -> Iterator[tuple[str, pd.Series]]:
+    """The references are this project's own earlier measurement of stepwise regression."""
+    described = (SHARED / "README.md").read_text("utf-8")
+    for name, project in real_projects():
+        measured = re.search(rf"`{name}`.*\| ([\d., ]+) \|", described)[1].split(",")
+        references = list(map(float, measured)) if share == 0.8 else None
+        yield name, summary(measure(project, share, references))
 
 
 def simulated_records(share: float, count: int) -> pd.DataFrame:

@@ -1,21 +1,26 @@
 """Speed and memory of the settlement job: `python -m benchmarks.settlement_speed`."""
 
+import argparse
 import time
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from vmdpy import VMD
 
-from benchmarks.harness import best_seconds, command_cost, scratch_project
+from benchmarks.harness import Cost, best_seconds, command_cost, scratch_project
 from benchmarks.sites import ENVIRONMENT, WEEKLY, clone_points
 from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import decompose
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_point
 from dam_gui.support.clock import day_text
 from dam_gui.support.errors import CancelledError
 from dam_gui.support.progress import Step
 from dam_gui.workflows.fitting import fit_points
+from tools.simulated_sites import varied_behaviour, wide_frame
 
 
 def vmd() -> None:
@@ -50,11 +55,37 @@ def fitting() -> None:
         clone_points(project, "P", 199)
         check = command_cost("check", project.path)
         print(f"Checking 200 points: {check.seconds:.1f} s, {check.seconds / one.seconds:.2f} fits")
-        many = command_cost("fit", project.path, *(f"--point=P-{i}" for i in range(8)))
-        print(f"Eight points: {many.seconds:.1f} s, {many.cores_busy:.2f} cores busy")
     with scratch_project(ENVIRONMENT, {"P": hourly_point()}) as project:
         hourly = command_cost("fit", project.path).seconds
         print(f"Hourly for ten years: {hourly:.1f} s, {hourly / one.seconds:.2f} weekly fits")
+
+
+def dam_cost(count: int, *options: str, checkout: Path | None = None) -> Cost:
+    """Of fitting so many unlike points, in a project that the checkout's own program makes."""
+    run = partial(command_cost, checkout=checkout)
+    points = {f"P{i}": simulate_point(ENVIRONMENT, varied_behaviour(i), i) for i in range(count)}
+    with TemporaryDirectory() as folder:
+        project, file = Path(folder, "dam.damproj"), Path(folder, "table.csv")
+        for kind, series in (("environment", ENVIRONMENT.series), ("readings", points)):
+            wide_frame(series).to_csv(file, index=False)
+            run("import", project, kind, file)
+        run("fit", project, "--point", "P0", *options)  # numba compiles once after an install
+        return run("fit", project, *options)
+
+
+def whole_dams(released: Path | None) -> None:
+    def show(title: str, cost: Cost) -> Cost:
+        times = f"{cost.seconds:.1f} s, {cost.cpu_seconds:.1f} s of CPU"
+        print(f"{title}: {times}, {cost.megabytes:.0f} MB", flush=True)
+        return cost
+
+    now = show("Eight points", dam_cost(8))
+    if released:
+        then = show(f"Eight points by {released}", dam_cost(8, checkout=released))
+        ratios = then.seconds / now.seconds, then.cpu_seconds / now.cpu_seconds
+        print("Now {:.1f} times as fast, and {:.1f} times by CPU".format(*ratios))
+    show("Eight points with --compare", dam_cost(8, "--compare"))
+    show("200 points", dam_cost(200))
 
 
 def cancel_seconds(project, after: float) -> float:
@@ -65,10 +96,13 @@ def cancel_seconds(project, after: float) -> float:
             raise CancelledError
 
     with suppress(CancelledError):
-        fit_points(project, progress=cancel_when_asked)
+        fit_points(project, settings=PRESETS["paper"], progress=cancel_when_asked)
     return time.perf_counter() - asked
 
 
 if __name__ == "__main__":
-    vmd()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--released", type=Path, help="a checkout to compare eight points with")
+    whole_dams(parser.parse_args().released)
     fitting()
+    vmd()

@@ -27,6 +27,7 @@ def register(commands: Commands) -> None:
     fit.add_argument("--since", type=iso_date, metavar="DATE", help="the first day to train on")
     fit.add_argument("--seed", type=seed, metavar="N", help="default: the project's")
     fit.add_argument("--preset", choices=PRESETS, help="default: the project's settings")
+    fit.add_argument("--compare", action="store_true", help="also train the models for comparison")
 
     forecast = add_command(commands, "forecast", _forecast, "Forecasts each day from the loads.")
     add_points(forecast)
@@ -58,7 +59,9 @@ def remark_out_of_date(point: str) -> None:
 
 
 def _fit(options: argparse.Namespace) -> None:
+    from dam_gui.workflows.comparing import with_models
     from dam_gui.workflows.fitting import fit_points
+    from dam_gui.workflows.forecasting import load_points
 
     project, settings = open_project(options.project), PRESETS.get(options.preset)
     fitted = fit_points(
@@ -75,10 +78,15 @@ def _fit(options: argparse.Namespace) -> None:
     for point, notes in fitted.notes.items():
         for note in notes:
             remark(captioned(point, note))
+    if options.compare:
+        trained = load_points(project, list(fitted.scores))
+        for whole in with_models(project, trained, compared(), console_progress()):
+            fitted.scores[whole.name] = whole.fit.held_out
     rows = [
         (point, model, *(round(value, 6) for value in vars(scores[model]).values()))
         for point, scores in fitted.scores.items()
         for model in compared()
+        if model in scores
     ]
     print_rows("point model rmse mae r2", rows)
 
@@ -88,13 +96,15 @@ def _forecast(options: argparse.Namespace) -> None:
 
     from dam_gui.settlement.forecast.fitting import NO_SKILL
     from dam_gui.workflows import forecasting
+    from dam_gui.workflows.comparing import with_models
 
     project = open_project(options.project, needing="settlement")
     scenario = forecasting.find_scenario(project, options.scenario) if options.scenario else None
-    tables = []
-    for point in forecasting.load_points(project, options.point):
-        trained = [name for name in compared() if name in point.fit.names]
-        models = trained if options.model == "all" else [options.model]
+    asked, tables = compared() if options.model == "all" else [options.model], []
+    stored = forecasting.load_points(project, options.point)
+    for point in with_models(project, stored, asked, console_progress()):
+        trained = [name for name in asked if name in point.fit.names]
+        models = trained if options.model == "all" else asked
         tables.append(
             forecasting.forecast_table(point, models, options.to, scenario, options.latest)
         )

@@ -48,7 +48,9 @@ def harris_hawks(
 
 @compiled
 def _moves(hawks: Floats, prey: Floats, full_energy: float, draws: Floats) -> Floats:
-    population = len(hawks)
+    """The equations take differences of positions for positions, which is even-handed only in a
+    box about the origin, as in the hawks' first trials. So the moves are made from -1 to 1."""
+    hawks, prey, population = 2 * hawks - 1, 2 * prey - 1, len(hawks)
     centre = hawks.sum(axis=0) / population
     moves = np.empty_like(hawks)
     for i in range(population):
@@ -58,7 +60,7 @@ def _moves(hawks: Floats, prey: Floats, full_energy: float, draws: Floats) -> Fl
             perch = hawks[int(other * population)]
             moves[i] = perch - r1 * np.abs(perch - 2 * r2 * hawk)
         elif abs(energy) >= 1:  # eq. 6, away from the family
-            moves[i] = prey - centre + r3 * r1
+            moves[i] = prey - centre - r3 * (2 * r1 - 1)
         elif choice >= 0.5 and abs(energy) >= 0.5:  # eq. 9, soft besiege
             moves[i] = prey - hawk - energy * np.abs(2 * jump * prey - hawk)
         elif choice >= 0.5:  # eq. 10, hard besiege
@@ -66,4 +68,4 @@ def _moves(hawks: Floats, prey: Floats, full_energy: float, draws: Floats) -> Fl
         else:  # eqs. 11 and 15, soft and hard dives
             source = hawk if abs(energy) >= 0.5 else centre
             moves[i] = prey - energy * np.abs(2 * jump * prey - source)
-    return np.clip(moves, 0.0, 1.0)
+    return np.clip((moves + 1) / 2, 0.0, 1.0)

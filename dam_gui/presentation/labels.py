@@ -74,12 +74,15 @@ FACTOR_LABELS = _Labels(
 PRESET_LABELS = {
     "standard": mark("Standard"),
     "thorough": mark("Thorough search (slow)"),
-    "paper": mark("The paper's values (slow)"),
+    "paper": mark("The paper's method (slow)"),
 }
 SETTING_LABELS = {
     "tune": mark("Tune with Harris hawks"),
     "hawks": mark("Number of hawks"),
-    "iterations": mark("Iterations (three times as many for VMD)"),
+    "iterations": mark("Iterations"),
+    "pretest": mark("Train the hybrid only where a quick test finds something to learn"),
+    "whole_record": mark("Decompose the record itself, not the residual"),
+    "entropy": mark("Choose K and α by envelope entropy"),
     "modes": mark("VMD modes K *"),
     "alpha": mark("VMD penalty α *"),
     "layers": mark("LSTM layers"),

@@ -3,11 +3,12 @@
 import numpy as np
 
 from dam_gui.presentation.labels import FORECASTER_LABELS
-from dam_gui.settlement.forecast.fitting import Fit
+from dam_gui.settlement.forecast.fitting import Fit, hybrid_of
 from dam_gui.settlement.forecast.outlook import FURTHEST_YEARS, Reaching
 from dam_gui.settlement.forecast.study import Point, Study
+from dam_gui.settlement.models.registry import HYBRID
 from dam_gui.support.clock import YEAR, day_text
-from dam_gui.support.language import tr
+from dam_gui.support.language import prose, tr
 
 
 def decimals(point: Point) -> int:
@@ -137,11 +138,13 @@ def trust(point: Point) -> list[str]:
             rmse=amount(point, fit.next_reading.rmse, 1),
             naive=amount(point, fit.next_reading.repeating_rmse, 1),
         ),
-        weights_reason(fit),
+        recommended_model(point),
     ]
 
 
-def weights_reason(fit: Fit) -> str:
+def recommended_model(point: Point) -> str:
+    """What the recommended forecast is made of, and what part the paper's hybrid has in it."""
+    fit = point.fit
     best = max(fit.weights, key=lambda name: fit.weights[name])
     if len(fit.weights) == 1:
         return tr("{model} is recommended alone.", model=tr(FORECASTER_LABELS[best]))
@@ -150,11 +153,27 @@ def weights_reason(fit: Fit) -> str:
             "While the dam is young, only the models of fill and wetting are recommended. The "
             "band is their own doubt, widened where the backtest of the same stage showed more."
         )
-    return tr(
-        "The ensemble weights each member by its backtest: half the error earns sixteen times the "
-        "weight, and recent tests count most. {model} has the most, {share:.0%}.",
+    ensemble = tr(
+        "The recommended forecast is an ensemble of regressions, each weighted by its backtest. "
+        "{model} has the most weight, {share:.0%}.",
         model=tr(FORECASTER_LABELS[best]),
         share=fit.weights[best],
+    )
+    return prose([ensemble, _part_of_hybrid(fit)])
+
+
+def _part_of_hybrid(fit: Fit) -> str:
+    if HYBRID not in fit.weights:
+        return tr(
+            "HHO-VMD-LSTM-SVR has no part in it: a quick test showed nothing for it to learn."
+        )
+    modes, share = hybrid_of(fit.models).modes, fit.weights[HYBRID]
+    if modes and any(mode.gain for mode in modes.modes):
+        return tr("HHO-VMD-LSTM-SVR earned {share:.0%} of the weight.", share=share)
+    return tr(
+        "HHO-VMD-LSTM-SVR has {share:.0%} of the weight, but as a regression: its LSTM and SVR "
+        "add nothing.",
+        share=share,
     )
 
 

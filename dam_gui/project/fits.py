@@ -25,8 +25,14 @@ def forecaster_caches(name: str) -> ModelCaches[Model]:
 
 
 def store_fit(db: Database, point: str, origin: Origin, fit: Fit, monitor: Monitor) -> None:
-    ORIGINS.put(db, point, origin)
     MONITORS.put(db, point, monitor, probe_monitor)
+    for name in FORECASTERS.keys() - fit.models.by_name.keys():
+        forecaster_caches(name).remove(db, point)
+    store_forecasters(db, point, origin, fit)
+
+
+def store_forecasters(db: Database, point: str, origin: Origin, fit: Fit) -> None:
+    ORIGINS.put(db, point, origin)
     FITS.put(db, point, replace(fit, models=replace(fit.models, by_name={})), probe_fit)
     for name, model in fit.models.by_name.items():
         forecaster_caches(name).put(db, point, model, partial(probe_model, fit))

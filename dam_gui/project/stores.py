@@ -80,6 +80,9 @@ class ModelCaches(Generic[T]):
     def put(self, db: Database, name: str, model: T, probe: Callable[[T], "Floats"]) -> None:
         self._caches.put(db, name, (model, probe(model).tolist()))
 
+    def remove(self, db: Database, name: str) -> None:
+        self._caches.remove(db, name)
+
     def get(self, db: Database, name: str, probe: Callable[[T], "Floats"]) -> T | None:
         import numpy as np
 

@@ -1,6 +1,6 @@
-"""Training points. Each origin of each point is a task of its own, so one point fills the cores."""
+"""Training points: each is a task, or each of its origins where it takes long."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -25,7 +25,7 @@ from dam_gui.support.clock import day_text, days_of, now
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.support.messages import Message, message
-from dam_gui.support.progress import Progress, Step, silent
+from dam_gui.support.progress import Progress, Step, silent, span
 from dam_gui.workflows import points
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.pool import TaskDetail, in_processes
@@ -53,15 +53,23 @@ class Fitted:
 
 
 @dataclass(frozen=True)
-class _Task:
+class Task:
     point: str
     record: Record
-    origin: float | None
+    origins: tuple[float | None, ...]
     """None for the final training."""
     settings: Settings
     seed: int
-    notes: tuple[Message, ...] = ()
-    trained_from: float | None = None
+    asked: tuple[str, ...] = ()
+    """The forecasters to train, if not the usual ones."""
+
+
+@dataclass(frozen=True)
+class Trained:
+    data: PreparedRecord
+    final: Models
+    earlier: list[Models]
+    """At the backtest's origins."""
 
 
 def fit_points(
@@ -73,10 +81,11 @@ def fit_points(
     progress: Progress = silent,
     renewal: Message | None = None,
     since: datetime | None = None,
+    first: str = "",
 ) -> Fitted:
-    """Stores each point as it finishes. Named points must all be trainable; with no names, those
-    that are not are left out. Settings and seed are the project's unless given. A `renewal`
-    is noted in each model, and leaves out those of its points that cannot be trained."""
+    """Stores each point as it finishes, beginning with `first`. Named points must all be trainable;
+    with no names, those that are not are left out. Settings and seed are the project's unless
+    given. A `renewal` is noted in each model, and leaves out the points that cannot be trained."""
     project.require_writable()
     stored = training_choice(project)
     settings, seed = settings or stored.settings, stored.seed if seed is None else seed
@@ -89,12 +98,29 @@ def fit_points(
         check_points(project)  # every reading is judged before it can be learned
         whole, taught, refused = records_to_learn(project, names, first_day, last_day)
     tasks = [
-        _Task(name, record, origin, settings, seed, (renewal,) if renewal else (), first_day)
-        for name, record in taught.items()
-        for origin in (None, *backtest.origins(record.readings))
+        Task(name, record, (None, *backtest.origins(record.readings)), settings, seed)
+        for name, record in sorted(taught.items(), key=lambda item: item[0] != first)
     ]
+    fitted, notes = Fitted({}, {}, refused), (renewal,) if renewal else ()
+    with closing(train_points(tasks, progress)) as outcomes:
+        for task, trained in outcomes:
+            name = task.point
+            fit = _store(project, whole[name].until(last_day), task, trained, notes, first_day)
+            fitted.scores[name], fitted.notes[name] = fit.held_out, list(map(str, fit.notes))
+    if not renewal:
+        check_points(project)
+    return replace(fitted, scores={name: fitted.scores[name] for name in taught})
 
-    reached = 0.0
+
+def train_points(whole: Sequence[Task], progress: Progress) -> Generator[tuple[Task, Trained]]:
+    """Yields each point as it finishes, and announces it once the caller has dealt with it."""
+    # Sending a record to a worker costs about as much as a quick training of it.
+    tasks = [
+        replace(task, origins=origins)
+        for task in whole
+        for origins in ([task.origins] if task.settings.pretest else zip(task.origins))
+    ]
+    by_point, reached = {task.point: task for task in whole}, 0.0
 
     def relay(step: Step) -> None:
         nonlocal reached
@@ -103,22 +129,19 @@ def fit_points(
             step = replace(step, detail=Live(tasks[event.index].point, event.detail, step.message))
         progress(step)
 
-    done: dict[int, tuple[PreparedRecord | None, Models]] = {}
-    fitted = Fitted({}, {}, refused)
+    done: dict[str, dict[float | None, tuple[PreparedRecord | None, Models]]] = {}
     with closing(in_processes(_train, tasks, relay)) as outcomes:
         for index, outcome in outcomes:
             if isinstance(outcome, InputError):
                 raise outcome
-            done[index], name = outcome, tasks[index].point
-            own = [i for i, task in enumerate(tasks) if task.point == name]
-            if all(i in done for i in own):
-                trained = [done.pop(i) for i in own]
-                fit = _store(project, whole[name].until(last_day), tasks[own[0]], trained)
-                fitted.scores[name], fitted.notes[name] = fit.held_out, list(map(str, fit.notes))
-                progress(Step(reached, detail=Live(name, None)))
-    if not renewal:
-        check_points(project)
-    return replace(fitted, scores={name: fitted.scores[name] for name in taught})
+            task = by_point[tasks[index].point]
+            own = done.setdefault(task.point, {})
+            own.update(zip(tasks[index].origins, outcome, strict=True))
+            if len(own) == len(task.origins):
+                (data, final), *folds = (own.pop(origin) for origin in task.origins)
+                assert data is not None
+                yield task, Trained(data, final, [models for _, models in folds])
+                progress(Step(reached, detail=Live(task.point, None)))
 
 
 def training_choice(project: Project) -> TrainingChoice:
@@ -162,41 +185,46 @@ def records_to_learn(
     return whole, taught, refused
 
 
-def _train(task: _Task, progress: Progress) -> tuple[PreparedRecord | None, Models]:
-    import torch
+def _train(task: Task, progress: Progress) -> list[tuple[PreparedRecord | None, Models]]:
+    count = len(task.origins)
+    return [
+        _train_to(origin, task, span(progress, number / count, (number + 1) / count))
+        for number, origin in enumerate(task.origins)
+    ]
 
-    torch.set_num_threads(1)
-    if task.origin is None:
-        title = tr("{point}: training", point=task.point)
-        record = task.record
+
+def _train_to(
+    origin: float | None, task: Task, progress: Progress
+) -> tuple[PreparedRecord | None, Models]:
+    if origin is None:
+        title, record = tr("{point}: training", point=task.point), task.record
     else:
-        title = tr("{point}: backtest from {date}", point=task.point, date=day_text(task.origin))
-        record = task.record.until(task.origin)
+        title = tr("{point}: backtest from {date}", point=task.point, date=day_text(origin))
+        record = task.record.until(origin)
 
     def report(step: Step) -> None:
         progress(replace(step, message=title))
 
-    data, models = train(record, task.settings, task.seed, report)
-    return data if task.origin is None else None, models
+    report(Step(0))
+    data, models = train(record, task.settings, task.seed, report, task.asked)
+    return data if origin is None else None, models
 
 
 def _store(
     project: Project,
     whole: Record,
-    task: _Task,
-    trained: list[tuple[PreparedRecord | None, Models]],
+    task: Task,
+    trained: Trained,
+    notes: tuple[Message, ...],
+    first_day: float | None,
 ) -> Fit:
-    (data, final), *folds = trained
-    assert data is not None
-    earlier = [models for _, models in folds]
     with project.read() as db:
         alarms = [alarm for alarm in load_alarms(db) if alarm.point == task.point]
-    fit, monitor = assemble(
-        task.record, data, final, earlier, Doubted.of(alarms, final.trained_until)
-    )
-    count = len(whole.readings) - len(task.record.readings)
-    held_back = [message("fit.held_back", count=count)] if count else []
-    fit = replace(fit, notes=(*task.notes, *held_back, *fit.notes))
+    doubted = Doubted.of(alarms, trained.final.trained_until)
+    fit, monitor = assemble(task.record, trained.data, trained.final, trained.earlier, doubted)
+    unlearned = ~np.isin(whole.readings.days, task.record.readings.days)
+    held_back = [message("fit.held_back", count=int(unlearned.sum()))] * bool(unlearned.any())
+    fit = replace(fit, notes=(*notes, *held_back, *fit.notes))
     origin = Origin(
         fit.last_day,
         whole.until(fit.last_day).fingerprint(),
@@ -206,8 +234,9 @@ def _store(
         task.seed,
         {name: algorithms()[name] for name in fit.names},
         fit.held_out,
-        task.trained_from,
+        first_day,
         tuple(fit.outliers.tolist()),
+        tuple(np.unique(np.floor(whole.readings.days[unlearned])).tolist()),
     )
     with project.write() as db:
         fits.store_fit(db, task.point, origin, fit, monitor)

@@ -149,7 +149,9 @@ def _import(project: Project, progress: Progress) -> str:
 
 
 def _forecast(project: Project, progress: Progress) -> str:
-    fit_points(project, settings=Settings(hawks=4, iterations=1, epochs=20), progress=progress)
+    # So wide a net is trained by torch, and the hawks' narrower ones by the compiled loop.
+    settings = Settings(hawks=4, iterations=1, units=64, epochs=6)
+    fit_points(project, settings=settings, progress=progress)
     (point,) = forecasting.load_points(project, None)
     table = forecasting.forecast_table(point, ["default", "vmd-lstm-svr"], _DAYS[-1])
     truth = np.tile(_true_settlement()[_READ[-1] + 1 :], 2)

@@ -98,7 +98,7 @@ def prepare(scratch: Path) -> None:
     import_frame(project, "readings", pd.DataFrame({"date": dates, **points}), "simulated")
     # Trained here as well, so that the workers inherit what training loads.
     _, taught, _ = fitting.records_to_learn(project, ["T0"], None, np.inf)
-    fitting._train(fitting._Task("T0", taught["T0"], None, BRIEF, 0), silent)
+    fitting._train(fitting.Task("T0", taught["T0"], (None,), BRIEF, 0), silent)
     fitting.fit_points(project, ["T0"], None, BRIEF)
     project.save_copy(scratch / "warm.damproj")
     cli.main(["import", str(scratch / "warm.damproj"), "readings", str(scratch / "A.csv")])

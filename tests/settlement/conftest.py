@@ -11,11 +11,7 @@ BRIEF = Settings(tune=False, modes=2, epochs=6)
 @pytest.fixture(scope="session")
 def fitted():
     """Trains and backtests a record in this process, and returns (fit, monitor)."""
-    import torch
-
     from dam_gui.settlement.models.training import train
-
-    torch.set_num_threads(1)
 
     def run(record, until=float("inf"), settings=BRIEF):
         known = record.until(until).staged()

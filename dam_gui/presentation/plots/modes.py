@@ -27,15 +27,23 @@ def mode_names(count: int) -> list[str]:
 
 
 def draw_modes(modes: Modes, unit: str, canvas: Canvas) -> None:
-    found = modes.decomposition
-    title = tr("Modes: K = {k}, α = {alpha:.0f}", k=len(found.modes), alpha=found.alpha)
-    _stack_modes(canvas.plot(0, 0, title=title, dates=True), modes.days, found, unit)
+    draw_decomposition(modes.days, modes.decomposition, modes.of_record, unit, canvas)
+
+
+def draw_decomposition(
+    days: Floats, found: Decomposition, of_record: bool, unit: str, canvas: Canvas
+) -> None:
+    chosen = {"k": len(found.modes), "alpha": found.alpha}
+    title = tr("Modes of the regression's residual: K = {k}, α = {alpha:.0f}", **chosen)
+    if of_record:
+        title = tr("Modes of the record: K = {k}, α = {alpha:.0f}", **chosen)
+    _stack_modes(canvas.plot(0, 0, title=title, dates=True), days, found, unit)
     components = _components(found)
-    cycles = np.fft.rfftfreq(len(modes.days), (modes.days[1] - modes.days[0]) / YEAR)
-    amplitudes = np.abs(np.fft.rfft(components)) * 2 / len(modes.days)
+    cycles = np.fft.rfftfreq(len(days), (days[1] - days[0]) / YEAR)
+    amplitudes = np.abs(np.fft.rfft(components - components.mean(axis=1)[:, None])) * 2 / len(days)
     spectra = canvas.plot(0, 1, title=tr("Amplitude spectra"), x=tr("Frequency (cycles a year)"))
     peaks = amplitudes.max(axis=1)
-    _stack(spectra, cycles, amplitudes, [f"{peak:.2g} {unit}" for peak in peaks], 0.85)
+    _stack(spectra, cycles, amplitudes, [f"{_two_digits(peak)} {unit}" for peak in peaks], 0.85)
     canvas.share_width(3, 2)
 
 
@@ -80,12 +88,17 @@ def draw_training(latest: Mapping[type, Any], unit: str, canvas: Canvas) -> None
     plot = canvas.plot(1, 1, title=title, y=unit, dates=True)
     if built:
         days = built.target.days
-        plot.line(days, built.target.values, theme.faint, tr("Regression residual"), 1)
+        name = tr("Measured") if built.of_record else tr("Regression residual")
+        plot.line(days, built.target.values, theme.faint, name, 1)
         plot.line(days, built.predicted, theme.colour(1), tr("Predicted from the loads"), 1)
     for plot in canvas.plots.values():
         for side in ("left", "bottom"):
             plot.getAxis(side).setStyle(showValues=bool(plot.listDataItems()))
     canvas.share_width(2, 3)
+
+
+def _two_digits(value: float) -> str:
+    return f"{value:.0f}" if value >= 10 else f"{value:.2g}"
 
 
 def _components(found: Decomposition) -> Floats:
@@ -95,15 +108,21 @@ def _components(found: Decomposition) -> Floats:
 def _stack_modes(plot: Plot, days: Floats, found: Decomposition, unit: str) -> None:
     components, names = _components(found), mode_names(len(found.modes))
     if unit:
-        peaks = np.abs(components).max(axis=1)
-        names = [f"{name} ±{peak:.2g} {unit}" for name, peak in zip(names, peaks, strict=True)]
-    _stack(plot, days, components, names, 0.48)
+        peaks = np.ptp(components, axis=1) / 2
+        names = [
+            f"{name} ±{_two_digits(peak)} {unit}" for name, peak in zip(names, peaks, strict=True)
+        ]
+    # About their middles, since a record's datum would flatten its trend.
+    _stack(plot, days, components, names, 0.48, (components.max(1) + components.min(1)) / 2)
 
 
-def _stack(plot: Plot, x: Floats, rows: Floats, names: list[str], height: float) -> None:
+def _stack(
+    plot: Plot, x: Floats, rows: Floats, names: list[str], height: float, zeros: Floats | float = 0
+) -> None:
     """Each row on a lane of its own and to its own scale, which its name gives."""
-    scales = np.maximum(np.abs(rows).max(axis=1), 1e-300) / height
-    for number, values in enumerate(rows):
+    drawn = (rows.T - zeros).T
+    scales = np.maximum(np.abs(drawn).max(axis=1), 1e-300) / height
+    for number, values in enumerate(drawn):
         lane = len(rows) - 1 - number
         plot.line(x, lane + values / scales[number], plot.theme.colour(number), width=1)
     plot.categories(names[::-1], "left")

@@ -10,9 +10,10 @@ from dam_gui.settlement.forecast import backtest
 from dam_gui.settlement.forecast.backtest import Band, Fold, Score
 from dam_gui.settlement.forecast.ensemble import MEANS, Ensemble, mix, recommended
 from dam_gui.settlement.forecast.young_bands import widenings
-from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
+from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid, SingleLearner
 from dam_gui.settlement.models.preparation import PreparedRecord
-from dam_gui.settlement.models.registry import ENSEMBLE, NAIVE
+from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS, HYBRID, NAIVE
+from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.training import Models, total
 from dam_gui.settlement.monitoring.calibration import (
     Doubted,
@@ -32,9 +33,8 @@ from dam_gui.support.messages import Message, message, words
 
 FEWEST_READINGS = 6
 _LATELY = 30
-_HYBRID = "vmd-lstm-svr"
 _LARGEST_VALUE = 1e12
-NO_SKILL = message("fit.no_skill")
+NO_SKILL, _TOO_SHORT = message("fit.no_skill"), message("fit.too_short")
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,16 @@ class Fit:
         """Of the forecasters that it was trained with, which later versions may add to."""
         return [ENSEMBLE, *self.models.by_name]
 
+    def lacks(self, names: Sequence[str]) -> list[str]:
+        """Those of these forecasters that were left until someone should ask for them."""
+        left = [name for name, entry in FORECASTERS.items() if entry.on_request or entry.stand_in]
+        return [name for name in left if name in names and name not in self.names]
+
 
 def hybrid_of(models: Models) -> Hybrid:
-    return cast(Hybrid, models.by_name[_HYBRID])
+    """Where it is not trained, one with no modes."""
+    bare = Hybrid(cast(StateSpace, models.by_name[FORECASTERS[HYBRID].stand_in]), None, None)
+    return cast(Hybrid, models.by_name.get(HYBRID, bare))
 
 
 def require_trainable(record: Record, name: str) -> None:
@@ -128,20 +135,20 @@ def assemble(
     ]
     ratios = ensemble.error_ratios(folds)
     choice = recommended(ratios)
-    weights = ensemble.weights(folds) if choice == ENSEMBLE else {choice: 1.0}
+    weights = _trained(final, ensemble.weights(folds) if choice == ENSEMBLE else {choice: 1.0})
     folds = tuple(
         replace(f, predicted=f.predicted | {ENSEMBLE: f.predicted[choice]}) for f in folds
     )
     fitted = _predictions(final, data.loads, data.readings.days)
     fitted[ENSEMBLE] = mix(fitted, weights)
-    names = [name for name in folds[0].predicted if name not in MEANS]
+    names = dict.fromkeys([ENSEMBLE, *final.by_name, NAIVE])
     held_out = {name: Score.of(*backtest.pooled(folds, name)) for name in names}
     has_skill = choice != NAIVE
     fallen_back = (
         [] if choice == ENSEMBLE else [message("fit.fallen_back") if has_skill else NO_SKILL]
     )
     monitor, next_reading = calibrate_monitor(record, data, final, trials)
-    noise = float(np.hypot(np.sqrt(monitor.model.likeliest.variance), monitor.within_day))
+    noise = _noise(final, monitor)
     monitor = before_any_alarm(monitor, data, begun, doubted or Doubted())
     if monitor.last_day < data.readings.days[-1]:
         fallen_back.append(message("fit.in_alarm"))
@@ -163,6 +170,45 @@ def assemble(
     ), monitor
 
 
+def extended(
+    fit: Fit, monitor: Monitor, loads: Loads, final: Models, earlier: Sequence[Models]
+) -> Fit:
+    """With further models, trained at its own origins. What it recommends stays as it was."""
+    folds = tuple(
+        replace(f, predicted=f.predicted | _predictions(models, loads, f.measured.days))
+        for f, models in zip(fit.folds, earlier, strict=True)
+    )
+    fitted, noise = _predictions(final, loads, fit.readings.days), _noise(fit.models, monitor)
+    every = fit.models.by_name | final.by_name
+    bare = any(isinstance(m, Hybrid | SingleLearner) and not m.inputs for m in every.values())
+    return replace(
+        fit,
+        models=replace(fit.models, by_name={n: every[n] for n in FORECASTERS if n in every}),
+        bands=fit.bands | {n: Band.of(folds, n, fit.models.basis.span, noise) for n in fitted},
+        folds=folds,
+        notes=(
+            *fit.notes,
+            *[_TOO_SHORT] * (bare and not fit.young and _TOO_SHORT not in fit.notes),
+        ),
+        held_out=fit.held_out | {n: Score.of(*backtest.pooled(folds, n)) for n in fitted},
+        in_sample=fit.in_sample | {n: Score.of(fit.readings.values, v) for n, v in fitted.items()},
+    )
+
+
+def _noise(final: Models, monitor: Monitor) -> float:
+    variance = cast(StateSpace, final.by_name["state-space"]).likeliest.variance
+    return float(np.hypot(np.sqrt(variance), monitor.within_day))
+
+
+def _trained(final: Models, weights: dict[str, float]) -> dict[str, float]:
+    """The weight of a member that was not worth training goes to its stand-in."""
+    found: dict[str, float] = {}
+    for member, weight in weights.items():
+        name = member if member in final.by_name else FORECASTERS[member].stand_in
+        found[name] = found.get(name, 0) + weight
+    return found
+
+
 def _readings_after(data: PreparedRecord, models: Models) -> Series:
     later = data.on_datum_of(models.trained_until).after(models.trained_until)
     end = max([models.trained_until + backtest.HORIZON * data.basis.span, *later.days[:1]])
@@ -178,6 +224,8 @@ def _fold(data: PreparedRecord, models: Models, measured: Series) -> Fold:
     recent = past[-max(len(past) // 4, 1) :]
     naive = {NAIVE: past[-1], **dict(zip(MEANS, (past.mean(), recent.mean()), strict=True))}
     predicted = _predictions(models, data.loads, measured.days)
+    stand_ins = {n: predicted[f.stand_in] for n, f in FORECASTERS.items() if f.stand_in}
+    predicted = stand_ins | predicted
     predicted |= {name: np.full(len(measured), value) for name, value in naive.items()}
     loading = loaded_since(data.loads, models.trained_until, measured.days).mean() > 0.5
     return Fold(models.trained_until, measured, predicted, bool(loading))
@@ -189,8 +237,8 @@ def _notes(data: PreparedRecord, final: Models, young: bool) -> list[Message]:
         notes.append(message("fit.no_loads"))
     if not (data.basis.seasonal or young):
         notes.append(message("fit.no_season"))
-    if not young and _HYBRID in final.by_name and hybrid_of(final).modes is None:
-        notes.append(message("fit.too_short"))
+    if not young and HYBRID in final.by_name and hybrid_of(final).modes is None:
+        notes.append(_TOO_SHORT)
     if len(data.outliers):
         notes.append(message("fit.outliers", count=len(data.outliers)))
     return notes

@@ -39,6 +39,8 @@ class Origin:
     """Where earlier readings were left out."""
     outliers: tuple[Day, ...] = ()
     """The days whose readings were left out as spikes."""
+    held_back: tuple[Day, ...] = ()
+    """The days whose readings were left out for their open alarms."""
 
     @property
     def is_current(self) -> bool:

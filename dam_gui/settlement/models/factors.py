@@ -135,14 +135,14 @@ def plain_loads(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
     """A gently bent response to the level, its memory, the season and the temperature."""
     knots = np.r_[basis.knots[:-_KNOTS], basis.knots[-_KNOTS:].reshape(-1, 2).mean(axis=1)]
     water = _water(basis, loads, days, knots, (90,))
-    return [*water, *_season(basis, loads, days), *_fill(basis, loads, days)]
+    return [*water, *_season(basis, loads, days), *fill_loads(basis, loads, days)]
 
 
 def rich_loads(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
     """A finer response to each load, rain, and loads that act on one another."""
     at = loads.index(days)
     groups = [*_water(basis, loads, days, basis.knots, (90, 270)), *_season(basis, loads, days)]
-    groups += _fill(basis, loads, days)
+    groups += fill_loads(basis, loads, days)
     if basis.seasonal:
         finer = np.hstack([_harmonic(days, k) / (k - 1) for k in (3, 4)])
         groups.append(Group("fine season", Part.SEASON, finer))
@@ -225,7 +225,7 @@ def _water(
     ]
 
 
-def _fill(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
+def fill_loads(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
     """The highest fill so far, levelling off at any height, and the creep that follows it."""
     if not (scale := basis.scales.get("fill")):
         return []

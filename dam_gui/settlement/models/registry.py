@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from dam_gui.settlement.models.training import Model
 
-ENSEMBLE, NAIVE = "default", "last-reading"
+ENSEMBLE, NAIVE, HYBRID = "default", "last-reading", "vmd-lstm-svr"
 ENSEMBLE_ALGORITHM = 1
 """As `Forecaster.algorithm`, for the weights, the bands and the judging of new readings."""
 
@@ -26,6 +26,11 @@ class Forecaster:
     """Its share of the training time."""
     young: bool = False
     """For a dam under construction or newly impounded, where the others have no vote."""
+    on_request: bool = False
+    """Trained only when someone asks to see it."""
+    stand_in: str = ""
+    """An earlier forecaster that takes its vote where a pretest finds it not worth training. Its
+    class then has `worth_training`."""
 
     @property
     def model(self) -> type["Model"]:
@@ -33,15 +38,16 @@ class Forecaster:
         return found
 
 
+_LEARNERS = "hho_vmd_lstm_svr.hybrid"
 # The hybrid, state-space and late-creep all go on from a drifting regression, so share one vote.
 FORECASTERS = {
-    "vmd-lstm-svr": Forecaster(
-        "hho_vmd_lstm_svr.hybrid:Hybrid", votes=1 / 3, compared=True, effort=0.75
+    "state-space": Forecaster("state_space.regression:StateSpace", votes=1 / 3),
+    HYBRID: Forecaster(
+        f"{_LEARNERS}:Hybrid", votes=1 / 3, compared=True, effort=0.75, stand_in="state-space"
     ),
     "stepwise": Forecaster("stepwise:Regression", votes=1, compared=True),
-    "lstm": Forecaster("hho_vmd_lstm_svr.hybrid:SingleLearner", compared=True, effort=0.2),
-    "svr": Forecaster("hho_vmd_lstm_svr.hybrid:SingleLearner", compared=True, effort=0.05),
-    "state-space": Forecaster("state_space.regression:StateSpace", votes=1 / 3),
+    "lstm": Forecaster(f"{_LEARNERS}:SingleLearner", compared=True, effort=0.2, on_request=True),
+    "svr": Forecaster(f"{_LEARNERS}:SingleLearner", compared=True, effort=0.05, on_request=True),
     "log-creep": Forecaster("state_space.regression:StateSpace", votes=1),
     "straight-creep": Forecaster("state_space.regression:StateSpace", votes=1),
     "late-creep": Forecaster("late_creep:LateCreep", votes=1 / 3),

@@ -1,20 +1,24 @@
 """The Settlement page: what will this point do, why, and how far can I trust that?"""
 
+import time
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QLayout, QSpinBox, QStackedWidget, QTabBar, QWidget
 
 from dam_gui.presentation.labels import FORECASTER_LABELS
 from dam_gui.presentation.plots.settlement import draw_readings, reading_axis
 from dam_gui.presentation.settlement_text import warnings
 from dam_gui.presentation.table import Status
-from dam_gui.settlement.forecast.study import Study
+from dam_gui.project import Project
+from dam_gui.settlement.forecast.study import Point, Study
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
 from dam_gui.settlement.models.registry import ENSEMBLE, FORECASTERS
 from dam_gui.support.clock import YEAR, day_text
 from dam_gui.support.language import mark, prose, tr
 from dam_gui.support.progress import Step
 from dam_gui.support.severity import Severity
+from dam_gui.ui.jobs import Job
 from dam_gui.ui.layouts import STRETCH, column, panel, row
 from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
@@ -25,9 +29,11 @@ from dam_gui.ui.settlement.scenarios import ScenariosTab
 from dam_gui.ui.settlement.training_view import TrainingView
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, button, date_box, date_of, label, show_day
+from dam_gui.workflows.comparing import with_models, with_models_of
 from dam_gui.workflows.fitting import Fitted, Live, fit_points, training_choice
-from dam_gui.workflows.forecasting import Listed, list_points, study_point
+from dam_gui.workflows.forecasting import Listed, list_points, load_points, study_of
 
+_LISTING_SECONDS = 2
 TABS: dict[str, type[tabs.StudyTab]] = {
     mark("Forecast"): tabs.ForecastTab,
     mark("Causes"): tabs.CausesTab,
@@ -46,7 +52,12 @@ class SettlementPage(Pane[list[Listed]]):
         self.current = ""
         self.shown: Study | None = None
         self.tabs = [kind(session) for kind in TABS.values()]
-        self._watching = False
+        for tab in self.tabs:
+            tab.asked.connect(self._train_further)
+        self._watching = self._will_watch = False
+        self._further: Point | None = None
+        """With models that were asked for, in case the project could not keep them."""
+        self._wanted, self._listed_at = "", 0.0
         self.advise(
             tr("No readings yet"),
             tr("Import the points' readings, and the reservoir level if there is one."),
@@ -109,7 +120,7 @@ class SettlementPage(Pane[list[Listed]]):
         self.model = ChoiceBox(tr("Model"), models)
         self.years = QSpinBox(minimum=1, maximum=30, value=2)
         self.years.setKeyboardTracking(False)
-        self.model.currentIndexChanged.connect(self._load_study)
+        self.model.currentIndexChanged.connect(self._choose_model)
         self.years.valueChanged.connect(self._load_study)
         self.watch_button = button(tr("Watch the training"), self._watch, "chart-bell-curve")
         self.watch_button.hide()
@@ -148,17 +159,49 @@ class SettlementPage(Pane[list[Listed]]):
         self._load_study()
 
     def _load_study(self) -> None:
-        if point := self._current_point():
-            study = partial(
-                study_point, name=point.name, model=self.model.key, years=self.years.value()
-            )
-            self.session.load(
-                lambda project: study(project) if point.origin else None, self._take, self._refused
-            )
+        if not (point := self._current_point()):
+            return
+        model, years, further = self.model.key, self.years.value(), self._further
+
+        def work(project: Project) -> Study | None:
+            if not point.origin:
+                return None
+            found = with_models_of(further, next(load_points(project, [point.name])))
+            return study_of(found, ENSEMBLE if found.fit.lacks([model]) else model, years)
+
+        self.session.load(work, self._take, self._refused)
 
     def _take(self, shown: Study | None) -> None:
         self.shown = shown
+        if shown and shown.model != (model := self.model.key):
+            # Until it is trained, the list must name the model that is drawn.
+            with QSignalBlocker(self.model):
+                self.model.choose(shown.model)
+            if model == self._wanted:
+                self._train_further([model])
+        self._wanted = ""
         self._present()
+
+    def _choose_model(self) -> None:
+        self._wanted = self.model.key
+        self._load_study()
+
+    def _train_further(self, models: list[str]) -> None:
+        if self.job_bar.job is not None:
+            self.session.say(tr("Wait until the training has ended."), Severity.WATCH)
+        elif self.shown:
+            point = self.shown.point
+            self._follow(
+                self.session.run(
+                    lambda project, progress: with_models(project, [point], models, progress),
+                    partial(self._show_further, models),
+                )
+            )
+
+    def _show_further(self, models: list[str], found: list[Point]) -> None:
+        (self._further,) = found
+        if len(models) == 1 and not isinstance(self.tab, tabs.FactorsTab):
+            self.model.choose(models[0])
 
     def _refused(self, why: str) -> None:
         self._take(None)
@@ -166,7 +209,9 @@ class SettlementPage(Pane[list[Listed]]):
 
     def _present(self) -> None:
         self._choices.setEnabled(self.shown is not None)
-        self.watch_button.setVisible(self.job_bar.job is not None and not self._watching)
+        self.watch_button.setVisible(
+            self.job_bar.job is not None and bool(self.training.latest) and not self._watching
+        )
         if self._watching:
             self.notes.hide()
             self._views.setCurrentWidget(self.training)
@@ -198,24 +243,38 @@ class SettlementPage(Pane[list[Listed]]):
     def _train(self, names: list[str] | None) -> None:
         until = date_of(self.until) if self.limited.isChecked() else None
         since = date_of(self.since) if self.begun.isChecked() else None
-        job = self.session.run(
-            lambda project, progress: fit_points(
-                project, names, until, progress=progress, since=since
-            ),
-            self._trained,
+        work = partial(fit_points, names=names, until=until, since=since, first=self.current)
+        self._further = None
+        self._follow(
+            self.session.run(
+                lambda project, progress: work(project, progress=progress), self._trained
+            )
         )
+
+    def _follow(self, job: Job) -> None:
+        """The live plots come up with their first event, if there is any before the forecast."""
         job.stepped.connect(self._step)
         self.job_bar.watch(job, self._controls)
         job.ended.connect(self._stop_watching)
+        job.ended.connect(lambda: self._controls.setEnabled(self.session.writable))
         self.training.begin()
-        self._watch()
+        self._will_watch = True
 
     def _step(self, step: Step) -> None:
         if isinstance(live := step.detail, Live) and live.event is None:
-            self.session.changed.emit()
+            if live.point == self.current:
+                self._stop_watching()
+            # Each listing reads every point, and a large dam stores several a second.
+            if live.point == self.current or time.monotonic() > self._listed_at + _LISTING_SECONDS:
+                self._listed_at = time.monotonic()
+                self.session.changed.emit()
         elif isinstance(live, Live):
             unit = next((point.unit for point in self.view if point.name == live.point), "")
+            begun = bool(self.training.latest)
             self.training.show_event(live.title, unit, live.event)
+            if self.training.latest and not begun:
+                self._watching = self._watching or self._will_watch
+                self._present()
 
     def _trained(self, fitted: Fitted) -> None:
         said = [tr("Points trained: {count}.", count=len(fitted.scores)), *fitted.refused[:5]]
@@ -226,6 +285,7 @@ class SettlementPage(Pane[list[Listed]]):
         self._present()
 
     def _stop_watching(self) -> None:
+        self._will_watch = False
         if self._watching or self.watch_button.isVisible():
             self._watching = False
             self._present()

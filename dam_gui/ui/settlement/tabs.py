@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from functools import cached_property, partial
 
-from PySide6.QtWidgets import QDoubleSpinBox, QLayout
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLayout
 
 from dam_gui.presentation import settlement_tables as tables
 from dam_gui.presentation import settlement_text as text
@@ -18,9 +19,11 @@ from dam_gui.settlement.forecast.fitting import hybrid_of
 from dam_gui.settlement.forecast.outlook import limit_reached
 from dam_gui.settlement.forecast.slowing import rate_reached
 from dam_gui.settlement.forecast.study import Study
+from dam_gui.settlement.models.hho_vmd_lstm_svr.mode_search import record_modes
+from dam_gui.settlement.models.registry import HYBRID, compared
 from dam_gui.settlement.monitoring.state import PointState
 from dam_gui.support.language import prose, tr
-from dam_gui.ui.layouts import STRETCH, column, row, split
+from dam_gui.ui.layouts import STRETCH, column, panel, row, split
 from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.table_view import TableView
@@ -29,6 +32,9 @@ from dam_gui.workflows.checking import check_named
 
 
 class StudyTab(Pane[Study]):
+    asked = Signal(list)
+    """For forecasters that the point has not been trained with yet."""
+
     @cached_property
     def plot(self) -> PlotView:
         return PlotView()
@@ -102,10 +108,13 @@ class CheckTab(StudyTab):
 class ModelsTab(StudyTab):
     def build(self) -> QLayout:
         self.reasons, self.table = label(), TableView(self.session, tr("The models compared"))
+        self.ask_button = button(tr("Compare all models"), lambda: self.asked.emit(compared()))
+        self.ask_button.setToolTip(tr("Trains the rest. The recommended forecast stays as it is."))
         both = split(self.table, self.plot, 1, 1, stacked=True)
-        return column(self.reasons, both, grow=both)
+        return column(row(self.reasons, self.ask_button, grow=self.reasons), both, grow=both)
 
     def fill(self) -> None:
+        self.ask_button.setVisible(bool(self.view.point.fit.lacks(compared())))
         self.reasons.setText(prose(text.trust(self.view.point)))
         self.table.show_table(tables.comparison_table(self.view.point))
         self.plot.show_figure(partial(plots.draw_backtest, self.view.point, self.view.model))
@@ -113,27 +122,51 @@ class ModelsTab(StudyTab):
 
 class ModesTab(StudyTab):
     def build(self) -> QLayout:
-        note = tr("VMD modes of the regression residuals, each to its own scale")
-        return column(label(note), self.plot)
+        self.residual = QCheckBox(tr("Of the regression's residual"))
+        self.residual.toggled.connect(self.fill)
+        note = label(tr("VMD modes from the trend down to the noise, each to its own scale"))
+        return column(row(note, self.residual, grow=note), self.plot, grow=self.plot)
 
     def fill(self) -> None:
-        modes = hybrid_of(self.view.point.fit.models).modes
-        self.plot.show_figure(
-            partial(mode_plots.draw_modes, modes, self.view.point.unit) if modes else _no_modes
-        )
+        point = self.view.point
+        modes = hybrid_of(point.fit.models).modes
+        self.residual.setVisible(bool(modes and not modes.of_record))
+        stored = modes if modes and (modes.of_record or self.residual.isChecked()) else None
+
+        def figure(_: Project) -> Callable[[Canvas], None]:
+            if stored:
+                return partial(mode_plots.draw_modes, stored, point.unit)
+            if own := record_modes(point.fit.readings, point.origin.seed):
+                days, found = own.signal.days, own.decomposition
+                return partial(mode_plots.draw_decomposition, days, found, True, point.unit)
+            return _no_modes
+
+        self.plot.show_figure(lambda canvas: canvas.message(tr("Decomposing…")))
+        self.session.load(figure, self.plot.show_figure)
 
 
 class FactorsTab(StudyTab):
     def build(self) -> QLayout:
         self.table = TableView(self.session, tr("The learners of each mode"))
-        return column(split(self.table, self.plot, 1, 1, stacked=True))
+        self.ask_button = button(tr("Train HHO-VMD-LSTM-SVR"), lambda: self.asked.emit([HYBRID]))
+        note = label(tr("The recommended forecast does without the hybrid, so it is not trained."))
+        self.untrained = panel(row(note, self.ask_button, grow=note))
+        self.found = split(self.table, self.plot, 1, 1, stacked=True)
+        return column(self.untrained, self.found, grow=self.found)
 
     def fill(self) -> None:
-        hybrid, unit = hybrid_of(self.view.point.fit.models), self.view.point.unit
+        fit, unit = self.view.point.fit, self.view.point.unit
+        hybrid, lacking = hybrid_of(fit.models), bool(fit.lacks([HYBRID]))
+        self.untrained.setVisible(lacking)
         self.table.show_table(tables.modes_table(hybrid))
-        self.plot.show_figure(
-            partial(mode_plots.draw_mining, hybrid.modes, unit) if hybrid.modes else _no_modes
-        )
+        if hybrid.modes:
+            self.plot.show_figure(partial(mode_plots.draw_mining, hybrid.modes, unit))
+        else:
+            self.plot.show_figure(_untrained if lacking else _no_modes)
+
+
+def _untrained(canvas: Canvas) -> None:
+    canvas.message(tr("Not trained"))
 
 
 def _no_modes(canvas: Canvas) -> None:

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dam_gui.settlement.models.factors import Basis, Group, Part, matrix, paper_factors
+from dam_gui.settlement.models.factors import Basis, Part, matrix, paper_factors
 from dam_gui.settlement.models.hho_vmd_lstm_svr.learners import STEPS, Lstm, Svr
 from dam_gui.settlement.models.hho_vmd_lstm_svr.mining import Mined
 from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import Decomposition
 from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.stepwise import Regression
-from dam_gui.settlement.models.training import Trainer
+from dam_gui.settlement.models.training import Model, Trainer
 from dam_gui.settlement.records.loads import Loads
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.bounds import require_alike
@@ -23,7 +23,7 @@ _CHUNK = 4096
 class Inputs:
     """How windows of the paper's factors are made for the learners.
 
-    Time is no input, and the rest are held within what training saw: neither learner extrapolates.
+    All are held within what training saw, time too: neither learner extrapolates.
     """
 
     basis: Basis
@@ -37,12 +37,9 @@ class Inputs:
     def windows(self, loads: Loads, days: Floats) -> Floats:
         """(days, steps, factors), each window ending on its day."""
         earlier = (days[:, None] - self.step * np.arange(STEPS)[::-1]).ravel()
-        values = np.clip(matrix(load_factors(self.basis, loads, earlier)), self.least, self.most)
+        groups = [g for g in paper_factors(self.basis, loads, earlier) if g.name in self.names]
+        values = np.clip(matrix(groups), self.least, self.most)
         return ((values - self.centre) / self.spread).reshape(len(days), STEPS, len(self.names))
-
-
-def load_factors(basis: Basis, loads: Loads, days: Floats) -> list[Group]:
-    return [group for group in paper_factors(basis, loads, days) if group.part is not Part.CREEP]
 
 
 @dataclass(frozen=True)
@@ -86,9 +83,11 @@ class Modes:
     days: Floats
     decomposition: Decomposition
     search: Floats
-    """The least envelope entropy after each iteration of the hawks; empty if K and α were given."""
+    """The criterion's least value after each iteration; empty if K and α were given."""
     modes: tuple[Mode, ...]
     """One for each mode, then one for the remainder."""
+    of_record: bool = False
+    """Whether the record itself was decomposed, rather than what the backbone left."""
 
     def __post_init__(self) -> None:
         parts = self.decomposition
@@ -111,10 +110,15 @@ class Hybrid:
 
     @classmethod
     def train(cls, name: str, trainer: Trainer, progress: Progress) -> "Hybrid":
-        # Here, because only training loads torch.
         from dam_gui.settlement.models.hho_vmd_lstm_svr.pipeline import train_hybrid
 
         return train_hybrid(trainer.data, trainer.settings, trainer.seed, progress)
+
+    @staticmethod
+    def worth_training(trainer: Trainer, stand_in: Model) -> bool:
+        from dam_gui.settlement.models.hho_vmd_lstm_svr.pretest import something_left
+
+        return something_left(trainer.data, stand_in)
 
     def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
         parts = self.backbone.parts(loads, days)

@@ -1,23 +1,23 @@
-"""Trains many small LSTMs at once in torch.
+"""Trains one small LSTM by Adam. An epoch is a pass through every training window."""
 
-One such net is too small to keep a core busy, so all the candidates of a swarm are stacked and
-take each gradient step together. Only workers import this module.
-"""
-
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch import Tensor
 
 from dam_gui.settlement.models.hho_vmd_lstm_svr.learners import Layer, Lstm
+from dam_gui.settlement.models.hho_vmd_lstm_svr.lstm_gradient import layer_shapes, squared_error
 from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import Losses
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
-from dam_gui.support.arrays import Floats
+from dam_gui.support.arrays import Floats, Singles
+from dam_gui.support.compiling import compiled
 
-_CHECKS = 6
-_PATIENCE = 2
+# The compiled loop's lead over torch shrinks as the matrices grow.
+WIDEST_COMPILED = 48
+# A net is first judged after this many gradient steps, and may stall for this many.
+_FIRST_HEAT, _PATIENCE = 30, 200
+_PROGRESS = 0.99
 
 
 @dataclass(frozen=True)
@@ -29,131 +29,130 @@ class Candidate:
 @dataclass(frozen=True)
 class Trained:
     lstm: Lstm
+    """As it was at its best epoch."""
     error: float
     losses: Losses
+    dropped: int
+    """The last epoch at the full learning rate."""
 
 
-def train_lstms(
+class Race:
+    """Successive halving: at each heat, a net goes on only if in the best third to have come so
+    far. Each heat is three times as long as the one before."""
+
+    def __init__(self) -> None:
+        self._heats: dict[int, list[float]] = defaultdict(list)
+
+    def goes_on(self, heat: int, error: float) -> bool:
+        (errors := self._heats[heat]).append(error)
+        return sum(other < error for other in errors) <= len(errors) // 3
+
+
+def train_lstm(
     windows: Floats,
     target: Floats,
     split: int,
-    candidates: Sequence[Candidate],
+    candidate: Candidate,
     settings: Settings,
     seed: int,
-    epochs: int | None = None,
+    race: Race | None = None,
+    like: Trained | None = None,
     pulse: Callable[[], None] = lambda: None,
-) -> list[Trained]:
-    """Learns from the rows before `split`; those after it, if any, choose the epoch to keep."""
-    x, y = torch.tensor(windows, dtype=torch.float32), torch.tensor(target, dtype=torch.float32)
-    nets = _Stack(candidates, windows.shape[2], settings.layers, seed)
-    last = epochs or settings.epochs
-    rates = torch.tensor([[candidate.rate] for candidate in candidates])
-    draws, adam = np.random.default_rng(seed), _Adam(nets.weights)
-    best, best_epoch, kept = np.full(len(rates), np.inf), np.zeros(len(rates), int), nets.copy()
-    log, recent = [], []
+) -> Trained:
+    """Learns from the rows before `split`. Those after it say when to lower the rate, at the first
+    stall, and when to stop, at the second. With none, it goes by the epochs of `like`."""
+    x, y = np.ascontiguousarray(windows, np.float32), target.astype(np.float32)
+    net = _Net(candidate.units, x.shape[2], settings.layers, seed)
+    batch, draws = settings.batch or split, np.random.default_rng(seed)
+    first_heat, patience = (-(-steps // -(-split // batch)) for steps in (_FIRST_HEAT, _PATIENCE))
+    last, dropped = settings.epochs, 2 * settings.epochs // 3
+    if like:
+        last, dropped = like.lstm.epochs, like.dropped
+    watched = settings.stop_early and not like
+    best, kept, kept_epoch, mark, marked, heat = (
+        np.inf,
+        net.weights.copy(),
+        0,
+        np.inf,
+        0,
+        first_heat,
+    )
+    log = []
     for epoch in range(1, last + 1):
-        rows = (
-            draws.integers(split, size=settings.batch)
-            if 0 < settings.batch < split
-            else slice(split)
-        )
-        loss = (nets(x[rows]) - y[rows]).square().mean(dim=1)
-        (gradient,) = torch.autograd.grad(loss.sum(), nets.weights)
-        adam.step(
-            gradient * nets.mask, rates * (settings.drop if 3 * epoch > 2 * settings.epochs else 1)
-        )
-        recent.append(loss.detach().numpy())
-        if epoch % (interval := min(max(settings.epochs // _CHECKS, 1), 25)) and epoch < last:
-            continue
-        pulse()
-        with torch.no_grad():
-            held = (nets(x[split:]) - y[split:]).square().mean(dim=1).numpy()
-        log.append([np.full(len(rates), epoch), np.mean(recent, axis=0), held])
-        recent.clear()
-        better = (held < best) | (split == len(y)) | (not settings.stop_early)
-        best[better], best_epoch[better], kept[better] = held[better], epoch, nets.copy()[better]
-        if epoch - best_epoch.max() >= _PATIENCE * interval:
+        rate = candidate.rate * (settings.drop if epoch > dropped else 1)
+        order = draws.permutation(split)
+        loss = net.learn(x[order], y[order], batch, rate)
+        held = net.error(x[split:], y[split:]) if split < len(y) else np.nan
+        log.append((epoch, loss, held))
+        if held < best or not watched:
+            best, kept, kept_epoch = held, net.weights.copy(), epoch
+        if held < _PROGRESS * mark:
+            mark, marked = held, epoch
+        if epoch % patience == 0:
+            pulse()
+        if race and epoch == heat and not race.goes_on(heat := 3 * heat, best):
             break
-    curves = np.array(log, float)
-    return [
-        Trained(nets.export(kept[i], candidate, best_epoch[i]), best[i], Losses(*curves[:, :, i].T))
-        for i, candidate in enumerate(candidates)
-    ]
+        if watched and epoch - marked >= patience:
+            if epoch > dropped:
+                break
+            dropped = marked = epoch
+    lstm = net.export(kept, candidate.rate, kept_epoch)
+    return Trained(lstm, best, Losses(*np.array(log).T), dropped)
 
 
-class _Stack:
-    """All weights of all nets in one (nets, weights) tensor. Units beyond a net's own stay zero."""
+def first_weights(factors: int, units: int, layers: int, seed: int) -> Singles:
+    """torch's own scheme."""
+    count = sum(rows * columns for rows, columns in layer_shapes(factors, units, layers))
+    drawn = np.random.default_rng(seed).uniform(-1, 1, count + units + 1)
+    return np.asarray(drawn / np.sqrt(units), np.float32)
 
-    def __init__(
-        self, candidates: Sequence[Candidate], factors: int, layers: int, seed: int
-    ) -> None:
-        self._factors, self._layers = factors, layers
-        self._width = max(candidate.units for candidate in candidates)
-        self._shapes = [shape for shape, _ in self._blocks(self._width)]
-        self._sizes = [int(np.prod(shape)) for shape in self._shapes]
-        weights = np.array([self._initial(candidate.units, seed) for candidate in candidates])
-        self.weights = torch.tensor(weights, dtype=torch.float32, requires_grad=True)
-        self.mask = torch.tensor(weights != 0)
 
-    def __call__(self, windows: Tensor) -> Tensor:
-        """(samples, steps, factors) -> (nets, samples)."""
-        count, width = len(self.weights), self._width
-        *layers, head, constant = torch.split(self.weights, self._sizes, dim=1)
-        # Samples run along the last axis, so that each gate is one stretch of memory.
-        sequence = list(windows.permute(1, 2, 0).unsqueeze(1).expand(-1, count, -1, -1))
-        for inputs, recurrent, bias in zip(*[iter(layers)] * 3, strict=True):
-            into, around = (w.view(count, -1, 4 * width).mT for w in (inputs, recurrent))
-            shift = bias.unsqueeze(2)
-            hidden = cell = torch.zeros(count, width, len(windows))
-            for step, given in enumerate(sequence):
-                gates = torch.baddbmm(torch.baddbmm(shift, into, given), around, hidden)
-                enter, keep, new, show = gates.chunk(4, dim=1)
-                cell = torch.addcmul(keep.sigmoid() * cell, enter.sigmoid(), new.tanh())
-                hidden = sequence[step] = show.sigmoid() * cell.tanh()
-        return torch.sum(head.unsqueeze(2) * sequence[-1], dim=1) + constant
-
-    def copy(self) -> Floats:
-        return self.weights.detach().numpy().astype(float)
-
-    def export(self, weights: Floats, candidate: Candidate, epochs: int) -> Lstm:
-        stored = np.split(weights, np.cumsum(self._sizes)[:-1])
-        *layers, head, constant = (
-            block.reshape(shape)[used]
-            for block, (shape, used) in zip(stored, self._blocks(candidate.units), strict=True)
+class _Net:
+    def __init__(self, units: int, factors: int, layers: int, seed: int) -> None:
+        self.weights = first_weights(factors, units, layers, seed)
+        self._units, self._layers, self._shapes = (
+            units,
+            layers,
+            layer_shapes(factors, units, layers),
         )
-        flat = [block.reshape(*block.shape[:-2], -1) for block in layers]
-        made = tuple(Layer(*flat[i : i + 3]) for i in range(0, len(flat), 3))
-        return Lstm(made, head, float(constant[0]), candidate.rate, int(epochs))
+        self._gradient, self._moments = 0 * self.weights, np.zeros((2, len(self.weights)))
+        self._steps, self._squared_error = 0, squared_error
+        if units > WIDEST_COMPILED:
+            from dam_gui.settlement.models.hho_vmd_lstm_svr import lstm_torch
 
-    def _blocks(self, units: int) -> list[tuple[tuple[int, ...], tuple[slice, ...]]]:
-        """Each block's shape, and the corner of it that a net of `units` uses."""
-        width, own, whole = self._width, slice(units), slice(None)
-        square = (width, 4, width), (own, whole, own)
-        bias = (4, width), (whole, own)
-        first = (self._factors, 4, width), (whole, whole, own)
-        deeper = [square, square, bias] * (self._layers - 1)
-        return [first, square, bias, *deeper, ((width,), (own,)), ((1,), (whole,))]
+            self._squared_error = lstm_torch.squared_error
 
-    def _initial(self, units: int, seed: int) -> Floats:
-        """torch's own scheme; a net starts the same whatever it is stacked with."""
-        rng, blocks = np.random.default_rng(seed), []
-        for shape, used in self._blocks(units):
-            block = np.zeros(shape)
-            block[used] = rng.uniform(-1, 1, block[used].shape) / np.sqrt(units)
-            blocks.append(block.ravel())
-        return np.concatenate(blocks)
+    def learn(self, windows: Singles, target: Singles, batch: int, rate: float) -> float:
+        """One epoch, and its mean loss."""
+        loss = 0.0
+        for start in range(0, len(target), batch):
+            x, y = windows[start : start + batch], target[start : start + batch]
+            loss += len(y) * self._squared_error(
+                self.weights, self._units, self._layers, x, y, self._gradient
+            )
+            self._steps += 1
+            _adam(self.weights, self._gradient, self._moments, self._steps, rate)
+        return loss / len(target)
+
+    def error(self, windows: Singles, target: Singles) -> float:
+        return self._squared_error(
+            self.weights, self._units, self._layers, windows, target, self._gradient[:0]
+        )
+
+    def export(self, weights: Singles, rate: float, epochs: int) -> Lstm:
+        *blocks, head = np.split(weights.astype(float), np.cumsum(np.prod(self._shapes, axis=1)))
+        matrices = (
+            b.reshape(shape).T.copy() for b, shape in zip(blocks, self._shapes, strict=True)
+        )
+        first = -self._units - 1
+        layers = tuple(Layer(m[:first], m[first:-1], m[-1]) for m in matrices)
+        return Lstm(layers, head[:-1], float(head[-1]), rate, epochs)
 
 
-class _Adam:
-    """torch.optim.Adam has one rate a tensor; here each row has its own."""
-
-    def __init__(self, weights: Tensor) -> None:
-        self._weights, self._steps = weights.detach(), 0
-        self._mean, self._square = torch.zeros_like(self._weights), torch.zeros_like(self._weights)
-
-    def step(self, gradient: Tensor, rates: Tensor) -> None:
-        self._steps += 1
-        self._mean.lerp_(gradient, 0.1)
-        self._square.lerp_(gradient.square(), 0.001)
-        size = (self._square / (1 - 0.999**self._steps)).sqrt_().add_(1e-8)
-        self._weights.addcdiv_(self._mean * rates, size, value=-1 / (1 - 0.9**self._steps))
+@compiled
+def _adam(weights: Singles, gradient: Singles, moments: Floats, step: int, rate: float) -> None:
+    mean, square, pace, unbias = moments[0], moments[1], rate / (1 - 0.9**step), 1 - 0.999**step
+    for i in range(len(weights)):
+        mean[i] += 0.1 * (gradient[i] - mean[i])
+        square[i] += 0.001 * (np.float64(gradient[i]) ** 2 - square[i])
+        weights[i] -= pace * mean[i] / (np.sqrt(square[i] / unbias) + 1e-8)

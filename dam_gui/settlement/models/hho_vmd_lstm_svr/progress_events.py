@@ -23,7 +23,7 @@ class BestModes:
 
 @dataclass(frozen=True)
 class Losses:
-    """An LSTM's mean squared errors on its standardised target, at some of the epochs."""
+    """An LSTM's mean squared errors on its standardised target, after each epoch."""
 
     epochs: Floats
     training: Floats
@@ -32,9 +32,10 @@ class Losses:
 
 @dataclass(frozen=True)
 class BuildUp:
-    """What the backbone left, and the sum of the modes learned so far."""
+    """What was decomposed, and the sum of the modes learned so far."""
 
     target: Series
     predicted: Floats
     done: int
     total: int
+    of_record: bool

@@ -1,6 +1,6 @@
 """The settings of HHO-VMD-LSTM-SVR, and its presets."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec import Meta
@@ -24,11 +24,11 @@ class Settings:
     """(*)"""
     epochs: Annotated[int, Meta(ge=6, le=5000)] = 60
     batch: Annotated[int, Meta(ge=0, le=1000)] = 64
-    """The windows in one epoch's gradient step, drawn at random; 0 for all of them."""
+    """The windows in one gradient step; 0 for all of them. An epoch goes through them all."""
     rate: Annotated[float, Meta(ge=0.0001, le=0.5)] = 0.03
     """(*)"""
     drop: Annotated[float, Meta(ge=0.01, le=1)] = 0.15
-    """Multiplies the learning rate for the last third of the epochs."""
+    """Multiplies the learning rate once the net stalls, and for the last third of the epochs."""
     stop_early: bool = True
     c: Annotated[float, Meta(ge=0.01, le=100)] = 0.2
     """(*)"""
@@ -36,18 +36,27 @@ class Settings:
     """(*)"""
     penalty: Annotated[float, Meta(ge=0.001, le=10)] = 0.05
     """λ of eq. 19, as a share of the mode's held-out sum of squares."""
+    whole_record: bool = False
+    """Decompose the record itself, as the paper does, rather than what a regression leaves."""
+    entropy: bool = True
+    """Choose K and α by the paper's envelope entropy, rather than by the separation error."""
+    pretest: bool = False
+    """Train the hybrid only where it has a vote, and a cheap test shows something to learn."""
+
+
+# The fields' defaults are what a project that lacks a field meant, so they are no preset.
+PRESETS = {
+    "standard": Settings(entropy=False, pretest=True),
+    "thorough": Settings(hawks=10, iterations=10, layers=2, epochs=200, entropy=False),
+    "paper": Settings(
+        hawks=20, iterations=20, layers=2, epochs=1000, rate=0.05, whole_record=True, entropy=False
+    ),
+}
 
 
 @dataclass(frozen=True)
 class TrainingChoice:
     """What the project's next training uses."""
 
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings = PRESETS["standard"]
     seed: Seed = 0
-
-
-PRESETS = {
-    "standard": Settings(),
-    "thorough": Settings(hawks=10, iterations=10, layers=2, epochs=200),
-    "paper": Settings(tune=False, layers=2, epochs=1000, batch=0, rate=0.05, stop_early=False),
-}

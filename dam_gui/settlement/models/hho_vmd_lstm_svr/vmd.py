@@ -1,4 +1,4 @@
-"""Variational mode decomposition (Dragomiretskiy and Zosso), and its tuning by envelope entropy.
+"""Variational mode decomposition (Dragomiretskiy and Zosso), and two measures of how good one is.
 
 Mirroring a signal and taking its FFT equals a DCT-II, so the iteration runs on n real numbers.
 """
@@ -13,6 +13,7 @@ from dam_gui.support.arrays import Floats, Matrix
 from dam_gui.support.compiling import compiled
 
 _BLOCK, _BINS = 64, 8
+_MOST_ITERATIONS = 498
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,11 @@ class Decomposition:
 
 
 def decompose(
-    signal: ArrayLike, k: int, alpha: float, tolerance: float = 1e-7, iterations: int = 498
+    signal: ArrayLike,
+    k: int,
+    alpha: float,
+    tolerance: float = 1e-7,
+    iterations: int = _MOST_ITERATIONS,
 ) -> Decomposition:
     """`k` modes under the bandwidth penalty `alpha`. The defaults are those of vmdpy."""
     values = np.asarray(signal, float)
@@ -35,10 +40,31 @@ def decompose(
         raise ValueError("the signal must be two or more finite numbers in a row")
     if k < 1 or not alpha > 0:
         raise ValueError("k and alpha must be positive")
-    spectra, centres = _iterate(fft.dct(values), int(k), float(alpha), tolerance, iterations)
-    modes = fft.idct(spectra)
-    _add_nyquist(modes, spectra)
+    modes, centres = _modes(values[None], k, alpha, tolerance, iterations)
     return Decomposition(modes, centres, values - modes.sum(axis=0), float(alpha))
+
+
+def shares_of(part: Floats, signal: Floats, k: int, alpha: float, tolerance: float) -> Floats:
+    """What `part` adds to each mode of `signal`: it goes through the signal's own filters."""
+    return _modes(np.array([part, signal]), k, alpha, tolerance, _MOST_ITERATIONS)[0]
+
+
+def separation_error(found: Decomposition, year: float) -> float:
+    """The sum of three faults, each from 0 to 1, which pull K and α opposite ways.
+
+    What the modes leave out; the likeness of two neighbours, which are then one mode split; and
+    how much of the yearly cycle has no mode of its own. `year` is in samples.
+    """
+    modes, length = found.modes, len(found.remainder)
+    with np.errstate(all="ignore"):
+        left_out = found.remainder.std() / (modes[1:].sum(axis=0) + found.remainder).std()
+        split = np.abs(np.diag(np.corrcoef(modes), 1)).max()
+        # Rates under a taper, so that the trend does not leak into the yearly frequency.
+        wave = np.hanning(length - 1) * np.exp(2j * np.pi * np.arange(length - 1) / year)
+        cycles = np.diff([*modes, found.remainder]) @ wave
+        own = np.abs(cycles[:-1]) * (np.abs(found.frequencies * year - 1) < 0.25)
+        mixed = 1 - own.max() / np.abs(cycles.sum()) if 3 < year < length / 1.5 else 0
+    return float(np.nan_to_num([left_out, split, mixed], nan=1).clip(0, 1).sum())
 
 
 def envelope_entropy(modes: Floats) -> float:
@@ -60,30 +86,44 @@ def envelope_entropy(modes: Floats) -> float:
     return float(entropy @ variances / max(variances.sum(), 1e-300))
 
 
+def _modes(
+    signals: Floats, k: int, alpha: float, tolerance: float, iterations: int
+) -> tuple[Floats, Floats]:
+    """The first signal's modes, about centres that follow the last signal."""
+    spectra, centres = _iterate(fft.dct(signals), int(k), float(alpha), tolerance, iterations)
+    modes = fft.idct(spectra)
+    _add_nyquist(modes, spectra)
+    return modes, centres
+
+
 @compiled
 def _iterate(
-    spectrum: Floats, k: int, alpha: float, tolerance: float, iterations: int
+    spectra: Floats, k: int, alpha: float, tolerance: float, iterations: int
 ) -> tuple[Floats, Floats]:
-    length = len(spectrum)
+    count, length = spectra.shape
     frequency, centres = np.arange(length) / (2 * length), np.arange(k) / (2 * k)
-    modes, residual = np.zeros((k, length)), spectrum.copy()
+    modes, residuals = np.zeros((count, k, length)), spectra.copy()
     for _ in range(iterations):
         change = 0.0
         for row in range(k):
-            mode, centre, power, moment = modes[row], centres[row], 0.0, 0.0
-            for i in range(length):
-                free = residual[i] + mode[i]
-                value = free / (1 + alpha * (frequency[i] - centre) ** 2)
-                change += (value - mode[i]) ** 2
-                mode[i], residual[i] = value, free - value
-                power += value * value
-                moment += frequency[i] * value * value
+            centre = centres[row]
+            for signal in range(count):
+                mode, residual = modes[signal, row], residuals[signal]
+                moved = power = moment = 0.0
+                for i in range(length):
+                    free = residual[i] + mode[i]
+                    value = free / (1 + alpha * (frequency[i] - centre) ** 2)
+                    moved += (value - mode[i]) ** 2
+                    mode[i], residual[i] = value, free - value
+                    power += value * value
+                    moment += frequency[i] * value * value
+            change += moved
             if power > 0:
                 centres[row] = moment / power
         if change / (2 * length) <= tolerance:
             break
     order = np.argsort(centres)
-    return modes[order], centres[order]
+    return modes[0][order], centres[order]
 
 
 @compiled

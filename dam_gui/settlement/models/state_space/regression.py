@@ -41,6 +41,7 @@ class Recipe:
 RECIPES = {
     "state-space": Recipe(factors.rich_loads, factors.free_creep, NOISES),
     "backbone": Recipe(factors.plain_loads, factors.free_creep, NOISES),
+    "trend": Recipe(factors.fill_loads, factors.free_creep, NOISES),
     "log-creep": Recipe(factors.plain_loads, factors.paper_creep, _BRIEF, firm_creep=True),
     "straight-creep": Recipe(factors.rich_loads, factors.straight_creep, _STEADY, firm_creep=True),
 }
