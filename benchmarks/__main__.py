@@ -14,7 +14,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-PEERS = ("settlement_speed", "compaction_speed", "importing", "optimizers", "startup")
+PEERS = (
+    "settlement_speed",
+    "paper_speed",
+    "compaction_speed",
+    "importing",
+    "optimizers",
+    "startup",
+)
 # The window's clock cannot tell shorter times apart.
 _FINEST = 0.01
 

@@ -2,8 +2,8 @@
 `python -m benchmarks.paper_speed`.
 
 Every VMD, LSTM and SVR that the final training of one point tries is noted with its CPU time. An
-even sample of each is done again by vmdpy, torch.nn.LSTM with torch's Adam, and scikit-learn: on the
-same rows, and for a net from the same weights, through the same batches and epochs.
+even sample of each is done again by vmdpy, torch.nn.LSTM with torch's Adam, and scikit-learn: on
+the same rows, and for a net from the same weights, through the same batches and epochs.
 """
 
 import argparse
@@ -56,7 +56,7 @@ def by_scikit_learn(ours, problem, c, gamma):
     return ours[1], np.mean((svr.predict(x[split:]) - y[split:]) ** 2) if split < len(y) else np.nan
 
 
-# Where each is called, its library, and the share of the candidates that the library repeats.
+# Where each is called, its library, and one in how many candidates the library repeats.
 PARTS = {
     "VMD": (mode_search, "decompose", by_vmdpy, 10),
     "LSTM": (tuning, "train_lstm", by_torch, 5),
@@ -95,9 +95,9 @@ def replay() -> None:
         by_libraries += ours * (ratio - 1)
         apart = np.abs(np.divide(*np.transpose(scores)) - 1)
         print(
-            f"{name}: {len(calls[name])} fits in {ours:.1f} s; on {len(sample)} of them, {ratio:.1f} "
-            f"times the library's speed, with scores apart by a median of {np.nanmedian(apart):.0e}, "
-            f"{np.nanquantile(apart, 0.95):.0e} in 95 % and {np.nanmax(apart):.0e} at most",
+            f"{name}: {len(calls[name])} fits in {ours:.1f} s; on {len(sample)} of them, "
+            f"{ratio:.1f} times the library's speed, with scores apart by a median of "
+            f"{np.nanmedian(apart):.0e}, and {np.nanmax(apart):.0e} at most",
             flush=True,
         )
     print(

@@ -24,11 +24,8 @@ from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.study import Point
 from dam_gui.settlement.models.factors import smoothed
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Hybrid
-from dam_gui.settlement.models.preparation import prepare
 from dam_gui.settlement.models.registry import HYBRID, compared
-from dam_gui.settlement.models.state_space.regression import StateSpace
 from dam_gui.settlement.models.training import total
-from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.clock import YEAR, dates_of
 from dam_gui.workflows.checking import check_points
@@ -89,11 +86,9 @@ def measure(project: Project, share: float, references: list[float] | None = Non
 
 
 def ablations(point: Point, test: Series) -> dict[str, np.ndarray]:
-    """The trained hybrid with its learners' share taken out, or given to one learner."""
+    """The trained hybrid with its learners' share given to one learner."""
     hybrid = hybrid_of(point.fit.models)
     loads = point.environment.loads(hybrid.backbone.basis.start, test.days[-1])
-    data = prepare(Record(point.readings, point.environment).until(point.fit.last_day))
-    alone = StateSpace.fit("backbone", data.basis, data.loads, data.readings, data.reliability)
 
     def only(learner: int) -> Hybrid:
         modes = [
@@ -105,7 +100,6 @@ def ablations(point: Point, test: Series) -> dict[str, np.ndarray]:
         return replace(hybrid, modes=replace(hybrid.modes, modes=tuple(modes)))
 
     models = {
-        "hybrid: backbone alone": alone,
         "hybrid: VMD-LSTM": only(0),
         "hybrid: VMD-SVR": only(1),
     }

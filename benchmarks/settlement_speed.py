@@ -12,8 +12,8 @@ from vmdpy import VMD
 
 from benchmarks.harness import Cost, best_seconds, command_cost, scratch_project
 from benchmarks.sites import ENVIRONMENT, WEEKLY, clone_points
-from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import decompose
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS
+from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import decompose
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_point
 from dam_gui.support.clock import day_text

@@ -10,9 +10,11 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.window import choosing, open_window, perform
 from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import BuildUp
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, TrainingChoice
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.window import Window
 from dam_gui.workflows.example import create_example
+from dam_gui.workflows.fitting import choose_training
 from dam_gui.workflows.forecasting import list_points
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -35,7 +37,8 @@ def settlement(window: Window) -> None:
 def training(window: Window) -> None:
     perform(window, partial(window.workspace.go_to, "settlement"))
     page = window.workspace.pages["settlement"]
-    page.train_all_button.click()
+    choose_training(page.session.project, TrainingChoice(PRESETS["paper"]))
+    page.train_button.click()
     while len(page.training.latest) < 4 or page.training.latest[BuildUp].done < 5:
         QApplication.processEvents()
         time.sleep(0.01)

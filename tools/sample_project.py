@@ -28,6 +28,7 @@ from dam_gui.project.site import Site
 from dam_gui.settlement.construction.slab import Criteria
 from dam_gui.settlement.forecast.scenarios import Scenario, move_to
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import TrainingChoice
+from dam_gui.settlement.models.registry import compared
 from dam_gui.settlement.monitoring.alarms import Acknowledgement
 from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.records.series import Series
@@ -36,10 +37,11 @@ from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulat
 from dam_gui.support.geometry import Axis, Dam, Outline
 from dam_gui.workflows import checking, data_review, lift_register, lifts, point_moves, regrouping
 from dam_gui.workflows.compaction_model import choose
+from dam_gui.workflows.comparing import with_models
 from dam_gui.workflows.construction import set_criteria, set_stages
 from dam_gui.workflows.dam import set_dam
 from dam_gui.workflows.fitting import choose_training, fit_points
-from dam_gui.workflows.forecasting import save_scenario
+from dam_gui.workflows.forecasting import load_points, save_scenario
 from dam_gui.workflows.importing import import_file, import_frame
 from dam_gui.workflows.publishing import set_site
 from dam_gui.workflows.specifying import set_drum_widths
@@ -65,6 +67,7 @@ def add_settlement(project: Project, scratch: Path) -> None:
         project, Channel("readings", "P1"), [Proposal(EXCLUSION, stamp, stamp, 0)], True
     )
     fit_points(project, ["P1"], datetime(2010, 6, 30))
+    with_models(project, load_points(project, ["P1"]), compared())
     set_dam(project, Dam(Axis((0, 0), (90, 40)), Outline(((-90, 410), (0, 474), (90, 410)))))
     choose_training(project, TrainingChoice(seed=5))
     checking.set_limits(project, {"测点2": Limits(value=60)})

@@ -8,8 +8,10 @@ import pytest
 from pypdf import PdfReader
 
 from dam_gui.cli import main
+from dam_gui.project import Project
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.support.clock import dates_of
+from dam_gui.workflows.forecasting import load_points
 
 POINT = "=1+1 <b>"
 UNTIL = "2011-12-31"
@@ -57,8 +59,9 @@ def test_icold_from_files_to_pdf(cli, shared, tmp_path):
         assert cli("import", project, kind, folder / f"{kind}.csv")[0] == 0
     scores = table(cli("fit", project, "--point", "CB2_236_196", "--until", "2010-05-29"))
     assert list(scores.columns) == ["point", "model", "rmse", "mae", "r2"]
-    assert list(scores.model) == ["default", "vmd-lstm-svr", "stepwise", "lstm", "svr"]
+    assert {"default", "stepwise"} <= set(scores.model) and "lstm" not in set(scores.model)
     told = table(cli("forecast", project, "--model", "all"))
+    assert list(told.model.unique()) == ["default", "vmd-lstm-svr", "stepwise", "lstm", "svr"]
     assert told.date.max() == pd.Timestamp("2017-12-31")
     both = told.merge(pd.read_csv(folder / "readings.csv", parse_dates=["date"]))
     errors = ((both.predicted - both.CB2_236_196) ** 2).groupby(both.model).mean() ** 0.5
@@ -95,6 +98,49 @@ def test_later_readings_and_the_number_of_workers_change_no_forecast(
     monkeypatch.setattr("os.cpu_count", lambda: 1)
     assert cli("fit", other, "--until", UNTIL)[0] == 0
     assert cli("forecast", other, "--model", "all")[1] == cli("forecast", site, "--model", "all")[1]
+
+
+def stored_models(path):
+    return set(next(load_points(Project.open(Path(path)), None)).fit.names)
+
+
+def test_a_model_asked_for_later_is_that_of_the_first_day_and_changes_no_other(cli, site, tmp_path):
+    at_once = shutil.copy(site, tmp_path / "other.damproj")
+    scores = table(cli("fit", at_once, "--until", UNTIL, "--compare"))
+    assert list(scores.model) == ["default", "vmd-lstm-svr", "stepwise", "lstm", "svr"]
+    assert np.isfinite(scores.rmse).all() and not {"lstm", "svr"} & stored_models(site)
+    before = cli("forecast", site)[1]
+    READINGS[READINGS.date >= "2012-09-01"].assign(**{POINT: -50}).to_csv(
+        tmp_path / "new.csv", index=False
+    )
+    assert cli("import", site, "readings", tmp_path / "new.csv")[0] == cli("check", site)[0] == 0
+    assert (
+        cli("forecast", site, "--model", "all")[1] == cli("forecast", at_once, "--model", "all")[1]
+    )
+    assert cli("forecast", site)[1] == before and {"lstm", "svr"} < stored_models(site)
+    assert cli("fit", site, "--until", UNTIL)[0] == 0 and "svr" not in stored_models(site)
+
+
+def test_a_read_only_project_gives_a_model_that_it_cannot_keep(cli, site, monkeypatch):
+    stored = Path(site).read_bytes()
+    with monkeypatch.context() as patched:
+        patched.setattr("os.access", lambda file, _: Path(file) != Path(site))
+        code, told, _ = cli("forecast", site, "--model", "svr")
+    assert code == 0 and Path(site).read_bytes() == stored
+    assert told == cli("forecast", site, "--model", "svr")[1]
+
+
+def test_readings_in_alarm_stay_out_of_a_later_model_though_since_acknowledged(cli, site, tmp_path):
+    new = READINGS[READINGS.date >= "2012-09-01"].copy()
+    new[POINT] += 30 * new.date.between("2012-11-01", "2013-01-15")
+    new.to_csv(tmp_path / "new.csv", index=False)
+    assert cli("import", site, "readings", tmp_path / "new.csv")[0] == 0
+    assert "alarms are still open" in cli("fit", site)[2]
+    at_once = shutil.copy(site, tmp_path / "other.damproj")
+    assert cli("alarms", site, "--acknowledge", 1, "--by", "A", "--comment", "knocked")[0] == 0
+    assert (
+        cli("forecast", site, "--model", "svr")[1] == cli("forecast", at_once, "--model", "svr")[1]
+    )
 
 
 def test_a_month_with_a_step_from_review_to_acknowledgement(cli, site, tmp_path):

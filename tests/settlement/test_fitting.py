@@ -9,12 +9,14 @@ from dam_gui.settlement.forecast.outlook import final_settlement, limit_reached,
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.slowing import rate_reached
 from dam_gui.settlement.models.factors import Part, smoothed
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS
+from dam_gui.settlement.models.training import total, train
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import START, Behaviour, simulate_environment, simulate_point
 from dam_gui.support.clock import MONTH, YEAR
+from dam_gui.support.progress import silent
 
 ENVIRONMENT = simulate_environment(10, seed=3)
 BEHAVIOUR = Behaviour("hyperbolic")
@@ -143,13 +145,39 @@ def test_creep_that_a_late_first_filling_sets_off_is_followed(fitted):
     assert miss(told, readings.after(ORIGIN)) < miss(untold, readings.after(ORIGIN))
 
 
-def test_the_learners_add_what_the_backbone_cannot_express(fitted):
+def test_the_default_spends_nothing_on_the_hybrid_where_nothing_is_left_to_learn(fitted):
+    fit = fitted(RECORD, ORIGIN, PRESETS["standard"])[0]
+    assert fit.lacks([*fit.names, "lstm", "svr", "vmd-lstm-svr"]) == ["vmd-lstm-svr", "lstm", "svr"]
+    assert set(fit.weights) < set(fit.names) and sum(fit.weights.values()) == pytest.approx(1)
+    assert miss(fit) < 1.6 * BEHAVIOUR.noise and hybrid_of(fit.models).modes is None
+
+
+def test_the_papers_method_decomposes_the_record_and_sees_nothing_after_its_origin():
+    settings = replace(PRESETS["paper"], hawks=6, iterations=2, epochs=20, layers=1)
+    spoiled = Record(spoiled_after(READINGS, ORIGIN), ENVIRONMENT)
+    hybrid, other = (
+        hybrid_of(train(record.until(ORIGIN), settings, 0, silent, ["vmd-lstm-svr"])[1])
+        for record in (RECORD, spoiled)
+    )
+    assert encode(hybrid) == encode(other)
+    found, known = hybrid.modes.decomposition, READINGS.until(ORIGIN).values
+    assert found.modes.sum(axis=0) + found.remainder == pytest.approx(known)
+    assert {"theta", "ln"} < set(hybrid.inputs.names) and all(m.tuned for m in hybrid.modes.modes)
+    parts = hybrid.parts(ENVIRONMENT.loads(START, TEST.days[-1]), TEST.days)
+    # The loads' whole effect is the learners' to tell.
+    assert (total(parts) - TEST.values).std() < 0.4 * (parts[Part.CREEP] - TEST.values).std()
+    assert np.ptp(parts[Part.WATER]) < 0.1 and np.abs(total(parts) - TEST.values).mean() < 2
+
+
+def test_the_default_trains_the_learners_on_what_the_backbone_cannot_express(fitted):
     level, warmth = (
         smoothed(ENVIRONMENT.series[name].values, 2.0)[::7] for name in ("level", "temperature")
     )
     hidden = 3 * np.tanh((level - 462) / 3) * np.tanh((warmth - 16) / 4)
     readings = Series(READINGS.days, READINGS.values + hidden)
-    fit = fitted(Record(readings, ENVIRONMENT), ORIGIN, Settings(hawks=3, iterations=1))[0]
+    settings = replace(PRESETS["standard"], hawks=3, iterations=1)
+    fit = fitted(Record(readings, ENVIRONMENT), ORIGIN, settings)[0]
+    assert "vmd-lstm-svr" in fit.weights
     made, truth = (
         forecast(fit, ENVIRONMENT, TEST.days, "vmd-lstm-svr"),
         readings.after(ORIGIN).values,

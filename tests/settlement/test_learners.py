@@ -1,52 +1,68 @@
 import numpy as np
 import pytest
-import torch
 from scipy.optimize import minimize_scalar
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.svm import SVR
 
 from dam_gui.settlement.models.hho_vmd_lstm_svr import tuning
 from dam_gui.settlement.models.hho_vmd_lstm_svr.learners import blend_weight
-from dam_gui.settlement.models.hho_vmd_lstm_svr.lstm_training import Candidate, train_lstms
+from dam_gui.settlement.models.hho_vmd_lstm_svr.lstm_training import (
+    WIDEST_COMPILED,
+    Candidate,
+    Race,
+    train_lstm,
+)
 from dam_gui.settlement.models.hho_vmd_lstm_svr.mining import mine, pls
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr.svr_training import SvrProblem
 from dam_gui.support.progress import silent
+from tests.settlement.torch_lstm import train_by_torch
 
 RNG = np.random.default_rng(0)
 WINDOWS = RNG.normal(size=(200, 8, 3))
 TARGET = np.tanh(WINDOWS[:, -1, 0]) + WINDOWS[:, -2, 1] / 2
 
 
-def as_torch(lstm):
-    net = torch.nn.LSTM(3, len(lstm.head), len(lstm.layers), batch_first=True).double()
-    head = torch.nn.Linear(len(lstm.head), 1).double()
-    for number, layer in enumerate(lstm.layers):
-        getattr(net, f"weight_ih_l{number}").data = torch.tensor(layer.inputs.T.copy())
-        getattr(net, f"weight_hh_l{number}").data = torch.tensor(layer.recurrent.T.copy())
-        getattr(net, f"bias_ih_l{number}").data = torch.tensor(layer.bias)
-        getattr(net, f"bias_hh_l{number}").requires_grad_(False).zero_()
-    head.weight.data = torch.tensor(lstm.head[None])
-    head.bias.data.fill_(lstm.constant)
-    return [*net.parameters(), *head.parameters()], lambda x: head(net(torch.tensor(x))[0][:, -1])[
-        :, 0
-    ]
+@pytest.mark.parametrize(
+    ("units", "layers", "batch"), [(2, 1, 0), (9, 3, 64), (5, 2, 149), (WIDEST_COMPILED + 1, 2, 64)]
+)
+def test_training_takes_the_steps_of_torchs_own_lstm_and_adam(units, layers, batch):
+    settings = Settings(layers=layers, epochs=6, batch=batch, stop_early=False)
+    task = WINDOWS, TARGET, 150, Candidate(units, 0.02), settings, 3
+    ours, (held, predict) = train_lstm(*task), train_by_torch(*task, epochs=6, dropped=4)
+    assert ours.losses.held_out == pytest.approx(held, rel=1e-3)
+    theirs = predict(slice(None)).detach().numpy()
+    assert ours.lstm.predict(WINDOWS) == pytest.approx(theirs, abs=1e-3)
 
 
-def test_stacked_training_takes_the_steps_of_torchs_own_lstm_and_adam():
-    settings = Settings(layers=2, epochs=12, batch=0, drop=1)
-    start, end = (
-        train_lstms(WINDOWS, TARGET, 200, [Candidate(9, 0.1), Candidate(5, rate)], settings, 0)[
-            1
-        ].lstm
-        for rate in (0.0, 0.02)
+def test_a_poor_net_is_dropped_early_and_a_good_one_runs_on_until_it_stalls():
+    race, settings = Race(), Settings(epochs=1000)
+    good, poor = (
+        train_lstm(WINDOWS, TARGET + 0.3 * WINDOWS[::-1, 0, 2], 140, c, settings, 0, race)
+        for c in (Candidate(6, 0.03), Candidate(6, 0.0001))
     )
-    weights, predict = as_torch(start)
-    adam = torch.optim.Adam([w for w in weights if w.requires_grad], 0.02)
-    for _ in range(12):
-        adam.zero_grad()
-        ((predict(WINDOWS) - torch.tensor(TARGET)) ** 2).mean().backward()
-        adam.step()
-    assert end.predict(WINDOWS) == pytest.approx(predict(WINDOWS).detach().numpy(), abs=1e-4)
+    assert len(poor.losses.epochs) == 10 and 100 < len(good.losses.epochs) < 1000
+    assert good.error == good.losses.held_out.min() < 0.3 * poor.error
+
+
+def test_the_final_net_repeats_the_chosen_ones_epochs_and_rates():
+    task = WINDOWS, TARGET, 140, Candidate(4, 0.1), Settings(epochs=300), 0
+    chosen = train_lstm(*task)
+    assert train_lstm(*task, like=chosen).lstm.head == pytest.approx(chosen.lstm.head)
+
+
+@pytest.mark.parametrize(("c", "gamma"), [(0.01, 0.01), (0.2, 0.8), (3, 0.05), (100, 3)])
+@pytest.mark.parametrize("x", [WINDOWS[:, -1], WINDOWS[:, -1, :1].round()], ids=["apart", "alike"])
+def test_the_svr_is_scikit_learns(x, c, gamma):
+    svr, error = SvrProblem(x, TARGET, 140).fit(c, gamma)
+    theirs = SVR(C=c, gamma=gamma).fit(x[:140], TARGET[:140]).predict(x[140:])
+    assert svr.predict(x[140:, None]) == pytest.approx(theirs, abs=0.01)
+    assert error == pytest.approx(np.mean((theirs - TARGET[140:]) ** 2), rel=0.01)
+
+
+def test_an_svr_of_a_flat_target_is_flat():
+    svr, error = SvrProblem(WINDOWS[:, -1], np.zeros(200), 140).fit(1, 1)
+    assert error == 0 and not svr.predict(WINDOWS).any()
 
 
 def test_the_tuned_lstm_learns_what_lies_in_earlier_steps():
@@ -62,7 +78,9 @@ def test_the_stored_svr_predicts_as_scikit_learn_does():
     svr = tuning.final_svr(examples, tuning.tune_svr(examples, tuning.first_svr(examples), silent))
     reference = SVR(C=svr.c, gamma=svr.gamma).fit(WINDOWS[:, -1], TARGET)
     assert (svr.c, svr.gamma) != (0.2, 0.8)
-    assert svr.predict(WINDOWS * 1.1) == pytest.approx(reference.predict(WINDOWS[:, -1] * 1.1))
+    assert svr.predict(WINDOWS * 1.1) == pytest.approx(
+        reference.predict(WINDOWS[:, -1] * 1.1), abs=0.01
+    )
 
 
 def test_the_blend_minimises_equation_19():

@@ -39,7 +39,10 @@ CASES = {False: (Record(READINGS, ENVIRONMENT), ORIGIN), True: (BUILT, DAM.toppe
 @pytest.fixture(scope="module")
 def models():
     known = {young: record.until(origin).staged() for young, (record, origin) in CASES.items()}
-    trained = {young: train(record, BRIEF, 0, silent)[1].by_name for young, record in known.items()}
+    asked = {young: [n for n, f in FORECASTERS.items() if f.young == young] for young in known}
+    trained = {
+        y: train(record, BRIEF, 0, silent, asked[y])[1].by_name for y, record in known.items()
+    }
     return trained[True] | trained[False]
 
 

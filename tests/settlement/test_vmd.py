@@ -3,7 +3,9 @@ import pytest
 from scipy.signal import hilbert
 from vmdpy import VMD
 
-from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import decompose, envelope_entropy
+from dam_gui.settlement.models.hho_vmd_lstm_svr.mode_search import record_modes
+from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import decompose, envelope_entropy, shares_of
+from dam_gui.settlement.records.series import Series
 
 
 def signal(length, noise=0.3):
@@ -53,3 +55,22 @@ def test_envelope_entropy_follows_equation_17():
         shares = [np.histogram(b, 8, (0, envelope.max()))[0] / len(b) for b in blocks]
         entropies.append(np.mean([-(p[p > 0] * np.log2(p[p > 0])).sum() for p in shares]))
     assert envelope_entropy(modes) == pytest.approx(np.average(entropies, weights=modes.var(1)))
+
+
+def test_the_shares_of_a_signals_parts_add_up_to_its_modes():
+    values, trend = signal(300), 5 * np.log1p(np.arange(300) / 40)
+    slow, rest = (shares_of(part, values, 4, 300, 1e-7) for part in (trend, values - trend))
+    assert slow + rest == pytest.approx(decompose(values, 4, 300).modes)
+    assert slow[0] == pytest.approx(trend, abs=1)
+
+
+def test_a_record_comes_apart_into_trend_season_and_noise_inside_the_bounds():
+    weeks = np.arange(600.0)
+    trend, season = 900 + 20 * np.log1p(weeks / 40), 3 * np.sin(2 * np.pi * weeks * 7 / 365.25)
+    noise = np.random.default_rng(0).normal(0, 0.5, 600)
+    found = record_modes(Series(7 * weeks, trend + season + noise), 0).decomposition
+    assert 3 < len(found.modes) < 12 and 12 < found.alpha < 8000
+    yearly = np.abs(found.frequencies * 365.25 / 7 - 1).argmin()
+    assert np.abs(found.modes[:yearly].sum(axis=0) - trend).mean() < 0.5
+    assert np.abs(found.modes[yearly] - season).mean() < 0.5
+    assert record_modes(Series(7 * weeks[:20], trend[:20]), 0) is None

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import openpyxl
 import pandas as pd
@@ -19,7 +21,7 @@ from dam_gui.support.clock import days_of
 from dam_gui.ui.signer import signer
 from dam_gui.ui.workspace import PAGES
 from dam_gui.workflows.example import add_settlement_example
-from dam_gui.workflows.fitting import fit_points, training_choice
+from dam_gui.workflows.fitting import choose_training, fit_points, training_choice
 from dam_gui.workflows.forecasting import list_points
 from dam_gui.workflows.importing import import_frame
 from tools.simulated_sites import track_frame
@@ -63,6 +65,10 @@ def test_icold_through_the_wizard_training_and_the_pdf(user, shared, tmp_path):
     page, seen = user.go_to("settlement"), set()
     page.limited.click()
     page.until.setDate(QDate(2010, 5, 29))
+    user.click(page.train_button)
+    assert page.tab.isVisible() and page.shown.point.name == page.current
+    assert "record: K =" in show_tab(user, page, "Modes").plot.canvas.plots[0, 0].titleLabel.text
+    choose_training(user.session.project, TrainingChoice(Settings(hawks=3, iterations=1)))
     user.click(page.train_button, wait=False)
     page.job_bar.job.stepped.connect(lambda _: seen.update(page.training.latest))
     user.settle(300)
@@ -83,6 +89,27 @@ def test_icold_through_the_wizard_training_and_the_pdf(user, shared, tmp_path):
     page = user.open(project, "settlement")
     assert np.array_equal(page.shown.ahead.predicted, forecast)
     assert cells(show_tab(user, page, "Models").table, 2) == compared
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+def test_a_baseline_is_trained_when_it_is_chosen(user, example, read_only):
+    page = user.open(example, "settlement")
+    if read_only:
+        user.session.project = replace(user.session.project, read_only=True)
+    page.points.view.selectRow(3)
+    user.settle()
+    recommended = page.shown.ahead.predicted
+    page.model.choose("svr")
+    user.settle(120)
+    assert (page.shown.model, page.model.key) == ("svr", "svr")
+    tab = show_tab(user, page, "Models")
+    assert "HHO-LSTM" not in cells(tab.table, 0) and "ensemble of regressions" in tab.reasons.text()
+    user.click(tab.ask_button)
+    assert {"HHO-LSTM", "HHO-SVR"} < set(cells(tab.table, 0)) and tab.ask_button.isHidden()
+    page.model.choose("default")
+    user.settle()
+    assert np.array_equal(page.shown.ahead.predicted, recommended)
+    assert ("svr" in list_points(example)[3].origin.algorithms) != read_only
 
 
 @pytest.mark.parametrize("key", PAGES)
@@ -115,7 +142,7 @@ def test_advanced_settings_are_there_after_reopening(user, example):
     user.click(user.dialog.save_button)
     user.window.close_project()
     user.click(user.open(example, "settlement").advanced_button)
-    chosen = Settings(tune=False, modes=12, rate=0.0125)
+    chosen = replace(PRESETS["standard"], tune=False, modes=12, rate=0.0125)
     assert user.dialog.read_settings(Settings()) == chosen and user.dialog.preset.key is None
     assert user.dialog.boxes["seed"].value() == 7
     assert training_choice(example) == TrainingChoice(chosen, 7)

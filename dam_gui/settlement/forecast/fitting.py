@@ -81,8 +81,9 @@ class Fit:
 
 def hybrid_of(models: Models) -> Hybrid:
     """Where it is not trained, one with no modes."""
-    bare = Hybrid(cast(StateSpace, models.by_name[FORECASTERS[HYBRID].stand_in]), None, None)
-    return cast(Hybrid, models.by_name.get(HYBRID, bare))
+    if HYBRID in models.by_name:
+        return cast(Hybrid, models.by_name[HYBRID])
+    return Hybrid(cast(StateSpace, models.by_name[FORECASTERS[HYBRID].stand_in]), None, None)
 
 
 def require_trainable(record: Record, name: str) -> None:

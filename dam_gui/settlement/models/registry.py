@@ -41,13 +41,14 @@ class Forecaster:
 _LEARNERS = "hho_vmd_lstm_svr.hybrid"
 # The hybrid, state-space and late-creep all go on from a drifting regression, so share one vote.
 FORECASTERS = {
-    "state-space": Forecaster("state_space.regression:StateSpace", votes=1 / 3),
+    "backbone": Forecaster("state_space.regression:StateSpace"),
     HYBRID: Forecaster(
-        f"{_LEARNERS}:Hybrid", votes=1 / 3, compared=True, effort=0.75, stand_in="state-space"
+        f"{_LEARNERS}:Hybrid", votes=1 / 3, compared=True, effort=0.75, stand_in="backbone"
     ),
     "stepwise": Forecaster("stepwise:Regression", votes=1, compared=True),
     "lstm": Forecaster(f"{_LEARNERS}:SingleLearner", compared=True, effort=0.2, on_request=True),
     "svr": Forecaster(f"{_LEARNERS}:SingleLearner", compared=True, effort=0.05, on_request=True),
+    "state-space": Forecaster("state_space.regression:StateSpace", votes=1 / 3),
     "log-creep": Forecaster("state_space.regression:StateSpace", votes=1),
     "straight-creep": Forecaster("state_space.regression:StateSpace", votes=1),
     "late-creep": Forecaster("late_creep:LateCreep", votes=1 / 3),
