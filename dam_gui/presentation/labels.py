@@ -81,7 +81,7 @@ SETTING_LABELS = {
     "tune": mark("Tune with Harris hawks"),
     "hawks": mark("Number of hawks"),
     "iterations": mark("Iterations"),
-    "pretest": mark("Train the hybrid only where a quick test finds something to learn"),
+    "pretest": mark("Train the hybrid only if a quick test finds something to learn"),
     "whole_record": mark("Decompose the record itself, not the residual"),
     "entropy": mark("Choose K and α by envelope entropy"),
     "modes": mark("VMD modes K *"),
