@@ -32,7 +32,7 @@ FORECASTER_LABELS = _Labels(
         "lstm": mark("HHO-LSTM"),
         "svr": mark("HHO-SVR"),
         "state-space": mark("State-space regression"),
-        "backbone": mark("State-space regression, plain loads"),
+        "backbone": mark("Plain state-space model"),
         "log-creep": mark("Logarithmic creep"),
         "straight-creep": mark("Constant-rate creep"),
         "late-creep": mark("Hyperbola on recent creep"),

@@ -67,7 +67,8 @@ def test_icold_through_the_wizard_training_and_the_pdf(user, shared, tmp_path):
     page.until.setDate(QDate(2010, 5, 29))
     user.click(page.train_button)
     assert page.tab.isVisible() and page.shown.point.name == page.current
-    assert "record: K =" in show_tab(user, page, "Modes").plot.canvas.plots[0, 0].titleLabel.text
+    modes, _ = show_tab(user, page, "Modes").plot.canvas.plots.values()
+    assert "Modes of the record" in modes.titleLabel.text
     choose_training(user.session.project, TrainingChoice(Settings(hawks=3, iterations=1)))
     user.click(page.train_button, wait=False)
     page.job_bar.job.stepped.connect(lambda _: seen.update(page.training.latest))

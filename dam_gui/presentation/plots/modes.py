@@ -62,6 +62,10 @@ def draw_mining(modes: Modes, unit: str, canvas: Canvas) -> None:
     least = [max(mode.mined.errors[mode.mined.count - 1], 1e-9) for mode in modes.modes]
     plot.dots(counts, least, canvas.theme.ink, tr("Chosen"), 8, "d")
     plot.setLogMode(y=True)
+    # The axis's own labels, nine to a decade, run into one another.
+    marks = np.outer(10.0 ** np.arange(-9, 10), [1, 3]).ravel()
+    if np.ptp(np.log10(least)) > 0.6:
+        plot.getAxis("left").setTicks([[(np.log10(mark), f"{mark:g}") for mark in marks]])
 
 
 def draw_training(latest: Mapping[type, Any], unit: str, canvas: Canvas) -> None:

@@ -141,7 +141,7 @@ class ModesTab(StudyTab):
                 return partial(mode_plots.draw_decomposition, days, found, True, point.unit)
             return _no_modes
 
-        self.plot.show_figure(lambda canvas: canvas.message(tr("Decomposing…")))
+        self.plot.show_message(tr("Decomposing…"))
         self.session.load(figure, self.plot.show_figure)
 
 
@@ -161,12 +161,10 @@ class FactorsTab(StudyTab):
         self.table.show_table(tables.modes_table(hybrid))
         if hybrid.modes:
             self.plot.show_figure(partial(mode_plots.draw_mining, hybrid.modes, unit))
+        elif lacking:
+            self.plot.show_message(tr("Not trained"))
         else:
-            self.plot.show_figure(_untrained if lacking else _no_modes)
-
-
-def _untrained(canvas: Canvas) -> None:
-    canvas.message(tr("Not trained"))
+            self.plot.show_figure(_no_modes)
 
 
 def _no_modes(canvas: Canvas) -> None:
