@@ -58,7 +58,7 @@ def modes_table(hybrid: Hybrid) -> Table:
         lstm, svr = mode.learned.lstm, mode.learned.svr
         assert lstm and svr
         mined = [tr(FACTOR_LABELS[hybrid.inputs.names[i]]) for i in mode.mined.chosen]
-        chosen = clauses([tr("Creep law")] * (hybrid.modes.of_record and not rows) + mined)
+        chosen = clauses([tr("Creep law")] * (hybrid.modes.of_record and name == names[0]) + mined)
         settings = f"{len(lstm.head)}, {lstm.rate:.2g}", f"{svr.c:.2g}, {svr.gamma:.2g}"
         blend = mode.lstm_share, mode.gain, mode.skill
         rows.append((name, period, chosen, *settings, yes_or_no(mode.tuned), *blend))

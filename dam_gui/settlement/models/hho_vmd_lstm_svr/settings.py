@@ -46,8 +46,8 @@ class Settings:
 
 # The fields' defaults are what a project that lacks a field meant, so they are no preset.
 PRESETS = {
-    "standard": Settings(entropy=False, pretest=True),
-    "thorough": Settings(hawks=10, iterations=10, layers=2, epochs=200, entropy=False),
+    "standard": Settings(pretest=True),
+    "thorough": Settings(hawks=10, iterations=10, layers=2, epochs=200),
     "paper": Settings(
         hawks=20, iterations=20, layers=2, epochs=1000, rate=0.05, whole_record=True, entropy=False
     ),
