@@ -40,7 +40,6 @@ _DAYS = pd.date_range("2015-01-01", "2021-12-31")
 _READ = np.arange(0, len(_DAYS) - 365, 14)
 _PITS, _WELL_ROLLED, _BARELY_ROLLED = 40, 24, 10
 _MOST_MM, _MOST_MM_UNDER_FILL, _MOST_DENSITY = 1.5, 25, 0.015
-_BRIEF = Settings(hawks=4, iterations=1, epochs=20)
 
 
 @dataclass(frozen=True)
@@ -155,7 +154,9 @@ def _import(project: Project, progress: Progress) -> str:
 
 
 def _forecast(project: Project, progress: Progress) -> str:
-    fit_points(project, settings=_BRIEF, progress=progress)
+    # So wide a net is trained by torch, and the hawks' narrower ones by the compiled loop.
+    settings = Settings(hawks=4, iterations=1, units=64, epochs=6)
+    fit_points(project, settings=settings, progress=progress)
     (point,) = forecasting.load_points(project, None)
     table = forecasting.forecast_table(point, ["default", "vmd-lstm-svr"], _DAYS[-1])
     truth = np.tile(_true_settlement()[_READ[-1] + 1 :], 2)
@@ -199,7 +200,7 @@ def _construction(project: Project, progress: Progress) -> str:
     import_frame(
         young, "readings", pd.DataFrame({"date": _DAYS[days[read]], _POINT: noisy[read]}), _SITE
     )
-    fit_points(young, settings=_BRIEF, progress=progress)
+    fit_points(young, progress=progress)
     (point,) = forecasting.load_points(young, None)
     told = forecasting.forecast_table(point, ["default"], _DAYS[days[-1]])["predicted"].iloc[-1]
     jumped = {"date": _DAYS[days[60:61]], _POINT: noisy[60:61] + 60}
