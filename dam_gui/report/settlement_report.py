@@ -19,6 +19,7 @@ from dam_gui.settlement.construction.summary import Construction
 from dam_gui.settlement.forecast.fitting import hybrid_of
 from dam_gui.settlement.forecast.prediction import Forecast
 from dam_gui.settlement.forecast.study import Compared, Point, Study
+from dam_gui.settlement.models.hho_vmd_lstm_svr.mode_search import record_modes
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
 from dam_gui.support.language import listed, prose, some, tr
 from dam_gui.support.messages import Message
@@ -147,9 +148,17 @@ def _method(points: Sequence[Point]) -> Iterator[Block]:
         yield Heading(point.name, 2)
         yield Picture(tr("The backtest"), partial(plots.draw_backtest, point, "default"), 62)
         hybrid = hybrid_of(point.fit.models)
-        if modes := hybrid.modes:
-            caption = tr("Modes of the regression backbone's residual, each to its own scale")
-            yield Picture(caption, partial(mode_plots.draw_modes, modes, point.unit), 80)
+        modes, caption = (
+            hybrid.modes,
+            tr("VMD modes from the trend down to the noise, each to its own scale"),
+        )
+        if not (modes and modes.of_record) and (
+            own := record_modes(point.fit.readings, point.origin.seed)
+        ):
+            found = own.signal.days, own.decomposition, True, point.unit
+            yield Picture(caption, partial(mode_plots.draw_decomposition, *found), 72)
+        if modes:
+            yield Picture(caption, partial(mode_plots.draw_modes, modes, point.unit), 72)
             yield Picture(
                 tr("Factor mining"), partial(mode_plots.draw_mining, modes, point.unit), 66
             )
