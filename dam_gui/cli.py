@@ -18,7 +18,10 @@ from dam_gui.support.streams import Outlet, guard_streams
 def main(arguments: Sequence[str] | None = None) -> int:
     guard_streams()
     multiprocessing.freeze_support()
-    atexit.register(gc.freeze)  # a last search for garbage among the libraries takes 0.2 s
+    if arguments is None:
+        # Searching the libraries for garbage, as they load and again at the end, takes 0.4 s.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     set_language(starting_language())
     parser = argparse.ArgumentParser(prog="dam-cli", description=__doc__)
     parser.add_argument("--version", action="version", version=__version__)

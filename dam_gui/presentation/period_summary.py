@@ -1,20 +1,22 @@
 """A month's or a year's monitoring data, and the sentences that sum it up."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
 from dam_gui.presentation.exploring import QUANTITY_LABELS
 from dam_gui.presentation.period_tables import Amendment, decimals_for, load_title
 from dam_gui.project.register import QUANTITIES, Event, Instrument
+from dam_gui.settlement.monitoring.alarms import Alarm
 from dam_gui.settlement.periods.characteristics import Change, within
 from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.record import Record
 from dam_gui.support.clock import Period, day_text
-from dam_gui.support.language import captioned, some, tr
-from dam_gui.support.messages import Message
+from dam_gui.support.language import captioned, clauses, some, tr
+from dam_gui.support.messages import Message, message
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,28 @@ class PeriodSummary:
             ).append(entry.name)
         return found
 
+    @cached_property
+    def notes(self) -> dict[str, str]:
+        """What must be known of a point before its numbers are used."""
+        found = {}
+        for name, entry in self.entries.items():
+            house = entry.gauge_house and tr("with gauge house {name}", name=entry.gauge_house)
+            parts = tr("New datum") * self.changes[name].new_datum, self.doubts.get(name) or house
+            found[name] = clauses(filter(None, parts))
+        return found
+
+    def with_alarms(self, alarms: Iterable[Alarm]) -> Self:
+        """An open alarm that no neighbour shared is in the verdict, but may be the instrument's."""
+        lone = {
+            alarm.point: message("doubt.alone")
+            for alarm in alarms
+            if not alarm.acknowledgement
+            and alarm.episode.raised < self.period.last + 1
+            and alarm.episode.last >= self.period.first
+            and any(reason.code == "neighbours.still" for reason in alarm.reasons)
+        }
+        return replace(self, doubts=lone | self.doubts)
+
     @property
     def units(self) -> dict[str, str]:
         return {name: entry.unit for name, entry in self.entries.items()}
@@ -60,11 +84,13 @@ class PeriodSummary:
         return sum(len(within(record.readings, self.period)) for record in self.records.values())
 
 
-def largest_changes(summary: PeriodSummary, doubts: Mapping[str, Message]) -> list[str]:
+def largest_changes(summary: PeriodSummary) -> list[str]:
     """For each thing that is measured, among the sound channels."""
     found = []
     for title, names in summary.kinds.items():
-        amounts = {name: summary.changes[name].amount for name in names if name not in doubts}
+        amounts = {
+            name: summary.changes[name].amount for name in names if name not in summary.doubts
+        }
         if known := [name for name, amount in amounts.items() if np.isfinite(amount)]:
             name = max(known, key=lambda name: abs(amounts[name]))
             change = summary.changes[name]

@@ -39,7 +39,10 @@ class Amendment:
 
 
 def change_table(
-    points: Sequence[PointState], changes: Mapping[str, Change], sections: Mapping[str, str]
+    points: Sequence[PointState],
+    changes: Mapping[str, Change],
+    sections: Mapping[str, str],
+    notes: Mapping[str, str],
 ) -> Table:
     """Of points with one unit."""
     own, unit = [changes[point.name] for point in points], points[0].unit
@@ -54,7 +57,7 @@ def change_table(
         Column(tr("Change ({unit})", unit=unit), [c.amount for c in own], digits),
         Column(tr("Rate ({unit} in 30 days)", unit=unit), [c.rate for c in own], digits),
         Column(tr("Status"), [status_cell(point.status) for point in points]),
-        Column(tr("Note"), [tr("New datum") * change.new_datum for change in own]),
+        Column(tr("Note"), [notes[point.name] for point in points]),
     )
 
 
@@ -84,7 +87,7 @@ def load_title(name: str) -> str:
 
 
 def characteristics_table(
-    found: Mapping[str, Characteristics], units: Mapping[str, str], notes: Mapping[str, object]
+    found: Mapping[str, Characteristics], units: Mapping[str, str], notes: Mapping[str, str]
 ) -> Table:
     own = list(found.values())
     digits = decimals_for([c.maximum for c in own])
@@ -98,7 +101,7 @@ def characteristics_table(
         Column(tr("Range"), [c.range for c in own], digits),
         Column(tr("Mean"), [c.mean for c in own], digits),
         Column(tr("Readings"), [c.count for c in own]),
-        Column(tr("Note"), [str(notes.get(name, "")) for name in found]),
+        Column(tr("Note"), [notes[name] for name in found]),
     )
 
 

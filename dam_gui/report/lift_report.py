@@ -16,7 +16,7 @@ from dam_gui.project.lifts import LiftSummary
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing
 from dam_gui.report.lift_details import lift_details, lift_map
 from dam_gui.report.room import PAGE, front_height, height
-from dam_gui.support.language import captioned, listed, prose, tr
+from dam_gui.support.language import captioned, listed, prose, some, tr
 from dam_gui.support.messages import words
 from dam_gui.support.severity import Severity
 
@@ -60,12 +60,16 @@ def lift_document(
     blockers: Sequence[str],
     stale: bool,
     details: bool = False,
+    changed: Sequence[str] | None = None,
 ) -> Document:
-    """`blockers` are why the lift cannot be released. `details` adds the appendix."""
+    """`blockers` are why the lift cannot be released. `details` adds the appendix. Where its data
+    has changed since, `changed` are the pits that are now outside the limits."""
     title = tr("Compaction of lift {lift}", lift=result.lift)
     room = PAGE - _SPARE_MM - front_height(title)
     release = captioned(tr("Release"), release_text(result, entries, blockers))
     cover: list[Block] = [_verdict(result, stale), release, lift_facts(result)]
+    if changed or (changed is not None and not stale):
+        cover.insert(2, _since(changed, stale))
     basis = basis_facts(result, summary)
     if len(result.cells):
         cover, over = _with_map(result, cover, room)
@@ -101,6 +105,15 @@ def _verdict(result: Assessment, stale: bool) -> Callout:
         title = tr("Out of date: the data has changed since the verdict {verdict}", verdict=verdict)
         return Callout(title, said, Severity.WATCH)
     return Callout(tr("Verdict: {verdict}", verdict=verdict), said, result.verdict.severity)
+
+
+def _since(short: Sequence[str], stale: bool) -> Callout:
+    """A release reprints as it was signed, but must not hide what has been found since."""
+    pits = tr("Outside the limits now: {pits}.", pits=some(short, 20)) if short else ""
+    if stale:
+        return Callout(pits, "", Severity.BAD)
+    title = tr("Its log or pits have changed since. Check whether the release should stand.")
+    return Callout(title, pits, Severity.BAD if short else Severity.WATCH)
 
 
 def _with_map(

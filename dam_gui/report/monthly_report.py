@@ -22,7 +22,6 @@ from dam_gui.settlement.monitoring.state import DamState, PointState
 from dam_gui.settlement.monitoring.status import Status
 from dam_gui.support.clock import YEAR, day_text, days_of
 from dam_gui.support.language import captioned, prose, some, tr
-from dam_gui.support.messages import Message, message
 
 _MOST_ON_COVER, _MOST_PLOTTED = 5, 12
 
@@ -44,7 +43,8 @@ def monthly_document(project: str, month: Month) -> Document:
     urgent.sort(
         key=lambda p: (-p.status.rank, -max((a.episode.last for a in p.open_alarms), default=0))
     )
-    worst, doubts = points[0].status, _lone_movers(month.state) | summary.doubts
+    worst = points[0].status
+    brief = [*largest_changes(summary), *doubts_sentences(summary.doubts), *load_sentences(summary)]
     rest = urgent[_MOST_ON_COVER:]
     cover: list[Block] = [
         {
@@ -61,10 +61,8 @@ def monthly_document(project: str, month: Month) -> Document:
                 *[tr("Also in doubt: {names}.", names=some(p.name for p in rest))] * bool(rest),
             ]
         ),
-        Heading(tr("The month in brief"), 2),
-        Bullets(
-            [*largest_changes(summary, doubts), *doubts_sentences(doubts), *load_sentences(summary)]
-        ),
+        *[Heading(tr("The month in brief"), 2)] * bool(brief),
+        Bullets(brief),
     ]
     title = tr("Monthly monitoring report, {month}", month=day_text(summary.period.first)[:7])
     return Document(title, cover, list(_body(month, urgent)))
@@ -77,16 +75,6 @@ def _verdict(worst: Status) -> str:
         Status.UNJUDGED: tr("No alarms, but not every point could be judged"),
         Status.NORMAL: tr("Every point behaves as expected"),
     }[worst]
-
-
-def _lone_movers(state: DamState) -> dict[str, Message]:
-    """Their alarms are in the verdict; their sizes say nothing of the dam until checked."""
-    return {
-        point.name: message("doubt.alone")
-        for point in state.points
-        if point.reviewed.statuses[-1] is Status.ALARM
-        and any(reason.code == "neighbours.still" for reason in point.reasons)
-    }
 
 
 def _alarms(month: Month, by_name: Mapping[str, PointState]) -> Iterator[Block]:
@@ -104,6 +92,11 @@ def _alarms(month: Month, by_name: Mapping[str, PointState]) -> Iterator[Block]:
     yield Heading(tr("Alarms"))
     caption = tr("Alarms that are open, or were active or acknowledged in the period")
     yield Listing(caption, tables.alarms_table(current, by_name, month.later))
+    if not all(alarm.number for alarm in alarms):
+        yield tr(
+            "An alarm with no number is not in the register: later readings came before the month "
+            "was checked, and made it a query on the readings or cleared it."
+        )
     yield Listing(tr("Alarms of earlier months that are still open"), tables.backlog_table(older))
     yield tr("No alarm was open or raised in the period.") * (not current and not older)
 
@@ -115,7 +108,10 @@ def _body(month: Month, urgent: list[PointState]) -> Iterator[Block]:
     for title, names in summary.kinds.items():
         if own := [by_name[name] for name in month.plots.in_order(names) if name in by_name]:
             yield Listing(
-                title, period_tables.change_table(own, summary.changes, month.plots.sections)
+                title,
+                period_tables.change_table(
+                    own, summary.changes, month.plots.sections, summary.notes
+                ),
             )
     yield from _alarms(month, by_name)
     if watched := [point for point in urgent if point.status is Status.WATCH]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from datetime import date, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
@@ -15,9 +15,6 @@ from dam_gui.presentation.table import Status, Table
 from dam_gui.support.errors import InputError
 from dam_gui.support.files import replacing
 from dam_gui.support.language import tr
-
-if TYPE_CHECKING:
-    from dam_gui.report.document import Document
 
 _MOST_XLSX_ROWS = 1_048_575
 
@@ -55,10 +52,6 @@ def _inert(value: object) -> object:
     if isinstance(value, str | Status) and str(value).lstrip().startswith(("=", "+", "-", "@")):
         return f"'{value}"
     return value
-
-
-def to_sheets(document: "Document", *_: object) -> bytes:
-    return to_workbook(document.sheets)
 
 
 def to_workbook(sheets: Mapping[str, Table]) -> bytes:

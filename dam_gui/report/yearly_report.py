@@ -17,6 +17,7 @@ from dam_gui.settlement.periods.characteristics import Characteristics, within
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.clock import day_text
 from dam_gui.support.language import captioned, some, tr
+from dam_gui.tables.parsing.dates import DAY
 
 _POINTS_ACROSS = 9
 
@@ -36,6 +37,7 @@ def yearly_document(
     found = {name: Characteristics.of(own) for name, own in year.items()}
     days = [day for own in year.values() for day in own.days[[0, -1]]]
     unread = [name for name in summary.records if name not in year]
+    queried = sum(query.proposal.last >= summary.period.first * DAY for query in summary.queries)
     cover: list[Block] = [
         {
             tr("Project"): project,
@@ -48,7 +50,9 @@ def yearly_document(
         Bullets(
             [
                 alarms,
-                *largest_changes(summary, summary.doubts),
+                *[tr("Queries still open on the year's readings: {count}.", count=queried)]
+                * bool(queried),
+                *largest_changes(summary),
                 *_widest_ranges(summary, found),
                 *doubts_sentences(summary.doubts),
                 *[tr("Not read in this year: {names}.", names=some(unread))] * bool(unread),
@@ -73,7 +77,7 @@ def yearly_document(
     loads = summary.environment.series.items()
     sheets = {
         tr("Characteristic values"): tables.characteristics_table(
-            found, summary.units, summary.doubts
+            found, summary.units, summary.notes
         ),
         tr("Readings"): tables.readings_table(year),
         tr("Loads"): tables.readings_table(
@@ -116,11 +120,10 @@ def _extremes(summary: PeriodSummary, found: Mapping[str, Characteristics]) -> I
         "They are of the readings as corrected. One that is only queried still counts, and its "
         "point has a note. The mean is that of the readings."
     )
-    notes = {n: tr("New datum") for n, change in summary.changes.items() if change.new_datum}
     for title, names in summary.kinds.items():
         own = {name: found[name] for name in names if name in found}
         yield Listing(
-            title, tables.characteristics_table(own, dict.fromkeys(own, ""), notes | summary.doubts)
+            title, tables.characteristics_table(own, dict.fromkeys(own, ""), summary.notes)
         )
     yield Listing(tr("Loads and fill"), tables.loads_table(summary.environment, summary.period))
 
@@ -137,7 +140,9 @@ def _causes(
         )
     yield Listing(tr("The year's movement by cause"), tables.causes_table(causes, summary.units))
     if rest := [name for name in read if name not in causes]:
-        yield tr("Not split, for want of readings or of a model: {names}.", names=some(rest))
+        yield tr(
+            "Not split, for want of readings or of a model that can: {names}.", names=some(rest)
+        )
 
 
 def _by_date(

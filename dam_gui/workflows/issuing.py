@@ -1,5 +1,6 @@
 """The register of issued reports, and whether the data behind each has changed since."""
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from functools import cached_property
 
 from dam_gui import __version__
 from dam_gui.presentation.report_kinds import REPORTS
-from dam_gui.project import Database, Project, series
+from dam_gui.project import Database, Project, register, series
 from dam_gui.project.codec import damaged_content
 from dam_gui.project.reports import FILES, ISSUED, Issued, Paperwork, Subject
 from dam_gui.settlement.records.load_registry import LOADS
@@ -21,6 +22,7 @@ from dam_gui.workflows import points
 from dam_gui.workflows.fill import Fill
 from dam_gui.workflows.fill_quality import fill_quality
 from dam_gui.workflows.lift_pits import grounds_now, zone_digest
+from dam_gui.workflows.lift_register import status_of
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,11 @@ def register_of(project: Project) -> list[Registered]:
         changed = [name for name in then | present if then.get(name) != present.get(name)]
         found.append(Registered(issued, changed))
     return found
+
+
+def is_issued(project: Project, number: str) -> bool:
+    with project.read() as db:
+        return bool(ISSUED.read(db, number))
 
 
 def find(project: Project, number: str) -> Issued:
@@ -110,7 +117,9 @@ class _Data:
         for name, channels in self._channels.items():
             cut = [part for own in channels for part in vars(own.until(last)).values()]
             if len(cut[0]) and (not subject.points or name in (*subject.points, *LOADS)):
-                found[name] = fingerprint(*(part.round(6) for part in cut))[:16]
+                found[name] = fingerprint(
+                    self._units.get(name, ""), *(part.round(6) for part in cut)
+                )[:16]
         return found
 
     def _of_lift(self, lift: str) -> str:
@@ -118,7 +127,9 @@ class _Data:
         if (summary := fill.summaries.get(lift)) is None:
             return ""
         grounds = grounds_now(fill, lift, summary.zone, [], summary.grounds.specification)
-        return fingerprint(grounds.fingerprint, grounds.pits)[:16]
+        stated, stale = sorted(grounds.setup.stated.items()), status_of(fill, lift).out_of_date
+        about = summary.result, stale, round(summary.passing, 1), stated
+        return fingerprint(grounds.fingerprint, grounds.pits, json.dumps(about))[:16]
 
     @cached_property
     def _channels(self) -> dict[str, list[Series]]:
@@ -129,6 +140,11 @@ class _Data:
             name: [own.readings, Series(own.resets, own.resets), *own.environment.series.values()]
             for name, own in found.items()
         }
+
+    @cached_property
+    def _units(self) -> dict[str, str]:
+        with self.project.read() as db:
+            return {n: register.instrument(db, n).unit for n in series.names(db, "readings")}
 
     @cached_property
     def _fill(self) -> Fill:

@@ -59,6 +59,13 @@ def claims(fill: Fill, lift: str, zone: str, rule: Specification) -> tuple[list[
     return rows, PitRecords(likely=unsure, disputed=others_too, repeated=fill.repeated(rows))
 
 
+def short_pits(fill: Fill, lift: str, zone: str, rule: Specification) -> list[str]:
+    """Those that bear on the lift and are outside these limits, retested or not."""
+    return [
+        fill.all_pits.names[row] for row in _short(fill, claims(fill, lift, zone, rule)[0], rule)
+    ]
+
+
 def _short(fill: Fill, rows: list[int], rule: Specification) -> list[int]:
     short = under_limits(fill.table.take(np.array(rows, np.int64)), rule, fill.curves)[1]
     return [row for row, low in zip(rows, short, strict=True) if low]

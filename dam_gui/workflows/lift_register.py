@@ -84,14 +84,14 @@ class LiftView:
 def latest_lifts(project: Project, count: int | None = None) -> list[LiftStatus]:
     """The lifts that have a roller log or a verdict, the latest first. Reads no map."""
     fill = Fill(project)
-    return [_status(fill, lift) for lift in _listed(fill)[:count]]
+    return [status_of(fill, lift) for lift in _listed(fill)[:count]]
 
 
 def view_lift(project: Project, lift: str | None = None) -> LiftView | None:
     """That lift, or else the latest, with those that have only pits after the rest."""
     fill = Fill(project)
     names = dict.fromkeys([*_listed(fill), *filter(None, fill.homes[::-1])])
-    if not (lifts := [_status(fill, name) for name in names]):
+    if not (lifts := [status_of(fill, name) for name in names]):
         return None
     status = next((status for status in lifts if status.name == lift), lifts[0])
     with project.read() as db:
@@ -202,7 +202,7 @@ def _check_retest(assessment: Assessment | None, pit: str, retest: str) -> None:
 
 
 def is_out_of_date(fill: Fill, lift: str) -> bool:
-    return _status(fill, lift).out_of_date
+    return status_of(fill, lift).out_of_date
 
 
 def login_name() -> str:
@@ -236,7 +236,7 @@ def _days(fill: Fill, lift: str) -> tuple[float, float]:
     return float(day), float(day)
 
 
-def _status(fill: Fill, lift: str) -> LiftStatus:
+def status_of(fill: Fill, lift: str) -> LiftStatus:
     summary, zone, entries = (
         fill.summaries.get(lift),
         fill.zone_of(lift),

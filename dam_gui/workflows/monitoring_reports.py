@@ -12,11 +12,13 @@ from dam_gui.report.period_parts import RecordPlots
 from dam_gui.report.settlement_report import Chapter, settlement_document
 from dam_gui.report.yearly_report import yearly_document
 from dam_gui.settlement.construction.question import Question
+from dam_gui.settlement.models.registry import HYBRID
 from dam_gui.support.clock import YEAR, Period, days_of
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import some, tr
 from dam_gui.workflows import forecasting, points
 from dam_gui.workflows.checking import check_points, list_alarms, state_on
+from dam_gui.workflows.comparing import with_models
 from dam_gui.workflows.construction import construction_of
 from dam_gui.workflows.exploring import holdings_of, saved_views
 from dam_gui.workflows.periods import causes_in, summary_of
@@ -41,22 +43,22 @@ def monthly(project: Project, subject: Subject, holds: Holds) -> Document:
     modelled = [point.name for point in state.points if point.watched.monitor]
     plots, state = RecordPlots(holdings_of(project)), replace(state, points=tuple(flagged))
     return monthly_document(
-        project.name, Month(summary, plots, state, later, _versions(project, modelled))
+        project.name,
+        Month(summary.with_alarms(state.alarms), plots, state, later, _versions(project, modelled)),
     )
 
 
 def yearly(project: Project, subject: Subject, holds: Holds) -> Document:
     period = subject.period
-    summary = summary_of(project, period)
+    alarms = check_points(project).alarms
+    summary = summary_of(project, period).with_alarms(alarms)
     causes = causes_in(project, summary) if holds("causes") else {}
     raised = [
         alarm
-        for alarm in check_points(project).alarms
-        if alarm.episode.raised < period.last + 1
-        and alarm.episode.last >= period.first
-        and not alarm.is_warning
+        for alarm in alarms
+        if alarm.episode.raised < period.last + 1 and alarm.episode.last >= period.first
     ]
-    alarms = tr(
+    some_alarms = tr(
         "Alarms in the register for this year: {count}, at {names}. Not yet acknowledged: {open}.",
         count=len(raised),
         names=some(dict.fromkeys(alarm.point for alarm in raised)),
@@ -68,13 +70,16 @@ def yearly(project: Project, subject: Subject, holds: Holds) -> Document:
     versions = _versions(project, (name for name, cause in causes.items() if cause.trained))
     plots = RecordPlots(holdings_of(project))
     return yearly_document(
-        project.name, summary, plots, causes, alarms if raised else none, versions
+        project.name, summary, plots, causes, some_alarms if raised else none, versions
     )
 
 
 def settlement(project: Project, subject: Subject, holds: Holds) -> Document:
     names, last = subject.points, subject.period.last
-    studies = [forecasting.study_of(point) for point in forecasting.load_points(project, names)]
+    loaded = list(forecasting.load_points(project, names))
+    if holds("method"):
+        loaded = with_models(project, loaded, [HYBRID])
+    studies = list(map(forecasting.study_of, loaded))
     planned = forecasting.scenarios_of(project)
     chapters = [
         Chapter(
@@ -84,7 +89,7 @@ def settlement(project: Project, subject: Subject, holds: Holds) -> Document:
         )
         for shown in studies
     ]
-    summary = summary_of(project, Period(last - YEAR, last))
+    summary = summary_of(project, Period(last - YEAR, last)).with_alarms(list_alarms(project))
     trained = {shown.point.name for shown in studies}
     untrained = [] if names else [name for name in summary.records if name not in trained]
     with project.read() as db:

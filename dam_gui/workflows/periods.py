@@ -11,6 +11,7 @@ from dam_gui.project import Database, Project, fits, history, records, register,
 from dam_gui.project.register import Instrument
 from dam_gui.project.reviewed import Channel
 from dam_gui.project.series import Proposal
+from dam_gui.settlement.construction.cells import LONGEST_GAP
 from dam_gui.settlement.periods.causes import Causes, causes_of
 from dam_gui.settlement.periods.characteristics import Characteristics, within
 from dam_gui.settlement.periods.doubts import unsound_channels
@@ -150,4 +151,11 @@ def _doubts(
     for kind in {(entry.quantity, entry.unit) for entry in entries.values()}:
         alike = {n: found[n].readings for n, e in entries.items() if (e.quantity, e.unit) == kind}
         doubts |= unsound_channels(alike, level, period.last)
+    for name, entry in entries.items():
+        if house := entry.gauge_house:
+            surveyed = found[house].readings.days[-1] if house in found else -np.inf
+            if found[name].readings.days[-1] - surveyed > LONGEST_GAP:
+                doubts.setdefault(name, message("doubt.house_unread", name=house))
+            elif house in doubts:
+                doubts.setdefault(name, message("doubt.house", name=house))
     return {name: doubts[name] for name in entries if name in doubts}

@@ -30,6 +30,8 @@ class Printing:
     suffixes: Sequence[str]
     language: str | None = None
     paperwork: Paperwork = field(default_factory=Paperwork)
+    revision: bool = False
+    """Its number is that of an issued report, for which it must not pass."""
 
 
 def write_report(
@@ -51,7 +53,13 @@ def write_report(
         entry = issuing.prepare(project, subject, own, language or current_language(), issuer)
     suffixes = formats_of(subject.kind) if entry else [suffix]
     with replacing(target) as draft:
-        printing = Printing(partial(compose, subject, own), suffixes, language, own)
+        printing = Printing(
+            partial(compose, subject, own),
+            suffixes,
+            language,
+            own,
+            issuing.is_issued(project, own.number),
+        )
         files = printed(project, printing, progress)
         draft.write_bytes(files[suffix])
         if entry:
@@ -129,6 +137,9 @@ def _render(task: tuple[Project, Printing], progress: Progress) -> dict[str, byt
             frame = Frame.of(
                 document, replace(site, name=site.name or project.name), printing.paperwork
             )
+            if printing.revision:
+                draft = tr("Draft, not the issued {number}", number=printing.paperwork.number)
+                frame = replace(frame, number=draft)
             for done, suffix in enumerate(printing.suffixes):
                 write = resolve_name(f"dam_gui.report.{_WRITERS[suffix]}")
                 files[suffix] = write(
@@ -140,4 +151,4 @@ def _render(task: tuple[Project, Printing], progress: Progress) -> dict[str, byt
     return files
 
 
-_WRITERS = {".pdf": "pdf:to_pdf", ".docx": "word:to_word", ".xlsx": "spreadsheet:to_sheets"}
+_WRITERS = {".pdf": "pdf:to_pdf", ".docx": "word:to_word", ".xlsx": "workbook:to_sheets"}

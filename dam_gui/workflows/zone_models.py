@@ -59,8 +59,9 @@ def map_model(fill: Fill, zone: str, own: Pits, live: bool, progress: Progress) 
         except StorageError:
             raise
         except InputError as error:
-            if settings.inputs or (pits.usable_inputs() and pits.density.std() > 1e-9):
+            if settings.inputs:
                 raise error
+            found.remarks.append(message("lift.no_model", cause=str(error)))
             return found
     elif not current:
         found.current = False

@@ -522,3 +522,26 @@ def test_a_soft_spot_is_not_passed_and_a_map_of_an_older_model_releases_nothing(
     site.verdict("soft")
     patch = site.run("patches", "soft").query("cause.str.contains('CMV')").iloc[0]
     assert patch["verdict"] == "unknown" and patch["area"] == pytest.approx(8 * 7.8, rel=0.2)
+
+
+def test_a_released_sheet_and_its_register_tell_of_a_pit_that_failed_since(site, project, tmp_path):
+    site.accepted()
+    site.verdict()
+    site.run("sign", "C-24", "released", "--by", "Li")
+    site.run(
+        "report", "compaction", tmp_path / "a.pdf", "--lift", "c24", "--number", 1, "--issue", "Li"
+    )
+    signed = composed(project, "lift", lift="C-24").cover
+    assert site.run("reports")["changed"].isna().all()
+    site.pits(("F", 18, 2.02))
+    verdict, release, since, *_ = composed(project, "lift", lift="C-24").cover
+    assert [verdict, release] == signed[:2] and since.text == "Outside the limits now: F."
+    assert list(site.run("reports")["changed"]) == ["C-24"]
+
+
+def test_pits_that_teach_no_model_leave_the_verdict_to_rolling_and_pits(site):
+    site.log(driven(GOOD))
+    site.pits(*((str(k), 2 + 2 * k, 2.22 + k / 1000) for k in range(13)), moisture=[8] * 12 + [9])
+    site.run("specify", "--min-density", 2.18)
+    site.verdict()
+    assert site.cells["passes"].median() == 8

@@ -11,11 +11,12 @@ import pytest
 from pypdf import PdfReader
 
 from benchmarks.yearly_extremes import plain_reading
-from dam_gui.project.register import Event
+from dam_gui import __version__
+from dam_gui.project.register import Event, Instrument
 from dam_gui.settlement.monitoring.alarms import Acknowledgement
 from dam_gui.support.clock import Period, days_of
 from dam_gui.workflows.checking import acknowledge, check_points
-from dam_gui.workflows.data_review import add_events
+from dam_gui.workflows.data_review import add_events, save_instruments
 from dam_gui.workflows.importing import import_frame
 from tests.report.composing import composed
 
@@ -227,3 +228,32 @@ def test_an_issued_report_reprints_unchanged_and_the_register_says_what_was_corr
     assert "→" in table_with(site.word("review", "--month", "2023-06"), "Size")["Size"][0]
     site.run("undo")
     assert list(site.run("reports")["changed"]) == [""]
+
+
+def test_a_dead_channel_is_not_normal(site, project):
+    site.add(record().assign(S2=0.0))
+    statuses = {point.name: point.status.value for point in check_points(project).points}
+    assert statuses["S2"] == "watch" and "watch" not in (statuses["S1"], statuses["S3"])
+
+
+@pytest.mark.parametrize("fault", ["spike", "unread"])
+def test_a_cell_shares_the_doubt_of_its_gauge_house(site, project, fault):
+    frame = record()
+    if fault == "spike":
+        frame.loc[len(frame) - 1, "S1"] += 30
+    else:
+        frame.loc[len(frame) - 12 :, "S1"] = np.nan
+    site.add(frame)
+    save_instruments(project, [Instrument("S4", gauge_house="S1")])
+    brief = " ".join(composed(project, "monthly").cover[-1].items)
+    assert "S4 changed" not in brief and "S4 (" in brief
+
+
+def test_a_later_writing_does_not_pass_for_the_issued_report(site, project, tmp_path):
+    site.add(record())
+    site.run("report", "yearly", tmp_path / "y.xlsx", "--number", "N7", "--issue", "Li")
+    about = [row[0].value for row in openpyxl.load_workbook(tmp_path / "y.xlsx")["Report"]]
+    assert "No. N7" in about and any(__version__ in line for line in about)
+    assert site.word("report", "yearly").paragraphs[1].text.endswith("Draft, not the issued N7")
+    save_instruments(project, [Instrument("S3", unit="kPa")])
+    assert list(site.run("reports")["changed"]) == ["S3"]

@@ -98,12 +98,10 @@ def places_of(
 def _links(pits: Pits, short: list[bool], on: PitRecords) -> dict[int, int]:
     """For a pit, the one whose place it shares. Only one, so that a retest between two failed
     pits does not make one failure of them."""
-    rows, links = {name: row for row, name in enumerate(pits.names)}, {}
+    rows, links = {name: row for row, name in enumerate(pits.names)}, dict[int, int]()
     for low in (row for row in range(len(pits)) if short[row] and pits.lifts[row]):
         near = np.hypot(pits.x - pits.x[low], pits.y - pits.y[low]) <= UNNAMED_RETEST_METRES
-        for row in np.flatnonzero(near & ~(pits.days < pits.days[low])).tolist():
-            if not short[row] or pits.days[row] > pits.days[low]:
-                links[row] = low
+        links |= dict.fromkeys(np.flatnonzero(near & (pits.days > pits.days[low])).tolist(), low)
     stated = [
         *zip(pits.names, pits.retest_of, strict=True),
         *((retest, pit) for pit, retest in on.retests.items()),

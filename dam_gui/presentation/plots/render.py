@@ -115,7 +115,7 @@ def _exporting(canvas: Canvas) -> Iterator[None]:
     for item in items:
         item.setExportMode(True, {"antialias": True})
     for item in dotted:
-        item.setVisible(False)
+        item.setOpacity(0)
     stand_ins = list(map(_strokes_for, dotted))
     try:
         yield
@@ -124,7 +124,7 @@ def _exporting(canvas: Canvas) -> Iterator[None]:
             item.setExportMode(False)
         for item, stand_in in zip(dotted, stand_ins, strict=True):
             shiboken6.delete(stand_in)
-            item.setVisible(True)
+            item.setOpacity(1)
 
 
 def _is_dots(item: Any) -> bool:

@@ -8,8 +8,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from dam_gui.settlement.monitoring.monitor import WATCH, Judged
 from dam_gui.settlement.monitoring.movement import Track
-from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.records.series import Series, runs_of
 from dam_gui.support.arrays import Floats
+from dam_gui.support.clock import day_text
 from dam_gui.support.messages import Message, message
 
 _MOST = 4
@@ -19,6 +20,7 @@ _MOVED = 2.0
 _UNLIKE, _GROSS = 5, 10
 # Readings this many days apart may belong to one round of the dam.
 _SAME_ROUND = 3
+_DEAD_READINGS, _DEAD_DAYS = 6, 90
 
 
 @dataclass(frozen=True)
@@ -156,6 +158,20 @@ def unlike(track: Track, others: Mapping[str, Track], unit: str) -> Message | No
     if len(theirs) < 2 or abs(moved) <= _UNLIKE * max(theirs.values()) + 10 * track.noise[-1]:
         return None
     return message("reading.unlike", moved=moved, unit=unit, names=", ".join(theirs))
+
+
+def dead(track: Track, others: Mapping[str, Track]) -> Message | None:
+    """Whether it has given one value for months, while most of the others clearly moved. Unlike a
+    gauge that sticks later, it may never have shown any noise to be missed."""
+    read = track.read
+    days = read.days[runs_of(read.values == read.values[-1])[-1, 0] :]
+    if len(days) < _DEAD_READINGS or days[-1] - days[0] < _DEAD_DAYS:
+        return None
+    spans = [
+        (o.read.after(days[0] - 1).until(days[-1]).values, o.noise[-1]) for o in others.values()
+    ]
+    moved = sum(len(own) > 1 and np.ptp(own) > 20 * noise for own, noise in spans)
+    return message("reading.dead", date=day_text(days[0])) if 2 * moved > len(spans) else None
 
 
 def _misses(judged: Judged) -> Floats:

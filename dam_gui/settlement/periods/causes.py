@@ -57,6 +57,9 @@ def causes_of(record: Record, period: Period, fit: Fit | None) -> Causes | None:
     left, variance = np.var(read.values - predicted), np.var(read.values)
     cycles = (np.ptp(parts[Part.WATER]), np.ptp(parts[Part.SEASON] + parts[Part.LEARNED]))
     fill, creep = (parts[part][-1] - parts[part][0] for part in (Part.FILL, Part.CREEP))
+    # Loads that move together can be given huge shares that cancel.
+    if max(cycles) > 3 * np.ptp(read.values):
+        return None
     loads = record.environment.series
     return Causes(
         float(cycles[0]) if "level" in loads else np.nan,
