@@ -50,14 +50,14 @@ def fitting() -> None:
         until = ("--until", day_text(WEEKLY.days[-2]))
         command_cost("fit", project.path, *until)  # numba compiles once after an install
         one = command_cost("fit", project.path, *until)
-        print(f"One point: {one.seconds:.1f} s and {one.megabytes:.0f} MB")
+        print(f"One point: {one.cpu_seconds:.1f} s of CPU and {one.megabytes:.0f} MB")
         print(f"Cancelling: {max(cancel_seconds(project, after) for after in (0.3, 2, 4)):.2f} s")
         clone_points(project, "P", 199)
         check = command_cost("check", project.path)
-        print(f"Checking 200 points: {check.seconds:.1f} s, {check.seconds / one.seconds:.2f} fits")
+        print(f"Checking 200 points: {check.cpu_seconds:.1f} s of CPU")
     with scratch_project(ENVIRONMENT, {"P": hourly_point()}) as project:
-        hourly = command_cost("fit", project.path).seconds
-        print(f"Hourly for ten years: {hourly:.1f} s, {hourly / one.seconds:.2f} weekly fits")
+        hourly = command_cost("fit", project.path)
+        print(f"Hourly for ten years: {hourly.cpu_seconds:.1f} s of CPU")
 
 
 def dam_cost(count: int, *options: str, checkout: Path | None = None) -> Cost:

@@ -1,5 +1,7 @@
 import io
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -128,6 +130,18 @@ def test_a_read_only_project_gives_a_model_that_it_cannot_keep(cli, site, monkey
         code, told, _ = cli("forecast", site, "--model", "svr")
     assert code == 0 and Path(site).read_bytes() == stored
     assert told == cli("forecast", site, "--model", "svr")[1]
+
+
+def test_a_default_fit_loads_no_learning_library():
+    script = """
+import sys
+from dam_gui.settlement.simulate import *
+from dam_gui.workflows.fitting import Record, Task, TrainingChoice, _train, silent
+loads = simulate_environment(8, 1)
+record = Record(simulate_point(loads, Behaviour(), 1), loads)
+_train(Task("P", record, (None,), TrainingChoice().settings, 0), silent)
+sys.exit(len({"torch", "sklearn"} & set(sys.modules)))"""
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 
 def test_readings_in_alarm_stay_out_of_a_later_model_though_since_acknowledged(cli, site, tmp_path):
