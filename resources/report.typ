@@ -24,12 +24,12 @@
 #show figure.where(kind: table): set figure.caption(position: top)
 #show figure.caption: set block(sticky: true)
 
-#let listing(item) = {
+#let listing(item, last) = {
   // A short table stays on one page. A long one repeats its head, and a cell of no width that
   // spans its last rows keeps those together.
   show figure: set block(breakable: item.rows.len() > data.short)
   show table: set text(if item.small { 7.5pt } else { 8.5pt })
-  let loose = calc.max(item.rows.len() - data.short, calc.min(item.rows.len(), 1))
+  let loose = calc.max(item.rows.len() - if last { data.last_rows } else { data.short }, calc.min(item.rows.len(), 1))
   let kept = item.rows.len() - loose
   figure(
     caption: item.caption,
@@ -46,7 +46,7 @@
   )
 }
 
-#let render(item) = if item.kind == "Heading" {
+#let render(item, last: false) = if item.kind == "Heading" {
   if item.new_page { pagebreak(weak: true) }
   heading(level: item.level, item.text)
 } else if item.kind == "Paragraph" {
@@ -66,7 +66,7 @@
     ..item.pairs.map(((name, value)) => (text(quiet, name), value)).flatten(),
   )
 } else if item.kind == "Listing" {
-  listing(item)
+  listing(item, last)
 } else if item.kind == "Picture" {
   figure(image(bytes(item.svg), format: "svg", width: 100%), caption: item.caption)
 }
@@ -79,7 +79,7 @@
 )
 #v(4mm)
 #text(if data.compact { 16pt } else { 20pt }, accent, strong(data.title)) #h(1fr) #box(data.number)
-#v(-3mm)
+#v(-1.5mm)
 #line(length: 100%, stroke: 1pt + accent)
 #v(2mm)
 #for item in data.cover { render(item) }
@@ -93,5 +93,5 @@
 ))
 #for (place, item) in data.body.enumerate() {
   let sticks = data.closing <= place and place < data.body.len() - 1 and item.kind != "Heading"
-  if sticks { block(sticky: true, width: 100%, render(item)) } else { render(item) }
+  if sticks { block(sticky: true, width: 100%, render(item)) } else { render(item, last: place >= data.closing) }
 }

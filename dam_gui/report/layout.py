@@ -18,8 +18,8 @@ TEXT_WIDTH_MM = 170
 _PIXELS_PER_MM = 4.6
 # In characters: what a row holds, in small type too, and from where on a cell may wrap.
 ROW_ROOM, SMALL_ROW_ROOM, _PROSE = 112, 126, 26
-SHORT_TABLE = 14
-"""Rows that stay on one page."""
+SHORT_TABLE, LAST_ROWS = 14, 24
+"""So many rows of a table stay on one page; and so many of one that ends the report."""
 _SHORT_FACT = 40
 
 

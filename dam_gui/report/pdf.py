@@ -8,7 +8,7 @@ import typst
 from dam_gui.presentation.plots.fonts import FONT_FAMILIES, FONT_FOLDER
 from dam_gui.presentation.plots.render import to_svg
 from dam_gui.report.document import Block, Callout, Document, Listing, Picture
-from dam_gui.report.layout import SHORT_TABLE, Frame, Grid, counted, is_paired, pixels_of
+from dam_gui.report.layout import LAST_ROWS, SHORT_TABLE, Frame, Grid, counted, is_paired, pixels_of
 from dam_gui.report.room import closing
 from dam_gui.support.language import current_language, speaking, tr
 from dam_gui.support.progress import Progress, Step, span
@@ -29,6 +29,7 @@ def to_pdf(document: Document, frame: Frame, progress: Progress) -> bytes:
         "compact": document.compact,
         "closing": closing(document.body),
         "short": SHORT_TABLE,
+        "last_rows": LAST_ROWS,
         "cover": described[: len(document.cover)],
         "body": described[len(document.cover) :],
     }

@@ -19,6 +19,7 @@ from docx.shared import Emu, Mm, Pt, RGBColor
 from dam_gui.presentation.plots.render import to_png
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
 from dam_gui.report.layout import (
+    LAST_ROWS,
     SHORT_TABLE,
     TEXT_WIDTH_MM,
     Frame,
@@ -41,7 +42,7 @@ def to_word(document: Document, frame: Frame, progress: Progress) -> bytes:
     writer, blocks = _Writer(document, frame), [*document.cover, *document.body]
     kept = range(len(document.cover) + closing(document.body), len(blocks) - 1)
     for done, block in enumerate(counted(blocks, progress)):
-        writer.sticks = done in kept
+        writer.sticks, writer.ends = done in kept, done == len(blocks) - 1
         if done == len(document.cover):
             writer.sign(frame)
         writer.add(block)
@@ -58,8 +59,8 @@ class _Writer:
     def __init__(self, document: Document, frame: Frame) -> None:
         self.file: Any = docx.Document()
         self._end, self._pictures, self._tables = self.file.element.body[-1], 0, 0
-        self.sticks = False
-        """Whether the block being added stays on a page with the next."""
+        self.sticks = self.ends = False
+        """Whether the block being added stays on a page with the next, and whether it is the last."""
         self._set_styles(document.compact)
         self._set_page(document.title, frame)
         self._put(_paragraph(frame.site.name, "Subtitle"))
@@ -126,6 +127,7 @@ class _Writer:
 
     def _add_listing(self, block: Listing) -> None:
         grid = Grid.of(block.table)
+        together = LAST_ROWS if self.ends else SHORT_TABLE
         style = "SmallCell" if grid.small else "Cell"
         sides = ['<w:jc w:val="right"/>' * numeric for numeric in grid.numeric]
         heads = [
@@ -136,7 +138,7 @@ class _Writer:
             [_paragraph(text, style, keep + side) for text, side in zip(row, sides, strict=True)]
             for number, row in enumerate(grid.rows, 1)
             for keep in [
-                "<w:keepNext/>" * (0 < len(grid.rows) - number < SHORT_TABLE)
+                "<w:keepNext/>" * (0 < len(grid.rows) - number < together)
                 or self._keep * (number == len(grid.rows))
             ]
         ]
