@@ -19,7 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-# The newest is the last for which the pinned torch is built.
+# The newest is the last for which the tests' torch is built.
 PYTHONS = {"oldest": (3, 11), "newest": (3, 14)}
 TORCH_INDEX = os.environ.get("DAM_TORCH_INDEX", "https://download.pytorch.org/whl/cpu")
 STORAGE_TEST_TOOLS = ["hypothesis", "openpyxl", "psutil", "pypdf", "pytest", "pytest-qt"]
@@ -60,13 +60,15 @@ def install_system_packages() -> None:
         run(*as_root, "apt-get", "install", "--yes", "--no-install-recommends", *missing)
 
 
-def dependencies() -> tuple[str, list[str]]:
-    """torch's requirement, and the others."""
+def project() -> dict:
     import tomllib  # not before the version of Python has been checked
 
-    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    (torch,) = (each for each in wanted if each.startswith("torch=="))
-    return torch, [each for each in wanted if each != torch]
+    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+
+
+def pinned_torch() -> str:
+    (torch,) = (n for n in project()["optional-dependencies"]["dev"] if n.startswith("torch=="))
+    return torch
 
 
 def stamp(environment: Path, *wanted: str) -> Path:
@@ -77,7 +79,7 @@ def stamp(environment: Path, *wanted: str) -> Path:
 
 def install_cpu_torch(python: Path) -> None:
     """On Linux PyPI's torch brings gigabytes of CUDA, and cannot be mistaken for `+cpu`."""
-    torch = f"{dependencies()[0]}+cpu"
+    torch = f"{pinned_torch()}+cpu"
     install = [python, "-m", "pip", "install", "--no-deps", torch]
     print(f"Looking for {torch} where pip looks, then at {TORCH_INDEX}", flush=True)
     at_hand = subprocess.call(install, stderr=subprocess.DEVNULL) == 0
@@ -91,15 +93,15 @@ def install_cpu_torch(python: Path) -> None:
 def install_python_packages(target: str) -> None:
     if not (done := stamp(ENVIRONMENT, target)).exists():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        if sys.platform == "linux":
+        if sys.platform == "linux" and target.endswith("[dev]"):
             install_cpu_torch(PROGRAMS / "python")
         run(PROGRAMS / "python", "-m", "pip", "install", "--editable", target)
         done.touch()
 
 
 def libraries_for(age: str) -> list[str]:
-    """All but torch: exactly the stated lower bounds, or whatever is newest."""
-    _, libraries = dependencies()
+    """Exactly the stated lower bounds, or whatever is newest."""
+    libraries = project()["dependencies"]
     return [each.replace(">=", "==") for each in libraries] if age == "oldest" else libraries
 
 

@@ -67,7 +67,7 @@ def programs(system: str | None, work: Path, bare: Path) -> dict[str, list[str |
     frozen = tools.work / "bare" / "bare" / f"bare{ending}"
     if not frozen.exists():
         places = ("--distpath", frozen.parents[1], "--workpath", bare.parent)
-        unused = (f"--exclude-module={name}" for name in ("torch", "numba", "scipy", "pandas"))
+        unused = (f"--exclude-module={name}" for name in ("numba", "scipy", "pandas"))
         tools.python("-m", "PyInstaller", "-w", *places, "--specpath", bare.parent, *unused, bare)
     ours = tools.work / "stage" / "dam-workbench" / f"dam-gui{ending}"
     return {"bare": [*launcher, frozen], "ours": [*launcher, ours]}

@@ -10,7 +10,7 @@ import re
 import shutil
 from pathlib import Path
 
-from freezing import add_vc_runtime, compile_sources, freeze, trim_torch
+from freezing import add_vc_runtime, compile_sources, freeze
 from notices import all_notices
 from steps import PACKAGING, PINS, ROOT, cached, conda, copy, digest, remove, require, run, timed
 from toolchain import Toolchain, for_linux, for_windows
@@ -38,22 +38,18 @@ def main() -> None:
             _ASSETS,
             ROOT / "resources" / "icon.svg",
         )
-        torch = trim_torch(tools)
-        program = stage(tools, freeze(tools, version, icons / "icon.ico", torch), torch, work)
+        program = stage(tools, freeze(tools, version, icons / "icon.ico"), work)
         with timed("Compressing"):
             pack = pack_windows if windows else pack_linux
             made = pack(program, icons, version, output.resolve(), options.quick)
     print(f"{made}: {made.stat().st_size / 1e6:.1f} MB")
 
 
-def stage(tools: Toolchain, runtime: Path, torch: Path, work: Path) -> Path:
+def stage(tools: Toolchain, runtime: Path, work: Path) -> Path:
     """The program's folder as it will be installed."""
     program = tools.work / "stage" / "dam-workbench"
     remove(program.parent)
-    for part in (runtime, torch):
-        shutil.copytree(
-            part / "program", program, symlinks=True, copy_function=os.link, dirs_exist_ok=True
-        )
+    shutil.copytree(runtime / "program", program, symlinks=True, copy_function=os.link)
     add_vc_runtime(tools.work / "python", program / "_internal")
     package = program / "_internal" / "dam_gui"
     for source, target in {"dam_gui": "", "resources": "resources", "docs": "manual"}.items():

@@ -8,10 +8,8 @@ import argparse
 import os
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import venv
-from importlib import metadata
 from pathlib import Path
 
 from steps import ROOT, copy, run
@@ -43,16 +41,6 @@ def build_wheel(folder: Path) -> Path:
     return wheel
 
 
-def new_environment(folder: Path) -> Path:
-    """Empty but for a link to this Python's torch, which is too large to fetch again."""
-    venv.create(folder, with_pip=True, symlinks=True)
-    paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
-    torch = metadata.distribution("torch")
-    for name in {file.parts[0] for file in torch.files or ()} - {".."}:
-        Path(paths["purelib"], name).symlink_to(str(torch.locate_file(name)))
-    return Path(paths["scripts"])
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--git", action="store_true")
@@ -60,7 +48,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         source = f"git+{ROOT.as_uri()}" if from_git else build_wheel(Path(scratch, "wheel"))
-        programs = new_environment(Path(scratch, "environment"))
+        venv.create("environment", with_pip=True, symlinks=True)
+        programs = Path(scratch, "environment", "Scripts" if os.name == "nt" else "bin")
         run(programs / "python", "-m", "pip", "install", "--quiet", "--no-compile", source)
         run(programs / "dam-cli", "self-test")
         run(programs / "dam-gui", "--help")

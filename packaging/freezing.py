@@ -8,15 +8,12 @@ from steps import PACKAGING, ROOT, cached, copy, remove
 from toolchain import Toolchain
 
 _RECIPE = ("runtime.spec", "launch_gui.py", "launch_cli.py")
-_TORCH_BINARIES = ("torch/lib/*.dll", "torch/lib/*.so*", "torch/bin/torch_shm_manager")
-_TORCH_SELF_TESTS = ("test", "backend_with_compiler", "aoti_custom_ops")
 _VC_RUNTIME = ("msvcp140*.dll", "vcruntime140*.dll", "vcomp140.dll", "concrt140.dll")
 
 
-def freeze(tools: Toolchain, version: str, icon: Path, torch: Path) -> Path:
+def freeze(tools: Toolchain, version: str, icon: Path) -> Path:
     """Kept until a pin or the spec changes, or the source imports a module that it lacks."""
     imports = imported_modules(ROOT / "dam_gui", tools.libraries)
-    imports.update(json.loads((torch / "trace.json").read_text())["imports"])
     folder = tools.work / "runtime"
     record = folder / "frozen.json"
     if record.exists() and (new := imports - set(json.loads(record.read_text())["modules"])):
@@ -33,29 +30,8 @@ def freeze(tools: Toolchain, version: str, icon: Path, torch: Path) -> Path:
     return cached(folder, make, tools.stamp, version, icon, *(PACKAGING / n for n in _RECIPE))
 
 
-def trim_torch(tools: Toolchain) -> Path:
-    """Only the part of torch that gets loaded, laid out as it is in the program's folder."""
-    script = PACKAGING / "trace_torch.py"
-
-    def make(folder: Path) -> None:
-        folder.mkdir()
-        tools.python(script, folder / "trace.json")
-        files = [
-            tools.libraries / n for n in json.loads((folder / "trace.json").read_text())["files"]
-        ]
-        for pattern in _TORCH_BINARIES:
-            found = tools.libraries.glob(pattern)
-            files += [file for file in found if not any(w in file.name for w in _TORCH_SELF_TESTS)]
-        internal = folder / "program" / "_internal"
-        for file in files:
-            copy(file, internal / file.relative_to(tools.libraries))
-        compile_sources(tools, *internal.iterdir())
-
-    return cached(tools.work / "torch", make, tools.stamp, script, *_TORCH_BINARIES)
-
-
 def imported_modules(package: Path, libraries: Path) -> set[str]:
-    """Every module from outside the package that it imports anywhere, torch aside."""
+    """Every module from outside the package that it imports anywhere."""
     names: set[str] = set()
     for file in package.rglob("*.py"):
         for node in ast.walk(ast.parse(file.read_bytes())):
@@ -64,7 +40,7 @@ def imported_modules(package: Path, libraries: Path) -> set[str]:
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 members = [f"{node.module}.{alias.name}" for alias in node.names]
                 names.update([node.module, *(m for m in members if _is_module(m, libraries))])
-    return {name for name in names if name.partition(".")[0] not in (package.name, "torch")}
+    return {name for name in names if name.partition(".")[0] != package.name}
 
 
 def _is_module(name: str, libraries: Path) -> bool:
@@ -72,10 +48,10 @@ def _is_module(name: str, libraries: Path) -> bool:
     return path.is_dir() or any(path.parent.glob(f"{path.name}.*"))
 
 
-def compile_sources(tools: Toolchain, *folders: Path) -> None:
+def compile_sources(tools: Toolchain, folder: Path) -> None:
     """Unchecked, because installing changes the files' times and an upgrade replaces them all."""
-    options = ("-q", "-f", "--invalidation-mode=unchecked-hash", "-s", folders[0].parent)
-    tools.python("-m", "compileall", *options, *folders)
+    options = ("-q", "-f", "--invalidation-mode=unchecked-hash", "-s", folder.parent)
+    tools.python("-m", "compileall", *options, folder)
 
 
 def add_vc_runtime(python: Path, internal: Path) -> None:

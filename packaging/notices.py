@@ -14,7 +14,7 @@ from toolchain import Toolchain
 sys.path.insert(0, str(ROOT))
 from dam_gui.support.licences import joined, notice_of
 
-_NOT_SHIPPED = {"altgraph", "fonttools", "pefile", "pywin32-ctypes", "setuptools"}
+_NOT_SHIPPED = {"altgraph", "pefile", "pywin32-ctypes", "setuptools"}
 _NOT_SHIPPED |= {"ca-certificates", "pip", "tk", "ucrt", "vc", "wheel"}
 _ICONS = (
     "Material Design Icons 6.9: Apache-2.0",

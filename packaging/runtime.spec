@@ -1,5 +1,5 @@
 # Freezes Python and the libraries, for any system. freezing.py writes the request and runs this.
-# dam_gui and torch are added afterwards as plain files, so that this is seldom run again.
+# dam_gui is added afterwards as plain files, so that this is seldom run again.
 import json
 import sys
 from importlib.util import find_spec
@@ -11,13 +11,15 @@ from PyInstaller.utils.hooks import collect_submodules
 request = json.loads((Path(DISTPATH) / "request.json").read_text())
 here = Path(SPECPATH)
 imported_from_c = ["numba._devicearray", "numba.mviewbuf", *collect_submodules("chardet")]
+imported_from_c += ["scipy.linalg.cython_blas", "scipy.linalg.cython_lapack"]
 analysis = Analysis(
     [str(here / "launch_gui.py"), str(here / "launch_cli.py")],
     hiddenimports=request["imports"] + imported_from_c,
+    # It opens docx/parts/../templates, which on Linux needs the folder of its modules.
+    module_collection_mode={"docx.parts": "pyz+py"},
     excludes=[
-        *("dam_gui", "torch", "torchgen"),
-        *("ssl", "_ssl", "PySide6.QtNetwork"),
-        *("PyInstaller", "fontTools", "setuptools", "pkg_resources", "distutils", "pip"),
+        *("dam_gui", "ssl", "_ssl", "PySide6.QtNetwork"),
+        *("PyInstaller", "setuptools", "pkg_resources", "distutils", "pip"),
         *("tkinter", "curses", "readline", "lib2to3", "pydoc_data", "pytest"),
         *("numba.cuda", "numba.tests", "pandas.plotting._matplotlib", "pandas.io.formats.style"),
         *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtUiTools", "PySide6.QtSql"),

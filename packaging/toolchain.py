@@ -30,7 +30,6 @@ _NEVER_LOADED = (
     "numba/np/ufunc/omppool*",
     "pyqtgraph/examples",
     "pyqtgraph/opengl",
-    "torch/include",
 )
 
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _HEARTBEAT_SECONDS = 0.1
-# Each worker holds its own copy of torch, so an office PC's memory runs out before its cores.
+# Each worker holds its own numeric libraries, and an office PC has little memory to spare.
 _MOST_WORKERS = 3
 
 

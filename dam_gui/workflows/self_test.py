@@ -154,7 +154,6 @@ def _import(project: Project, progress: Progress) -> str:
 
 
 def _forecast(project: Project, progress: Progress) -> str:
-    # So wide a net is trained by torch, and the hawks' narrower ones by the compiled loop.
     settings = Settings(hawks=4, iterations=1, units=64, epochs=6)
     fit_points(project, settings=settings, progress=progress)
     (point,) = forecasting.load_points(project, None)

@@ -136,7 +136,7 @@ from dam_gui.workflows.fitting import Record, Task, TrainingChoice, _train, sile
 loads = simulate_environment(8, 1)
 record = Record(simulate_point(loads, Behaviour(), 1), loads)
 _train(Task("P", record, (None,), TrainingChoice().settings, 0), silent)
-sys.exit(len({"torch", "sklearn"} & set(sys.modules)))"""
+sys.exit("sklearn" in sys.modules)"""
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 

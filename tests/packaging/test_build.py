@@ -33,7 +33,7 @@ def test_the_wheel_lists_every_package():
 def test_freezing_finds_imports_inside_functions_and_tells_modules_from_names(tmp_path):
     (package := tmp_path / "dam_gui").mkdir()
     (package / "a.py").write_text(
-        "import torch, dam_gui.b\nfrom pandas import DataFrame\ndef f():\n from scipy import fft\n"
+        "import dam_gui.b\nfrom pandas import DataFrame\ndef f():\n from scipy import fft\n"
     )
     libraries = Path(import_module("scipy").__file__).parents[1]
     found = import_module("freezing").imported_modules(package, libraries)
@@ -63,17 +63,14 @@ def test_a_step_is_made_again_only_when_its_input_changes_or_it_failed(tmp_path)
     assert len(made) == 3
 
 
-@pytest.mark.parametrize(
-    ("system", "own"), [("windows", "libiomp5md.dll"), ("linux", "ICU 73, in PySide6")]
-)
+@pytest.mark.parametrize(("system", "own"), [("windows", []), ("linux", ["ICU 73, in PySide6"])])
 def test_the_notices_cover_what_the_wheels_bundle(system, own, tmp_path):
     (tmp_path / system / "python" / "conda-meta").mkdir(parents=True)
     tools = import_module("toolchain").Toolchain(tmp_path / system, tmp_path, print, "")
     text = import_module("notices").all_notices(tools, tmp_path, tmp_path)
-    intel = ["Intel Simplified Software License (Version"]
     fonts = ["Libertinus Project Authors", "GUST Font License", "Bitstream, Inc.", "PDFium Authors"]
     qt = ["GNU LESSER GENERAL PUBLIC", "HarfBuzz", "Independent JPEG Group", "Unicode, Inc."]
-    assert [words for words in (own, *intel, *fonts, *qt) if words not in text] == []
+    assert [words for words in (*own, *fonts, *qt) if words not in text] == []
 
 
 def test_a_new_pin_means_looking_into_its_wheel_again():

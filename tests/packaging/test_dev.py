@@ -33,7 +33,7 @@ def publish(index, version):
 
 @pytest.mark.parametrize("place", ["at hand", "index", "nowhere"])
 def test_torch_is_the_cpu_build_or_nothing(dev, place, tmp_path, monkeypatch):
-    version = dev.dependencies()[0].removeprefix("torch==")
+    version = dev.pinned_torch().removeprefix("torch==")
     publish(tmp_path / "pypi", version)
     publish(tmp_path / place, f"{version}+cpu")
     subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
@@ -51,6 +51,21 @@ def test_torch_is_the_cpu_build_or_nothing(dev, place, tmp_path, monkeypatch):
         dev.install_cpu_torch(tmp_path / "venv/bin/python")
     installed = [path.stem for path in tmp_path.glob("venv/lib/*/site-packages/torch-*")]
     assert installed == ([] if place == "nowhere" else [f"torch-{version}+cpu"])
+
+
+@pytest.mark.parametrize(("action", "steps"), [("run", ["."]), ("test", ["torch", ".[dev]"])])
+def test_only_the_tests_get_torch_and_before_pip_can_choose(
+    dev, action, steps, tmp_path, monkeypatch
+):
+    taken = []
+    monkeypatch.setattr(sys, "argv", ["dev.py", action])
+    monkeypatch.setattr(dev, "ENVIRONMENT", tmp_path)
+    monkeypatch.setattr(dev, "install_system_packages", lambda: None)
+    monkeypatch.setattr(dev.venv, "create", lambda *_, **__: None)
+    monkeypatch.setattr(dev, "install_cpu_torch", lambda _: taken.append("torch"))
+    monkeypatch.setattr(dev, "run", lambda *command: taken.append(command[-1]))
+    dev.main()
+    assert taken[:-1] == steps
 
 
 def test_the_oldest_python_tries_each_lower_bound_and_neither_gets_torch(dev):

@@ -36,7 +36,7 @@ SectionEnd
 
 def program(version):
     names = ["dam-cli.exe", "dam-gui.exe", "licences.txt", f"_internal/lib/only-in-{version}.py"]
-    large = {"_internal/torch.dll": version.encode() * 4_000_000}
+    large = {"_internal/large.dll": version.encode() * 4_000_000}
     return dict.fromkeys(names, version.encode()) | large
 
 

@@ -94,7 +94,6 @@ def test_new_fields_names_and_forecasters_leave_results_standing(later_program, 
 
 
 def test_a_new_forecaster_is_one_file_and_one_entry(later_program, sample):
-    pytest.importorskip("torch")
     asked = "forecast", (path := sample()), "--point", "short", "--model", "flat"
     assert "added after this point was trained" in later_program(*asked).stderr
     assert "short,flat," in later_program("fit", path, "--point", "short").stdout
@@ -122,7 +121,6 @@ def test_a_changed_limit_still_puts_a_lift_out_of_date(sample):
 def test_a_model_of_an_earlier_algorithm_is_trained_again_alike(
     sample, cli, monkeypatch, upgraded_before, read_only
 ):
-    pytest.importorskip("torch")
     asked = "forecast", (path := sample()), "--point", "P1"
     before = table(cli(*asked)[1].splitlines())
     path = path if upgraded_before else sample()

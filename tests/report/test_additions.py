@@ -47,7 +47,6 @@ def test_a_table_with_no_numbers_has_no_sketch(monkeypatch):
 
 
 def test_a_report_names_a_new_load_and_forecaster_and_omits_a_later_one(fitted, monkeypatch, qapp):  # noqa: F811
-    pytest.importorskip("torch")
     monkeypatch.setitem(LOADS, "tailwater", Load("m", (), 20, "W", (7,), memories=(1, 10)))
     monkeypatch.setitem(FORECASTERS, "added", replace(FORECASTERS["stepwise"], votes=1000))
     days = 15000.0 + np.arange(700)

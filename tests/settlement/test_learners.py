@@ -6,12 +6,7 @@ from sklearn.svm import SVR
 
 from dam_gui.settlement.models.hho_vmd_lstm_svr import tuning
 from dam_gui.settlement.models.hho_vmd_lstm_svr.learners import blend_weight
-from dam_gui.settlement.models.hho_vmd_lstm_svr.lstm_training import (
-    WIDEST_COMPILED,
-    Candidate,
-    Race,
-    train_lstm,
-)
+from dam_gui.settlement.models.hho_vmd_lstm_svr.lstm_training import Candidate, Race, train_lstm
 from dam_gui.settlement.models.hho_vmd_lstm_svr.mining import mine, pls
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
 from dam_gui.settlement.models.hho_vmd_lstm_svr.svr_training import SvrProblem
@@ -24,7 +19,7 @@ TARGET = np.tanh(WINDOWS[:, -1, 0]) + WINDOWS[:, -2, 1] / 2
 
 
 @pytest.mark.parametrize(
-    ("units", "layers", "batch"), [(2, 1, 0), (9, 3, 64), (5, 2, 149), (WIDEST_COMPILED + 1, 2, 64)]
+    ("units", "layers", "batch"), [(2, 1, 0), (9, 3, 64), (5, 2, 149), (64, 2, 64)]
 )
 def test_training_takes_the_steps_of_torchs_own_lstm_and_adam(units, layers, batch):
     settings = Settings(layers=layers, epochs=6, batch=batch, stop_early=False)

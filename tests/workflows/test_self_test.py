@@ -45,7 +45,7 @@ def tour(shown):
     QTimer.singleShot(30, lambda: tour(shown))
 
 def show(shown):
-    print(sorted({"pandas", "scipy", "sklearn", "numba", "torch"} & set(sys.modules)))
+    print(sorted({"pandas", "scipy", "sklearn", "numba"} & set(sys.modules)))
     shown.setVisible(True)
     tour(shown)
 

@@ -13,8 +13,6 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
 from dam_gui.support.arrays import Floats, Singles
 from dam_gui.support.compiling import compiled
 
-# The compiled loop's lead over torch shrinks as the matrices grow.
-WIDEST_COMPILED = 48
 # A net is first judged after this many gradient steps, and may stall for this many.
 _FIRST_HEAT, _PATIENCE = 30, 200
 _PROGRESS = 0.99
@@ -116,18 +114,14 @@ class _Net:
             layer_shapes(factors, units, layers),
         )
         self._gradient, self._moments = 0 * self.weights, np.zeros((2, len(self.weights)))
-        self._steps, self._squared_error = 0, squared_error
-        if units > WIDEST_COMPILED:
-            from dam_gui.settlement.models.hho_vmd_lstm_svr import lstm_torch
-
-            self._squared_error = lstm_torch.squared_error
+        self._steps = 0
 
     def learn(self, windows: Singles, target: Singles, batch: int, rate: float) -> float:
         """One epoch, and its mean loss."""
         loss = 0.0
         for start in range(0, len(target), batch):
             x, y = windows[start : start + batch], target[start : start + batch]
-            loss += len(y) * self._squared_error(
+            loss += len(y) * squared_error(
                 self.weights, self._units, self._layers, x, y, self._gradient
             )
             self._steps += 1
@@ -135,7 +129,7 @@ class _Net:
         return loss / len(target)
 
     def error(self, windows: Singles, target: Singles) -> float:
-        return self._squared_error(
+        return squared_error(
             self.weights, self._units, self._layers, windows, target, self._gradient[:0]
         )
 
