@@ -60,7 +60,7 @@ class _Writer:
         self.file: Any = docx.Document()
         self._end, self._pictures, self._tables = self.file.element.body[-1], 0, 0
         self.sticks = self.ends = False
-        """Whether the block being added stays on a page with the next, and whether it is the last."""
+        """Whether the block being added stays with the next, and whether it is the last."""
         self._set_styles(document.compact)
         self._set_page(document.title, frame)
         self._put(_paragraph(frame.site.name, "Subtitle"))
