@@ -68,7 +68,7 @@ def test_icold_through_the_wizard_training_and_the_pdf(user, shared, tmp_path):
     user.click(page.train_button)
     assert page.tab.isVisible() and page.shown.point.name == page.current
     modes, _ = show_tab(user, page, "Modes").plot.canvas.plots.values()
-    assert "Modes of the record" in modes.titleLabel.text
+    assert "Modes of the record" in modes.heading.text
     choose_training(user.session.project, TrainingChoice(Settings(hawks=3, iterations=1)))
     user.click(page.train_button, wait=False)
     page.job_bar.job.stepped.connect(lambda _: seen.update(page.training.latest))
@@ -97,7 +97,7 @@ def test_a_baseline_is_trained_when_it_is_chosen(user, example, read_only):
     page = user.open(example, "settlement")
     if read_only:
         user.session.project = replace(user.session.project, read_only=True)
-    page.points.view.selectRow(3)
+    page.points.view.selectRow(cells(page.points, 0).index("CS-4"))
     user.settle()
     recommended = page.shown.ahead.predicted
     page.model.choose("svr")
@@ -110,7 +110,8 @@ def test_a_baseline_is_trained_when_it_is_chosen(user, example, read_only):
     page.model.choose("default")
     user.settle()
     assert np.array_equal(page.shown.ahead.predicted, recommended)
-    assert ("svr" in list_points(example)[3].origin.algorithms) != read_only
+    (point,) = (point for point in list_points(example) if point.name == "CS-4")
+    assert ("svr" in point.origin.algorithms) != read_only
 
 
 @pytest.mark.parametrize("key", PAGES)
