@@ -9,6 +9,7 @@ import pandas as pd
 from PySide6.QtWidgets import QApplication, QWidget
 
 from benchmarks.window import choosing, open_window, perform
+from dam_gui.project.views import View
 from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import BuildUp
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, TrainingChoice
 from dam_gui.ui.session import wait_for_closing
@@ -55,13 +56,16 @@ def data(window: Window, folder: Path) -> None:
     do = partial(perform, window)
     do(partial(window.workspace.go_to, "data", "ES1-3"))
     save(window, "review")
+    page = window.workspace.pages["data"]
     points = list_points(window.workspace.session.project)[:3]
+    do(partial(page.tabs.setCurrentWidget, page.explorer))
+    do(partial(page.explorer.show_view, View("time", tuple(p.name for p in points), ("fill",))))
+    save(window, "explorer")
     days = pd.to_datetime(points[0].readings.days[-40:] + 400, unit="D").strftime("%Y年%m月%d日")
     table = pd.DataFrame({f"{p.name} (mm)": p.readings.values[-40:] for p in points}, days)
     rows = table.astype(object).rename_axis("观测日期")
     rows.iloc[6, 1] = "/"
     (folder / "crest.csv").write_text(f"沉降观测成果表 (synthetic)\n\n{rows.to_csv()}", "gbk")
-    page = window.workspace.pages["data"]
     do(choosing(folder / "crest.csv", page.import_button.click))
     save(wizard := QApplication.activeModalWidget(), "wizard")
     do(wizard.reject)
