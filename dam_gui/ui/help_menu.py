@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
-from dam_gui.support.language import current_language, tr
+from dam_gui.support.language import tr
 from dam_gui.ui.faults import offer_diagnostics
 from dam_gui.ui.session import Workers
 
@@ -20,8 +20,7 @@ class HelpMenu(QMenu):
         self.manual: Manual | None = None
         self.dialog: QDialog | None = None
         self.addAction(tr("Help on this &page"), "F1", lambda: self.show_manual(page()))
-        first = "zh.md" if current_language() == "zh" else "index.md"
-        self.addAction(tr("&Manual"), lambda: self.show_manual(first))
+        self.addAction(tr("&Manual"), lambda: self.show_manual("index.md"))
         self.addSeparator()
         self.addAction(tr("&Self-test…"), self.show_self_test)
         self.addAction(tr("Save a &diagnostic file…"), lambda: offer_diagnostics(self._window))

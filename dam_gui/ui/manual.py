@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit, QListWidget, QTextBrowser, QWidget
 
 import dam_gui
-from dam_gui.support.language import tr
+from dam_gui.support.language import current_language, tr
 from dam_gui.ui.layouts import column, row
 from dam_gui.ui.widgets import label, tool
 
@@ -53,13 +53,14 @@ class Manual(QWidget):
         QShortcut(QKeySequence.StandardKey.Cancel, self, self.close)
 
     def open_page(self, name: str) -> None:
+        """In the window's language, where the page has been translated."""
         self.showNormal() if self.isMinimized() else self.show()
         self.raise_()
         self.activateWindow()
-        self.follow(QUrl(name))
+        self.follow(QUrl.fromLocalFile(_page(name)))
 
     def follow(self, link: QUrl) -> None:
-        file = _inside(link) if link.path() or link.scheme() else _inside(self.text.source())
+        file = self.text.file_of(link)
         if file is None or file.suffix != ".md":
             self.note.setText(tr("Not part of this manual: {link}", link=link.toString()[:60]))
             return
@@ -88,7 +89,7 @@ class _MarkdownView(QTextBrowser):
 
     def loadResource(self, kind: int, name: QUrl | str) -> object:
         """Never None, on which Qt would go and look for the file itself."""
-        file = _inside(QUrl(name))
+        file = self.file_of(QUrl(name))
         if kind != QTextDocument.ResourceType.ImageResource:
             return file.read_text("utf-8") if file else ""
         image = QImageReader(str(file)).read() if file else QImage()
@@ -99,11 +100,17 @@ class _MarkdownView(QTextBrowser):
         image.setDevicePixelRatio(max(image.width() / _TEXT_WIDTH, 1))
         return image
 
+    def file_of(self, link: QUrl) -> Path | None:
+        """The manual's file that a link on this page names, if it names one."""
+        target = self.source().resolved(link)
+        file = Path(target.toLocalFile())
+        inside = target.isLocalFile() and file.is_relative_to(FOLDER) and ".." not in file.parts
+        return file if inside and file.is_file() else None
+
     def scroll_to_heading(self, anchor: str) -> None:
         """Qt gives Markdown's headings no anchors."""
         for block in self._blocks():
-            slug = re.sub(r"[^\w\- ]", "", block.text().lower()).replace(" ", "-")
-            if anchor and slug == anchor and block.blockFormat().headingLevel():
+            if anchor and anchor_of(block.text()) == anchor and block.blockFormat().headingLevel():
                 top = self.document().documentLayout().blockBoundingRect(block).top()
                 self.verticalScrollBar().setValue(round(top))
                 return
@@ -139,20 +146,23 @@ class _MarkdownView(QTextBrowser):
         return map(self.document().findBlockByNumber, range(self.document().blockCount()))
 
 
-def _inside(link: QUrl) -> Path | None:
-    """The manual's file that a link names, if it names one."""
-    if link.isRelative() and not link.host():
-        file = FOLDER / link.path()
-    elif link.isLocalFile():
-        file = Path(link.toLocalFile())
-    else:
-        return None
-    inside = file.is_relative_to(FOLDER) and ".." not in file.parts
-    return file if inside and file.is_file() else None
+def anchor_of(heading: str) -> str:
+    return re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-")
+
+
+def _page(name: str) -> Path:
+    translated = FOLDER / current_language() / name
+    return translated if translated.is_file() else FOLDER / name
 
 
 def _titles() -> dict[str, str]:
-    """Each page's first heading, in the order in which the index names the pages."""
-    texts = {file.name: file.read_text("utf-8") for file in sorted(FOLDER.glob("*.md"))}
-    order = ["index.md", *re.findall(r"\]\(([\w-]+\.md)", texts.get("index.md", "")), *texts]
-    return {name: texts[name].partition("\n")[0].lstrip("# ") for name in order if name in texts}
+    """Each page's first heading, in the order in which the index names the pages.
+
+    A page that is not translated goes by what the translated index calls it.
+    """
+    texts = {file.name: _page(file.name).read_text("utf-8") for file in sorted(FOLDER.glob("*.md"))}
+    titles = {name: text.partition("\n")[0].lstrip("# ") for name, text in texts.items()}
+    links = re.findall(r"\[([^]]+)\]\((\.\./)?([\w-]+\.md)", texts.get("index.md", ""))
+    titles |= {name: words for words, up, name in links if up and _page(name).parent == FOLDER}
+    order = ["index.md", *(name for _, _, name in links), *texts]
+    return {name: titles[name] for name in order if name in texts}

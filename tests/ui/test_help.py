@@ -1,14 +1,20 @@
+import re
+
 import pytest
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtGui import QImage, QTextCursor, QTextDocument
 
 from dam_gui import __version__
 from dam_gui.ui import manual
+from dam_gui.ui.languages import choose_language
 from dam_gui.ui.widgets import Banner
 from dam_gui.ui.workspace import PAGES
 from dam_gui.workflows import self_test
 
 FILLER = "Some text.\n\n" * 80
+CHAPTERS = sorted(
+    file.relative_to(manual.FOLDER).as_posix() for file in manual.FOLDER.rglob("*.md")
+)
 
 
 @pytest.fixture
@@ -21,6 +27,23 @@ def pages(tmp_path, monkeypatch):
     (tmp_path / "private.md").write_text("# Private")
     QImage(1600, 400, QImage.Format.Format_RGB32).save(str(folder / "wide.png"))
     return folder
+
+
+@pytest.fixture
+def chinese(user):
+    user.window.switch_language("zh")
+    user.settle()
+    yield
+    choose_language("en")
+
+
+def click_link(user, shown, words):
+    assert shown.text.find(words)
+    cursor = shown.text.textCursor()
+    cursor.setPosition(cursor.selectionStart() + 1, QTextCursor.MoveMode.MoveAnchor)
+    shown.text.setTextCursor(cursor)
+    place = shown.text.cursorRect(cursor).center()
+    user.qtbot.mouseClick(shown.text.viewport(), Qt.MouseButton.LeftButton, pos=place)
 
 
 def press_f1(user):
@@ -54,9 +77,64 @@ def test_a_link_out_of_the_manual_is_not_followed(user, pages, link):
     assert shown.text.toPlainText().startswith("Start") and link in shown.note.text()
 
 
+def test_f1_in_chinese_opens_the_chinese_chapter(user, project, chinese):
+    user.open(project, "reports")
+    shown = press_f1(user)
+    assert shown.text.toPlainText().startswith("报告\n")
+    assert shown.contents.currentItem().text() == "报告"
+    titles = [shown.contents.item(row).text() for row in range(shown.contents.count())]
+    assert titles[:2] == ["用户手册", "导入数据"] and not any(map(str.isascii, titles))
+    shown.contents.activated.emit(shown.contents.model().index(titles.index("安装（英文）"), 0))
+    assert shown.text.toPlainText().startswith("Installing")
+
+
+def test_links_lead_from_chinese_to_english_and_back(user, chinese):
+    shown = press_f1(user)
+    click_link(user, shown, "英文手册")
+    assert shown.text.toPlainText().startswith("Dam Workbench")
+    click_link(user, shown, "中文用户手册")
+    click_link(user, shown, "导入数据")
+    assert shown.text.toPlainText().startswith("导入数据")
+    shown.follow(QUrl("../importing.md#speed"))
+    assert shown.text.toPlainText().startswith("Importing")
+    assert shown.text.verticalScrollBar().value() > 0
+    shown.text.backward()
+    assert shown.text.toPlainText().startswith("导入数据")
+    picture = shown.text.document().resource(
+        QTextDocument.ResourceType.ImageResource, QUrl("../images/wizard.png")
+    )
+    assert picture.width() > 600
+
+
+@pytest.mark.parametrize("link", ["../../private.md", "%2E%2E/%2E%2E/private.md", "reports.md"])
+def test_a_translation_leads_no_further_than_the_manual(user, pages, chinese, link):
+    (pages / "zh").mkdir()
+    (pages / "zh" / "index.md").write_text("# 开始\n", "utf-8")
+    shown = press_f1(user)
+    shown.text.anchorClicked.emit(QUrl(link))
+    assert shown.text.toPlainText() == "开始" and shown.note.text()
+    assert shown.text.loadResource(QTextDocument.ResourceType.MarkdownResource, QUrl(link)) == ""
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS)
+def test_every_link_anchor_and_picture_resolves(application, qtbot, chapter):
+    qtbot.addWidget(shown := manual.Manual())
+    source = manual.FOLDER / chapter
+    shown.follow(QUrl.fromLocalFile(source))
+    assert "**" not in shown.text.toPlainText(), "bold type next to punctuation is not parsed"
+    for picture, link in re.findall(r"(!?)\[[^]]*\]\(([^)]+)\)", source.read_text("utf-8")):
+        file = shown.text.file_of(QUrl(link))
+        assert file, link
+        if picture:
+            assert not QImage(str(file)).isNull(), link
+        elif anchor := QUrl(link).fragment():
+            headings = re.findall(r"^#+ (.+)", file.read_text("utf-8"), re.MULTILINE)
+            assert anchor in map(manual.anchor_of, headings), link
+
+
 def test_every_page_has_its_chapter():
     chapters = {"index.md", *(entry.manual for entry in PAGES.values())}
-    assert chapters <= {file.name for file in manual.FOLDER.iterdir()}
+    assert {*chapters, *(f"zh/{name}" for name in chapters)} <= set(CHAPTERS)
 
 
 def test_about_gives_the_licences(user):
