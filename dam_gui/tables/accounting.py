@@ -3,7 +3,7 @@
 import re
 
 from dam_gui.support.arrays import Ints
-from dam_gui.support.language import listed, tr
+from dam_gui.support.language import listed, some, tr
 from dam_gui.tables.layout.columns import Layout, SheetColumn
 from dam_gui.tables.layout.roles import IGNORE
 from dam_gui.tables.omissions import UNUSED
@@ -11,11 +11,8 @@ from dam_gui.tables.parsing import units
 from dam_gui.tables.parsing.dates import DAY, NONE
 from dam_gui.tables.row_filter import RowFilter
 
-_MOST_NAMES = 60
-
-
-def some(names: list[str], most: int = _MOST_NAMES) -> str:
-    return listed(names[:most] + ["…"] * (len(names) > most))
+MOST_NAMES = 60
+"""A remark names this many columns, points or pits, so that an import is accounted for."""
 
 
 def unused_parts(layout: Layout) -> list[str]:
@@ -24,7 +21,11 @@ def unused_parts(layout: Layout) -> list[str]:
         if column.title or not column.blank:
             reasons.setdefault(column.why or "chosen", []).append(column.shown[-40:])
     said = [
-        tr("Columns not used ({why}): {columns}.", why=tr(UNUSED[why]), columns=some(names))
+        tr(
+            "Columns not used ({why}): {columns}.",
+            why=tr(UNUSED[why]),
+            columns=some(names, MOST_NAMES),
+        )
         for why, names in reasons.items()
     ]
     sheet = layout.sheet

@@ -31,7 +31,7 @@ from dam_gui.settlement.records.screening import FLAT, GAP, OFFSET, SPIKE, head_
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import clauses, mark, tr
+from dam_gui.support.language import clauses, mark, some, tr
 from dam_gui.support.messages import words
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.tables.kinds import KINDS
@@ -151,7 +151,7 @@ def save_instruments(
         changes = {name: values for name, values in changes.items() if values}
         if changes:
             action = history.begin(
-                db, "register", "readings", _some(list(changes)), len(changes), signed
+                db, "register", "readings", some(changes, 3), len(changes), signed
             )
             for name, values in changes.items():
                 register.write_fields(db, action, name, values)
@@ -211,15 +211,11 @@ def describe(action: Action) -> str:
 
 def _write_events(project: Project, events: Sequence[Event], removed: bool) -> None:
     if events:
-        dates = _some(list(dict.fromkeys(f"{event.date:%Y-%m-%d}" for event in events)))
+        dates = some(dict.fromkeys(f"{event.date:%Y-%m-%d}" for event in events), 3)
         with project.write() as db:
             verb = "remove_event" if removed else "event"
             action = history.begin(db, verb, "readings", dates, len(events))
             register.write_events(db, action, events, removed)
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:3]) + (", …" if len(names) > 3 else "")
 
 
 def check_entry(entry: Instrument) -> None:

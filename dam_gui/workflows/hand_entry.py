@@ -14,8 +14,7 @@ from dam_gui.project.reviewed import Channel
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.clock import now
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import tr
-from dam_gui.tables.accounting import some
+from dam_gui.support.language import listed, tr
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.plausibility import other_unit
 from dam_gui.workflows.import_joins import allowance
@@ -141,7 +140,7 @@ def save_pit(
             if value != before[column] and not (pd.isna(value) and pd.isna(before[column]))
         ]
         if changes:
-            action = history.begin(db, "corrected", "pits", f"{name}: {some(changes)}", 1, signed)
+            action = history.begin(db, "corrected", "pits", f"{name}: {listed(changes)}", 1, signed)
             blocks.write(db, action, "pits", "", new, 0)
 
 

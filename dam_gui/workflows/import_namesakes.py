@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from dam_gui.project import Database, records, register
 from dam_gui.project.point_names import names_of
-from dam_gui.support.language import tr
-from dam_gui.tables.accounting import some
+from dam_gui.support.language import some, tr
+from dam_gui.tables.accounting import MOST_NAMES
 from dam_gui.tables.dated_series import PointFacts
 from dam_gui.tables.options import ALIKE, QuestionError
 from dam_gui.tables.parsing.cells import name_key
@@ -92,7 +92,7 @@ def told_apart(db: Database, reading: ParsedFile) -> tuple[ParsedFile, list[str]
         tables.append(_renamed(table, names) if names else table)
         changed += [f"{name} → {new}" for name, new in names.items()]
     text = tr("One name stands for several instruments, so these are stored apart: {names}.")
-    remarks = [text.format(names=some(changed))] if changed else []
+    remarks = [text.format(names=some(changed, MOST_NAMES))] if changed else []
     return replace(reading, tables=tables), remarks, same
 
 

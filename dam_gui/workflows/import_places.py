@@ -6,8 +6,8 @@ import pandas as pd
 from dam_gui.project import Database, blocks, records
 from dam_gui.project.site import DAM
 from dam_gui.support.geometry import Dam
-from dam_gui.support.language import tr
-from dam_gui.tables.accounting import some
+from dam_gui.support.language import some, tr
+from dam_gui.tables.accounting import MOST_NAMES
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.kinds.roller import is_cell_export
 from dam_gui.tables.options import AXES, QuestionError
@@ -80,7 +80,7 @@ def respelt(
             continue
         if KINDS[kind].by_lift and not alike:
             raise ask_alike(file, *next(iter(changes.items())))
-        names = some([f"{name} → {known}" for name, known in changes.items()])
+        names = some([f"{name} → {known}" for name, known in changes.items()], MOST_NAMES)
         remarks.append(tr("Stored under the project's names: {names}.", names=names))
         frame = frame.assign(**{column: frame[column].replace(changes)})
     return frame

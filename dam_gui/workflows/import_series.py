@@ -13,8 +13,8 @@ from dam_gui.project.rows import LIVE
 from dam_gui.project.series import Proposal
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import mark, tr
-from dam_gui.tables.accounting import some
+from dam_gui.support.language import mark, some, tr
+from dam_gui.tables.accounting import MOST_NAMES
 from dam_gui.tables.dated_series import PointFacts
 from dam_gui.tables.layout.roles import IGNORE
 from dam_gui.tables.options import ALIKE, ALL_COLUMNS, CHANGES, JOINS, SENSES, QuestionError
@@ -90,7 +90,9 @@ class Fitting:
                 point for point in self._absent(list(found.values())) if point not in gone
             ],
         }
-        self.remarks += [text.format(names=some(names)) for text, names in lists.items() if names]
+        self.remarks += [
+            text.format(names=some(names, MOST_NAMES)) for text, names in lists.items() if names
+        ]
         if not any(found.values()):
             text = tr("{file} holds only points that were removed.", file=self.reading.file)
             raise QuestionError(text, "changes", {"replace": CHANGES["replace"]})

@@ -5,8 +5,7 @@ import pandas as pd
 from dam_gui.project import Database, history
 from dam_gui.project.merging import Difference
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import tr
-from dam_gui.tables.accounting import some
+from dam_gui.support.language import some, tr
 from dam_gui.tables.options import ALIKE, QuestionError
 from dam_gui.workflows.import_drafts import ParsedFile
 from dam_gui.workflows.import_series import ask_changes

@@ -8,9 +8,8 @@ import pandas as pd
 from dam_gui.project import Project, history, mappings
 from dam_gui.project.merging import Change
 from dam_gui.support.errors import InputError
-from dam_gui.support.language import tr
+from dam_gui.support.language import some, tr
 from dam_gui.support.progress import Progress, Step, silent, span
-from dam_gui.tables.accounting import some
 from dam_gui.tables.formats.delimited import read_text
 from dam_gui.tables.formats.source import Source, read_bytes
 from dam_gui.tables.kinds import KINDS
