@@ -25,12 +25,13 @@
 #show figure.caption: set block(sticky: true)
 
 #let listing(item, last) = {
-  // A short table stays on one page. A long one repeats its head, and a cell of no width that
-  // spans its last rows keeps those together.
+  // A short table stays on one page. A long one repeats its head, and cells of no width that
+  // span its first and its last rows keep those together.
   show figure: set block(breakable: item.rows.len() > data.short)
   show table: set text(if item.small { 7.5pt } else { 8.5pt })
-  let loose = calc.max(item.rows.len() - if last { data.last_rows } else { data.short }, calc.min(item.rows.len(), 1))
-  let kept = item.rows.len() - loose
+  let first = calc.min(item.rows.len(), data.first_rows)
+  let loose = calc.max(item.rows.len() - if last { data.last_rows } else { data.short }, first)
+  let together(rows) = if rows != () { (table.cell(rowspan: rows.len(), breakable: false, none), ..rows.flatten()) }
   figure(
     caption: item.caption,
     table(
@@ -39,9 +40,9 @@
       inset: (x: 5pt, y: if data.compact { 2.6pt } else { 3.6pt }),
       stroke: (_, y) => (bottom: if y == 0 { 0.7pt + accent } else { 0.3pt + luma(205) }),
       table.header(none, ..item.heads.map(strong)),
-      ..item.rows.slice(0, loose).map(row => (none, ..row)).flatten(),
-      ..if kept > 0 { (table.cell(rowspan: kept, breakable: false, none),) },
-      ..item.rows.slice(loose).flatten(),
+      ..together(item.rows.slice(0, first)),
+      ..item.rows.slice(first, loose).map(row => (none, ..row)).flatten(),
+      ..together(item.rows.slice(loose)),
     ),
   )
 }
@@ -92,6 +93,6 @@
   ..data.signature.map(name => (text(quiet, name), ([],) * data.signers.len())).flatten(),
 ))
 #for (place, item) in data.body.enumerate() {
-  let sticks = data.closing <= place and place < data.body.len() - 1 and item.kind != "Heading"
-  if sticks { block(sticky: true, width: 100%, render(item)) } else { render(item, last: place >= data.closing) }
+  let shown = render(item, last: place == data.body.len() - 1)
+  if place in data.sticking and item.kind != "Heading" { block(sticky: true, width: 100%, shown) } else { shown }
 }

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
+from functools import cached_property
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -57,11 +58,10 @@ class Column:
             return value.isoformat()
         return "" if value is None else str(value)
 
-    @property
+    @cached_property
     def numeric(self) -> bool:
-        return self.decimals is not None or (
-            len(self.values) > 0 and isinstance(self.cell(0), int | float)
-        )
+        filled = (cell for cell in map(self.cell, range(len(self.values))) if cell is not None)
+        return self.decimals is not None or isinstance(next(filled, None), int | float)
 
 
 @dataclass(frozen=True)

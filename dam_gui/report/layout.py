@@ -18,8 +18,9 @@ TEXT_WIDTH_MM = 170
 _PIXELS_PER_MM = 4.6
 # In characters: what a row holds, in small type too, and from where on a cell may wrap.
 ROW_ROOM, SMALL_ROW_ROOM, _PROSE = 112, 126, 26
-SHORT_TABLE, LAST_ROWS = 14, 24
-"""So many rows of a table stay on one page; and so many of one that ends the report."""
+FIRST_ROWS, SHORT_TABLE, LAST_ROWS = 3, 14, 24
+"""So many rows stay on one page: at a table's start, at its end, and at the report's end."""
+_WIDE_SIGNS = "…●▲■○"
 _SHORT_FACT = 40
 
 
@@ -63,7 +64,9 @@ class Grid:
         cells = [[column.text(row) for row in range(len(table))] for column in columns]
         heads = [column.title for column in columns]
         widest = [max(map(width, column), default=0) for column in cells]
-        shares = [max(pair) + 2 for pair in zip(widest, map(width, heads), strict=True)]
+        # A head is bold, and one of a single word has nowhere to wrap.
+        bold = [width(head) + (head.isascii() and " " not in head) for head in heads]
+        shares = [max(pair) + 2 for pair in zip(widest, bold, strict=True)]
         if crowded := sum(shares) > ROW_ROOM:
             words = [min(max(map(width, head.split()), default=0), 10) for head in heads]
             shares = [max(pair) + 3 for pair in zip(widest, words, strict=True)]
@@ -125,4 +128,6 @@ def _chosen(blocks: Iterable[Block], holds: Callable[[str], bool]) -> Iterator[B
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+    if text.isascii():
+        return len(text)
+    return sum(1 + (east_asian_width(c) in "WF" or c in _WIDE_SIGNS) for c in text)

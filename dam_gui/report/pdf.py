@@ -8,8 +8,17 @@ import typst
 from dam_gui.presentation.plots.fonts import FONT_FAMILIES, FONT_FOLDER
 from dam_gui.presentation.plots.render import to_svg
 from dam_gui.report.document import Block, Callout, Document, Listing, Picture
-from dam_gui.report.layout import LAST_ROWS, SHORT_TABLE, Frame, Grid, counted, is_paired, pixels_of
-from dam_gui.report.room import closing
+from dam_gui.report.layout import (
+    FIRST_ROWS,
+    LAST_ROWS,
+    SHORT_TABLE,
+    Frame,
+    Grid,
+    counted,
+    is_paired,
+    pixels_of,
+)
+from dam_gui.report.room import sticking
 from dam_gui.support.language import current_language, speaking, tr
 from dam_gui.support.progress import Progress, Step, span
 
@@ -27,7 +36,8 @@ def to_pdf(document: Document, frame: Frame, progress: Progress) -> bytes:
         "language": current_language(),
         "fonts": FONT_FAMILIES,
         "compact": document.compact,
-        "closing": closing(document.body),
+        "sticking": sorted(sticking(document.body)),
+        "first_rows": FIRST_ROWS,
         "short": SHORT_TABLE,
         "last_rows": LAST_ROWS,
         "cover": described[: len(document.cover)],

@@ -21,7 +21,21 @@ def front_height(title: str) -> float:
     return 61 + 8 * _lines(title, 55)
 
 
-def closing(blocks: Sequence[Block]) -> int:
+def sticking(blocks: Sequence[Block]) -> set[int]:
+    """The places of those that stay on a page with the next."""
+    found, heading = set(range(_closing(blocks), len(blocks) - 1)), None
+    for place, block in enumerate(blocks):
+        if isinstance(block, Heading):
+            heading = place
+        elif isinstance(block, Listing | Picture) and heading is not None:
+            # A heading is as stranded with its first few lines as it is alone.
+            if height(blocks[heading:place]) < PAGE / 4:
+                found.update(range(heading, place))
+            heading = None
+    return found
+
+
+def _closing(blocks: Sequence[Block]) -> int:
     """Where the blocks begin that are kept together, so that no last page is nearly empty."""
     kept = 0.0
     for place, block in reversed(list(enumerate(blocks))):

@@ -19,6 +19,7 @@ from docx.shared import Emu, Mm, Pt, RGBColor
 from dam_gui.presentation.plots.render import to_png
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
 from dam_gui.report.layout import (
+    FIRST_ROWS,
     LAST_ROWS,
     SHORT_TABLE,
     TEXT_WIDTH_MM,
@@ -28,7 +29,7 @@ from dam_gui.report.layout import (
     is_paired,
     pixels_of,
 )
-from dam_gui.report.room import closing
+from dam_gui.report.room import sticking
 from dam_gui.support.language import captioned, current_language, tr
 from dam_gui.support.progress import Progress
 
@@ -40,7 +41,7 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 def to_word(document: Document, frame: Frame, progress: Progress) -> bytes:
     """Needs Qt's GUI thread, which draws the figures."""
     writer, blocks = _Writer(document, frame), [*document.cover, *document.body]
-    kept = range(len(document.cover) + closing(document.body), len(blocks) - 1)
+    kept = {len(document.cover) + place for place in sticking(document.body)}
     for done, block in enumerate(counted(blocks, progress)):
         writer.sticks, writer.ends = done in kept, done == len(blocks) - 1
         if done == len(document.cover):
@@ -108,11 +109,11 @@ class _Writer:
         cells = [
             cell
             for name, value in facts.items()
-            for cell in (_paragraph(name, "Fact"), _paragraph(value, "Cell"))
+            for cell in (_paragraph(name, "Fact", self._keep), _paragraph(value, "Cell"))
         ]
         cells += [_paragraph("", "Cell")] * (-len(cells) % across)
         rows = [cells[start : start + across] for start in range(0, len(cells), across)]
-        self._put_table(rows, [4, 6, 4, 6] if across == 4 else [9, 25], "")
+        self._put_table(rows, [1] * 4 if across == 4 else [9, 25], "")
 
     def _add_callout(self, block: Callout) -> None:
         colour = block.severity.colour[1:]
@@ -127,7 +128,7 @@ class _Writer:
 
     def _add_listing(self, block: Listing) -> None:
         grid = Grid.of(block.table)
-        together = LAST_ROWS if self.ends else SHORT_TABLE
+        together, count = LAST_ROWS if self.ends else SHORT_TABLE, len(grid.rows)
         style = "SmallCell" if grid.small else "Cell"
         sides = ['<w:jc w:val="right"/>' * numeric for numeric in grid.numeric]
         heads = [
@@ -138,8 +139,9 @@ class _Writer:
             [_paragraph(text, style, keep + side) for text, side in zip(row, sides, strict=True)]
             for number, row in enumerate(grid.rows, 1)
             for keep in [
-                "<w:keepNext/>" * (0 < len(grid.rows) - number < together)
-                or self._keep * (number == len(grid.rows))
+                "<w:keepNext/>" * (number < FIRST_ROWS or count - number < together)
+                if number < count
+                else self._keep
             ]
         ]
         self._tables += 1
@@ -158,6 +160,7 @@ class _Writer:
         size = Mm(TEXT_WIDTH_MM), Mm(block.height_mm)
         self._put(_paragraph("", "Cell", "<w:keepNext/>", "<w:r/>"))
         inline = CT_Inline.new_pic_inline(1000 + self._pictures, link, name, *size)
+        inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice moves it 3 mm right
         self._end.getprevious()[-1].add_drawing(inline)
         self._put(_caption(tr("Figure"), "Figure", self._pictures, block.caption, self._keep))
 
@@ -182,7 +185,7 @@ class _Writer:
             + "</w:tr>"
             for number, row in enumerate(rows)
         )
-        margins = "".join(f'<w:{side} w:w="60" w:type="dxa"/>' for side in ("left", "right"))
+        margins = "".join(f'<w:{side} w:w="85" w:type="dxa"/>' for side in ("left", "right"))
         columns = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         self._put(
             f'<w:tbl><w:tblPr><w:tblW w:w="{_TWIPS}" w:type="dxa"/>{lines}'
