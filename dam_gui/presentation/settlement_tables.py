@@ -6,7 +6,7 @@ import numpy as np
 
 from dam_gui.presentation.labels import FACTOR_LABELS, FORECASTER_LABELS, scenario_label, yes_or_no
 from dam_gui.presentation.plots.modes import mode_names
-from dam_gui.presentation.settlement_text import decimals, year_ahead
+from dam_gui.presentation.settlement_text import decimals, in_alarm, year_ahead
 from dam_gui.presentation.table import Column, Heads, Status, Table
 from dam_gui.settlement.forecast.prediction import Forecast
 from dam_gui.settlement.forecast.study import Compared, Point, Study
@@ -120,6 +120,8 @@ def _model_state(shown: Study) -> Status:
     point = shown.point
     if shown.overtaken:
         return Status(tr("Left its band"), Severity.BAD)
+    if in_alarm(point):
+        return Status(tr("Readings in alarm"), Severity.BAD)
     if point.out_of_date:
         return Status(tr("Out of date"), Severity.WATCH)
     if not point.fit.has_skill:

@@ -29,6 +29,11 @@ def year_ahead(shown: Study) -> int:
     return int(np.abs(shown.ahead.days - shown.point.start_day - YEAR).argmin())
 
 
+def in_alarm(point: Point) -> bool:
+    """Whether the last readings that it was trained on were."""
+    return any(note.code == "fit.in_alarm" for note in point.fit.notes)
+
+
 def warnings(shown: Study) -> list[str]:
     """What must be known before any number is relied on."""
     outside = shown.ahead.outside

@@ -1,7 +1,7 @@
 """The settlement report: conclusions, slab casting and outlook first; then each point."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from dam_gui.presentation import settlement_tables as tables
@@ -21,7 +21,7 @@ from dam_gui.settlement.forecast.prediction import Forecast
 from dam_gui.settlement.forecast.study import Compared, Point, Study
 from dam_gui.settlement.models.hho_vmd_lstm_svr.mode_search import record_modes
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
-from dam_gui.support.language import listed, prose, some, tr
+from dam_gui.support.language import captioned, listed, prose, some, tr
 from dam_gui.support.messages import Message
 from dam_gui.support.severity import Severity
 
@@ -64,9 +64,9 @@ def settlement_document(
         ]
     body += _outlook(studies, untrained)
     body.append(Heading(tr("Each point's outlook"), section="points"))
-    body += [block for chapter in chapters for block in _chapter(chapter)]
+    body += [block for own in chapters for block in _headed(own.study.point, _chapter(own))]
     body.append(Heading(tr("Causes, and how far to trust the models"), section="evidence"))
-    body += [block for shown in studies for block in _evidence(shown)]
+    body += [block for shown in studies for block in _headed(shown.point, _evidence(shown))]
     body += _provenance(points)
     return Document(tr("Settlement report"), cover, [*body, *(_method(points) if method else ())])
 
@@ -75,6 +75,7 @@ def _headlines(studies: Sequence[Study], doubts: Mapping[str, Message]) -> Itera
     unvalidated = [s.point.name for s in studies if not s.point.fit.has_skill]
     overtaken = [s.point.name for s in studies if s.overtaken]
     stale = [s.point.name for s in studies if s.point.out_of_date]
+    alarmed = [s.point.name for s in studies if text.in_alarm(s.point)]
     doubts = {s.point.name: doubts[s.point.name] for s in studies if s.point.name in doubts}
     if sound := [
         s for s in studies if s.point.name not in {*doubts, *unvalidated, *overtaken, *stale}
@@ -100,6 +101,7 @@ def _headlines(studies: Sequence[Study], doubts: Mapping[str, Message]) -> Itera
             Severity.WATCH,
         )
     for title, names in (
+        (tr("These points are in alarm, so their forecasts may not hold"), alarmed),
         (tr("The latest readings of these points have left the forecast's band"), overtaken),
         (tr("The data has changed since these models were trained"), stale),
         (tr("These models are not validated by the backtest"), unvalidated),
@@ -121,9 +123,18 @@ def _outlook(studies: Sequence[Study], untrained: Sequence[str]) -> Iterator[Blo
     )
 
 
+def _headed(point: Point, blocks: Iterable[Block]) -> Iterator[Block]:
+    """Every caption names the point, since the only heading on its page may be the next one's."""
+    yield Heading(point.name, 2)
+    for block in blocks:
+        if isinstance(block, Listing | Picture):
+            yield replace(block, caption=captioned(point.name, block.caption))
+        else:
+            yield block
+
+
 def _chapter(chapter: Chapter) -> Iterator[Block]:
     shown, point, scenarios = chapter.study, chapter.study.point, chapter.scenarios
-    yield Heading(point.name, 2)
     yield Bullets([*text.warnings(shown), *text.conclusions(shown)])
     yield Picture(tr("Measured, fitted and forecast"), partial(plots.draw_forecast, shown), 66)
     yield Listing(tr("Forecast"), tables.forecast_table(point, chapter.quarterly))
@@ -134,35 +145,16 @@ def _chapter(chapter: Chapter) -> Iterator[Block]:
 
 def _evidence(shown: Study) -> Iterator[Block]:
     point = shown.point
-    yield Heading(point.name, 2)
     yield _data(point)
     yield Bullets(text.trust(point))
-    caption = tr("The fit and the forecast by HST component (hydrostatic, seasonal, time)")
-    yield Picture(caption, partial(plots.draw_parts, shown), 76)
+    yield Picture(tr("The fit and the forecast by cause"), partial(plots.draw_parts, shown), 96)
     yield Listing(tr("The models compared"), tables.comparison_table(point))
 
 
 def _method(points: Sequence[Point]) -> Iterator[Block]:
     yield Heading(tr("Appendix: backtests, modes and factors"), section="method")
     for point in points:
-        yield Heading(point.name, 2)
-        yield Picture(tr("The backtest"), partial(plots.draw_backtest, point, "default"), 62)
-        hybrid = hybrid_of(point.fit.models)
-        modes, caption = (
-            hybrid.modes,
-            tr("VMD modes from the trend down to the noise, each to its own scale"),
-        )
-        if not (modes and modes.of_record) and (
-            own := record_modes(point.fit.readings, point.origin.seed)
-        ):
-            found = own.signal.days, own.decomposition, True, point.unit
-            yield Picture(caption, partial(mode_plots.draw_decomposition, *found), 72)
-        if modes:
-            yield Picture(caption, partial(mode_plots.draw_modes, modes, point.unit), 72)
-            yield Picture(
-                tr("Factor mining"), partial(mode_plots.draw_mining, modes, point.unit), 66
-            )
-            yield Listing(tr("The learners of each mode"), tables.modes_table(hybrid))
+        yield from _headed(point, _modes(point))
     used = list(dict.fromkeys(point.origin.settings for point in points))
     values = Table.of(
         Column(tr("Setting"), [tr(label) for label in SETTING_LABELS.values()]),
@@ -172,6 +164,22 @@ def _method(points: Sequence[Point]) -> Iterator[Block]:
         ),
     )
     yield Listing(tr("Settings; HHO tunes those marked *"), values)
+
+
+def _modes(point: Point) -> Iterator[Block]:
+    yield Picture(tr("The backtest"), partial(plots.draw_backtest, point, "default"), 62)
+    hybrid = hybrid_of(point.fit.models)
+    modes, down = hybrid.modes, plots.positive_down(point.quantity, point.readings.values)
+    caption = tr("VMD modes from the trend down to the noise, each to its own scale")
+    if not (modes and modes.of_record) and (
+        own := record_modes(point.fit.readings, point.origin.seed)
+    ):
+        found = own.signal.days, own.decomposition, True, point.unit
+        yield Picture(caption, partial(mode_plots.draw_decomposition, *found, down=down), 72)
+    if modes:
+        yield Picture(caption, partial(mode_plots.draw_modes, modes, point.unit, down=down), 72)
+        yield Picture(tr("Factor mining"), partial(mode_plots.draw_mining, modes, point.unit), 66)
+        yield Listing(tr("The learners of each mode"), tables.modes_table(hybrid))
 
 
 def _data(point: Point) -> dict[str, str]:

@@ -26,18 +26,24 @@ def mode_names(count: int) -> list[str]:
     return [*(f"IMF{number}" for number in range(1, count + 1)), tr("Residual")]
 
 
-def draw_modes(modes: Modes, unit: str, canvas: Canvas) -> None:
-    draw_decomposition(modes.days, modes.decomposition, modes.of_record, unit, canvas)
+def draw_modes(modes: Modes, unit: str, canvas: Canvas, down: bool = False) -> None:
+    draw_decomposition(modes.days, modes.decomposition, modes.of_record, unit, canvas, down)
 
 
 def draw_decomposition(
-    days: Floats, found: Decomposition, of_record: bool, unit: str, canvas: Canvas
+    days: Floats,
+    found: Decomposition,
+    of_record: bool,
+    unit: str,
+    canvas: Canvas,
+    down: bool = False,
 ) -> None:
+    """`down` is the record's `positive_down`."""
     chosen = {"k": len(found.modes), "alpha": found.alpha}
     title = tr("Modes of the regression's residual: K = {k}, α = {alpha:.0f}", **chosen)
     if of_record:
         title = tr("Modes of the record: K = {k}, α = {alpha:.0f}", **chosen)
-    _stack_modes(canvas.plot(0, 0, title=title, dates=True), days, found, unit)
+    _stack_modes(canvas.plot(0, 0, title=title, dates=True), days, found, unit, down)
     components = _components(found)
     cycles = np.fft.rfftfreq(len(days), (days[1] - days[0]) / YEAR)
     amplitudes = np.abs(np.fft.rfft(components - components.mean(axis=1)[:, None])) * 2 / len(days)
@@ -109,7 +115,9 @@ def _components(found: Decomposition) -> Floats:
     return np.vstack([found.modes, found.remainder])
 
 
-def _stack_modes(plot: Plot, days: Floats, found: Decomposition, unit: str) -> None:
+def _stack_modes(
+    plot: Plot, days: Floats, found: Decomposition, unit: str, down: bool = False
+) -> None:
     components, names = _components(found), mode_names(len(found.modes))
     if unit:
         peaks = np.ptp(components, axis=1) / 2
@@ -117,7 +125,8 @@ def _stack_modes(plot: Plot, days: Floats, found: Decomposition, unit: str) -> N
             f"{name} ±{_two_digits(peak)} {unit}" for name, peak in zip(names, peaks, strict=True)
         ]
     # About their middles, since a record's datum would flatten its trend.
-    _stack(plot, days, components, names, 0.48, (components.max(1) + components.min(1)) / 2)
+    middles = (components.max(1) + components.min(1)) / 2
+    _stack(plot, days, components, names, -0.48 if down else 0.48, middles)
 
 
 def _stack(

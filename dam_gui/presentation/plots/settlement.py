@@ -24,9 +24,13 @@ def reading_axis(unit: str = "mm", quantity: str = "settlement") -> str:
     return f"{tr('Reading') if quantity == 'other' else tr(QUANTITY_LABELS[quantity])} ({unit})"
 
 
+def positive_down(quantity: str, *records: Floats) -> bool:
+    return quantity == "settlement" and not settles_negative(*records)
+
+
 def downward(plot: Plot, quantity: str, *records: Floats) -> None:
     """Turns the axis so that settlement goes down, whichever sign these records give it."""
-    plot.invertY(quantity == "settlement" and not settles_negative(*records))
+    plot.invertY(positive_down(quantity, *records))
 
 
 def load_axis(load: str) -> str:
@@ -98,10 +102,16 @@ def draw_parts(shown: Study, canvas: Canvas) -> None:
         rows[tr("Compression under fill")] = {Part.FILL: ""}
     if not young or parts[Part.SEASON].any() or parts[Part.LEARNED].any():
         rows[tr("Seasonal and weather")] = {Part.SEASON: tr("By regression"), Part.LEARNED: learned}
+    error = shown.point.fit.held_out["default"].rmse
     for row, (title, members) in enumerate(rows.items()):
         plot = canvas.plot(row, title=title, y=shown.point.unit, dates=True)
         for part, name in members.items():
-            plot.line(days, parts[part], canvas.theme.colour(list(Part).index(part) - 1), name, 1.3)
+            if part is not Part.LEARNED or parts[part].any():
+                colour = canvas.theme.colour(list(Part).index(part) - 1)
+                plot.line(days, parts[part], colour, name, 1.3)
+        # A part far smaller than the model's error must not be enlarged into a wave.
+        if np.ptp(own := np.concatenate([parts[part] for part in members])) < error / 10:
+            plot.setYRange(own.mean() - error, own.mean() + error)
         downward(plot, shown.point.quantity, shown.point.readings.values)
         name = tr("End of training") * (row == len(rows) - 1)
         plot.rule(shown.point.fit.last_day, canvas.theme.faint, name, vertical=True)
