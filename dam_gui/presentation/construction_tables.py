@@ -21,8 +21,8 @@ def slab_table(state: Construction) -> Table:
         Column(
             tr("Rest (months)"), [c.rest and (c.rest.months + 1e-9) // 0.1 / 10 for c in checks], 1
         ),
-        Column(tr("Criteria"), [finding_cell(check) for check in checks]),
-        Column(tr("Expected"), [c.ready and _date(c.ready.expected) for c in checks]),
+        Column(tr("Result"), [finding_cell(check) for check in checks]),
+        Column(tr("Expected date"), [c.ready and _date(c.ready.expected) for c in checks]),
         Column(tr("95 % range"), [c.ready and date_range(c.ready) for c in checks]),
     )
 

@@ -126,6 +126,6 @@ def load_sentences(summary: PeriodSummary) -> list[str]:
 
 
 def doubts_sentences(doubts: Mapping[str, Message]) -> list[str]:
-    names = some(f"{name} ({why})" for name, why in doubts.items())
+    names = some(tr("{name} ({note})", name=name, note=why) for name, why in doubts.items())
     said = tr("Left out of these headlines until they are checked: {names}.", names=names)
     return [said] * bool(doubts)

@@ -100,7 +100,7 @@ def characteristics_table(
         Column(tr("Date"), [_date(c.minimum_day) for c in own]),
         Column(tr("Range"), [c.range for c in own], digits),
         Column(tr("Mean"), [c.mean for c in own], digits),
-        Column(tr("Readings"), [c.count for c in own]),
+        Column(tr("Times read"), [c.count for c in own]),
         Column(tr("Note"), [notes[name] for name in found]),
     )
 

@@ -10,6 +10,7 @@ from dam_gui.presentation import construction_text as text
 from dam_gui.presentation.plots import construction as plots
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
 from dam_gui.report.period_parts import trained_by
+from dam_gui.settlement.construction.contours import settlement_field
 from dam_gui.settlement.construction.summary import Construction
 from dam_gui.support.clock import day_text
 from dam_gui.support.language import tr
@@ -49,9 +50,12 @@ def _body(state: Construction) -> Iterator[Block]:
         yield Listing(tr("Stages"), tables.stages_table(state))
     yield Heading(tr("Response to load"), section="response")
     yield text.modulus_method(state)
-    yield Listing(tr("Compression modulus"), tables.modulus_table(state))
+    if any(np.isfinite(found.megapascals) for found in state.moduli):
+        yield Listing(tr("Compression modulus"), tables.modulus_table(state))
+    else:
+        yield tr("No cell has what a modulus needs.")
     yield Picture(tr("Settlement against load"), partial(plots.draw_responses, state), 85)
     for section, cells in state.cells_by_section().items():
-        if any(np.isfinite(cell.offset + cell.elevation) for cell in cells):
+        if np.isfinite(settlement_field(cells, state.dam.outline, state.day).grid).any():
             contours = partial(plots.draw_contours, state, section, state.day)
             yield Picture(tr("Contours of equal settlement"), contours, 85)

@@ -13,9 +13,9 @@ _CHART_MM, _STACK_MM = 84, 105
 
 
 def fill_document(project_name: str, quality: FillQuality) -> Document:
-    title, verdict = tr("Fill quality of {project}", project=project_name), tables.headline(quality)
+    title, verdict = tr("Fill quality report"), tables.headline(quality)
     cover: list[Block] = [
-        tables.span_facts(quality.span),
+        {tr("Project"): project_name} | tables.span_facts(quality.span),
         Callout(verdict.text, "", verdict.severity),
     ]
     if said := tables.reservations(quality):

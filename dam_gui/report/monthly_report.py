@@ -14,6 +14,7 @@ from dam_gui.presentation.period_summary import (
 )
 from dam_gui.presentation.plots.safety import draw_check, draw_dam, unplaced
 from dam_gui.presentation.settlement_text import period
+from dam_gui.presentation.table import Table
 from dam_gui.report import period_parts as parts
 from dam_gui.report.document import Block, Bullets, Callout, Document, Heading, Listing, Picture
 from dam_gui.settlement.monitoring.alarms import Acknowledgement
@@ -21,7 +22,7 @@ from dam_gui.settlement.monitoring.monitor import ALARM, WATCH
 from dam_gui.settlement.monitoring.state import DamState, PointState
 from dam_gui.settlement.monitoring.status import Status
 from dam_gui.support.clock import YEAR, day_text, days_of
-from dam_gui.support.language import captioned, prose, some, tr
+from dam_gui.support.language import captioned, listed, prose, some, tr
 
 _MOST_ON_COVER, _MOST_PLOTTED = 5, 12
 
@@ -54,7 +55,7 @@ def monthly_document(project: str, month: Month) -> Document:
             tr("Readings in the period"): str(summary.reading_count),
             **parts.trained_by(month.versions),
         },
-        Callout(_verdict(worst), tables.counts_sentence(month.state), worst.severity),
+        Callout(_verdict(worst), _counts(month), worst.severity),
         Bullets(
             [
                 *(captioned(p.name, prose(p.reasons)) for p in urgent[:_MOST_ON_COVER]),
@@ -77,6 +78,15 @@ def _verdict(worst: Status) -> str:
     }[worst]
 
 
+def _counts(month: Month) -> str:
+    """A backlog that nobody has closed must not read as this month's news."""
+    first, state = month.summary.period.first, month.state
+    active = {alarm.point for alarm in state.alarms if alarm.episode.last >= first}
+    old = sum(p.status is Status.ALARM and p.name not in active for p in state.points)
+    said = tr("In alarm only from earlier months, and not yet acknowledged: {count}.", count=old)
+    return prose([tables.counts_sentence(state), *[said] * bool(old)])
+
+
 def _alarms(month: Month, by_name: Mapping[str, PointState]) -> Iterator[Block]:
     """Those of earlier months that nobody has closed must not bury this month's."""
     first, alarms = month.summary.period.first, month.state.alarms
@@ -91,7 +101,11 @@ def _alarms(month: Month, by_name: Mapping[str, PointState]) -> Iterator[Block]:
         current, older = [*current, *older], []
     yield Heading(tr("Alarms"))
     caption = tr("Alarms that are open, or were active or acknowledged in the period")
-    yield Listing(caption, tables.alarms_table(current, by_name, month.later))
+    # The reasons are too long for the narrow column that the others would leave them.
+    *columns, why = tables.alarms_table(current, by_name, month.later).columns
+    yield Listing(caption, Table(columns))
+    names = (listed([alarm.point, day_text(alarm.episode.raised)]) for alarm in current)
+    yield Bullets(list(map(captioned, names, why.values)))
     if not all(alarm.number for alarm in alarms):
         yield tr(
             "An alarm with no number is not in the register: later readings came before the month "
@@ -141,6 +155,8 @@ def _body(month: Month, urgent: list[PointState]) -> Iterator[Block]:
             yield Picture(
                 point.name, partial(draw_check, point), 74 if point.reviewed.judged else 50
             )
+        if rest := urgent[_MOST_PLOTTED:]:
+            yield tr("Further points, not drawn: {names}.", names=some(p.name for p in rest))
     yield from _method(state)
 
 

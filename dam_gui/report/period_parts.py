@@ -57,7 +57,7 @@ class RecordPlots:
                         tr("to be checked") * doubtful,
                     )
                     view = View("time", tuple(chunk), loads, since, shown.last)
-                    yield self.picture(clauses(filter(None, parts)), view, 52 + 9 * len(loads))
+                    yield self.picture(clauses(filter(None, parts)), view, 56 + 10 * len(loads))
 
     def distributions(self, summary: PeriodSummary) -> Iterator[Block]:
         period, lines = summary.period, []
@@ -71,7 +71,7 @@ class RecordPlots:
             yield Heading(tr("Distributions"), section="distributions")
         for title, along, line in lines[:_MOST_PROFILES]:
             view = View("profile", line, (), period.first, period.last, along)
-            yield self.picture(captioned(title, some(line, 6)), view, 54)
+            yield self.picture(captioned(title, some(line, 6)), view, 56)
         if rest := lines[_MOST_PROFILES:]:
             yield tr(
                 "Further lines, not drawn: {count}. A saved view adds any of them.", count=len(rest)
@@ -134,6 +134,8 @@ def amendments(summary: PeriodSummary) -> Iterator[Block]:
             tr("No query on the readings is open."),
         ),
     ):
-        yield Listing(caption, tables.amendments_table(found[:_MOST_AMENDMENTS])) if found else none
-        if rest := found[_MOST_AMENDMENTS:]:
-            yield tr("There are {count:,} more, which the Data page lists.", count=len(rest))
+        # Said in the caption: a closing sentence would take the whole table to its page.
+        rest = len(found[_MOST_AMENDMENTS:])
+        more = tr("the Data page lists {count:,} more", count=rest)
+        said = clauses([caption, more]) if rest else caption
+        yield Listing(said, tables.amendments_table(found[:_MOST_AMENDMENTS])) if found else none

@@ -98,7 +98,10 @@ def _widest_ranges(summary: PeriodSummary, found: Mapping[str, Characteristics])
         sound = [
             n
             for n in names
-            if n in found and n not in summary.doubts and not summary.changes[n].new_datum
+            if n in found
+            and found[n].range
+            and n not in summary.doubts
+            and not summary.changes[n].new_datum
         ]
         if sound:
             own = found[name := max(sound, key=lambda name: found[name].range)]

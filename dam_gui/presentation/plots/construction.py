@@ -48,9 +48,11 @@ def draw_stages(state: Construction, canvas: Canvas) -> None:
 
 
 def draw_responses(state: Construction, canvas: Canvas) -> None:
-    """Settlement against the fill, and against the level."""
+    """Settlement against the fill, and against the level once there is a reservoir."""
     held = [cell.record.environment.series for cell in state.cells]
     loads = [load for load in ("fill", "level") if any(load in series for series in held)]
+    if "fill" in loads and not any(s.kind in ("impoundment", "operation") for s in state.stages):
+        loads = ["fill"]  # the river's level is no load, and draws only a tangle
     for column, load in enumerate(loads):
         plot = canvas.plot(0, column, x=load_axis(load), y=reading_axis())
         curves = []

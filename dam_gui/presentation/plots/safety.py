@@ -105,6 +105,7 @@ def draw_check(point: PointState, canvas: Canvas) -> None:
     """New readings against what was expected of each, and their departure from the frozen model."""
     theme, reviewed = canvas.theme, point.reviewed
     title = tr("{point}: readings and one-step predictions", point=point.name)
+    title = title if reviewed.judged else point.name
     plot = canvas.plot(
         0, title=title, y=reading_axis(point.unit, point.watched.quantity), dates=True
     )
