@@ -139,7 +139,7 @@ def _chapter(chapter: Chapter) -> Iterator[Block]:
     yield Picture(tr("Measured, fitted and forecast"), partial(plots.draw_forecast, shown), 66)
     yield Listing(tr("Forecast"), tables.forecast_table(point, chapter.quarterly))
     if len(scenarios) > 1:
-        yield Picture(tr("Scenarios"), partial(plots.draw_scenarios, point, scenarios), 80)
+        yield Picture(tr("Scenarios"), partial(plots.draw_scenarios, point, scenarios), 68)
         yield Listing(tr("Scenarios"), tables.scenarios_table(point, scenarios))
 
 

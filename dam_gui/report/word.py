@@ -185,7 +185,7 @@ class _Writer:
             + "</w:tr>"
             for number, row in enumerate(rows)
         )
-        margins = "".join(f'<w:{side} w:w="85" w:type="dxa"/>' for side in ("left", "right"))
+        margins = "".join(f'<w:{side} w:w="60" w:type="dxa"/>' for side in ("left", "right"))
         columns = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
         self._put(
             f'<w:tbl><w:tblPr><w:tblW w:w="{_TWIPS}" w:type="dxa"/>{lines}'
