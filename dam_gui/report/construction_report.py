@@ -34,7 +34,7 @@ def slab_verdict(state: Construction) -> list[Block]:
 def _body(state: Construction) -> Iterator[Block]:
     yield Heading(tr("Slab casting"))
     yield Listing(tr("Each cell against the criteria"), tables.slab_table(state))
-    yield Picture(tr("Measured rates"), partial(plots.draw_rates, state), 75)
+    yield Picture(tr("Measured rates"), partial(plots.draw_rates, state), 66)
     yield tr(
         "A month is 30 days. A cell meets the criteria when its last rate, and the mean of its "
         "last two, are within the limit and the fill has rested long enough. Rest counts from "
@@ -45,7 +45,7 @@ def _body(state: Construction) -> Iterator[Block]:
     yield Bullets(text.long_term_sentences(state))
     yield Listing(tr("Final settlement"), tables.long_term_table(state))
     yield Heading(tr("Stages"), section="stages")
-    yield Picture(tr("The loads and the cells"), partial(plots.draw_stages, state), 115)
+    yield Picture(tr("The loads and the cells"), partial(plots.draw_stages, state), 100)
     if state.stages:
         yield Listing(tr("Stages"), tables.stages_table(state))
     yield Heading(tr("Response to load"), section="response")
@@ -54,7 +54,7 @@ def _body(state: Construction) -> Iterator[Block]:
         yield Listing(tr("Compression modulus"), tables.modulus_table(state))
     else:
         yield tr("No cell has what a modulus needs.")
-    yield Picture(tr("Settlement against load"), partial(plots.draw_responses, state), 85)
+    yield Picture(tr("Settlement against load"), partial(plots.draw_responses, state), 75)
     for section, cells in state.cells_by_section().items():
         if np.isfinite(settlement_field(cells, state.dam.outline, state.day).grid).any():
             contours = partial(plots.draw_contours, state, section, state.day)

@@ -68,7 +68,8 @@ class Grid:
         bold = [width(head) + (head.isascii() and " " not in head) for head in heads]
         shares = [max(pair) + 2 for pair in zip(widest, bold, strict=True)]
         if crowded := sum(shares) > ROW_ROOM:
-            words = [min(max(map(width, head.split()), default=0), 10) for head in heads]
+            parts = (head.replace("（", " （").split() for head in heads)
+            words = [min(max(map(width, own), default=0), 10) for own in parts]
             shares = [max(pair) + 3 for pair in zip(widest, words, strict=True)]
             short = [share for share in shares if share <= _PROSE]
             room = (SMALL_ROW_ROOM - sum(short)) // max(len(shares) - len(short), 1)
