@@ -71,7 +71,7 @@ class RecordPlots:
             yield Heading(tr("Distributions"), section="distributions")
         for title, along, line in lines[:_MOST_PROFILES]:
             view = View("profile", line, (), period.first, period.last, along)
-            yield self.picture(captioned(title, some(line, 6)), view, 56)
+            yield self.picture(captioned(title, some(line, 6)), view, 54)
         if rest := lines[_MOST_PROFILES:]:
             yield tr(
                 "Further lines, not drawn: {count}. A saved view adds any of them.", count=len(rest)
