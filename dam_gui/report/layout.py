@@ -64,9 +64,7 @@ class Grid:
         cells = [[column.text(row) for row in range(len(table))] for column in columns]
         heads = [column.title for column in columns]
         widest = [max(map(width, column), default=0) for column in cells]
-        # A head is bold, and one of a single word has nowhere to wrap.
-        bold = [width(head) + (head.isascii() and " " not in head) for head in heads]
-        shares = [max(pair) + 2 for pair in zip(widest, bold, strict=True)]
+        shares = [max(pair) + 2 for pair in zip(widest, map(width, heads), strict=True)]
         if crowded := sum(shares) > ROW_ROOM:
             parts = (head.replace("（", " （").split() for head in heads)
             words = [min(max(map(width, own), default=0), 10) for own in parts]
@@ -74,6 +72,10 @@ class Grid:
             short = [share for share in shares if share <= _PROSE]
             room = (SMALL_ROW_ROOM - sum(short)) // max(len(shares) - len(short), 1)
             shares = [min(share, max(room, _PROSE)) for share in shares]
+        else:  # Word breaks a bold head of one word that only just fits
+            shares = [
+                max(s, len(h) + 3 * (" " not in h)) for s, h in zip(shares, heads, strict=True)
+            ]
         rows = list(zip(*cells, strict=True))
         return cls(heads, [column.numeric for column in columns], rows, shares, crowded)
 
