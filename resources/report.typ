@@ -18,6 +18,7 @@
 #show regex("）[，。、；：]"): marks => marks.text.clusters().join(h(0.01pt))
 // A long name with no space in it would run off the page.
 #show regex("[!-~]{28,}"): name => name.text.clusters().map(box).join()
+#show "g/cm³": box // or a narrow head breaks at the slash
 #show heading: set text(fill: accent)
 #show heading: set block(above: if data.compact { 1em } else { 1.5em }, below: 0.8em)
 #show figure.caption: set text(8.5pt, quiet)
