@@ -18,8 +18,9 @@ TEXT_WIDTH_MM = 170
 _PIXELS_PER_MM = 4.6
 # In characters: what a row holds, in small type too, and from where on a cell may wrap.
 ROW_ROOM, SMALL_ROW_ROOM, _PROSE = 112, 126, 26
-SHORT_TABLE, LAST_ROWS = 14, 24
-"""So many rows of a table stay on one page; and so many of one that ends the report."""
+FIRST_ROWS, SHORT_TABLE, LAST_ROWS = 3, 14, 24
+"""So many rows stay on one page: at a table's start, at its end, and at the report's end."""
+_WIDE_SIGNS = "…●▲■○"
 _SHORT_FACT = 40
 
 
@@ -65,11 +66,16 @@ class Grid:
         widest = [max(map(width, column), default=0) for column in cells]
         shares = [max(pair) + 2 for pair in zip(widest, map(width, heads), strict=True)]
         if crowded := sum(shares) > ROW_ROOM:
-            words = [min(max(map(width, head.split()), default=0), 10) for head in heads]
+            parts = (head.replace("（", " （").split() for head in heads)
+            words = [min(max(map(width, own), default=0), 10) for own in parts]
             shares = [max(pair) + 3 for pair in zip(widest, words, strict=True)]
             short = [share for share in shares if share <= _PROSE]
             room = (SMALL_ROW_ROOM - sum(short)) // max(len(shares) - len(short), 1)
             shares = [min(share, max(room, _PROSE)) for share in shares]
+        else:  # Word breaks a bold head of one word that only just fits
+            shares = [
+                max(s, len(h) + 3 * (" " not in h)) for s, h in zip(shares, heads, strict=True)
+            ]
         rows = list(zip(*cells, strict=True))
         return cls(heads, [column.numeric for column in columns], rows, shares, crowded)
 
@@ -125,4 +131,6 @@ def _chosen(blocks: Iterable[Block], holds: Callable[[str], bool]) -> Iterator[B
 
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+    if text.isascii():
+        return len(text)
+    return sum(1 + (east_asian_width(c) in "WF" or c in _WIDE_SIGNS) for c in text)
