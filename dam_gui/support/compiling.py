@@ -24,7 +24,11 @@ _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 def compiled(function: Callable[P, R]) -> Callable[P, R]:
     """Compiles on first use, caches on disk, and lets go of the GIL while it runs."""
-    jit = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath=_FAST_MATH)
+    # A loop that is called rather than inlined has two copies, which order their sums differently.
+    # A first run would use one and later runs the other, and train different models.
+    jit = numba.njit(
+        cache=True, nogil=True, error_model="numpy", fastmath=_FAST_MATH, forceinline=True
+    )
     return cast(Callable[P, R], jit(function))
 
 

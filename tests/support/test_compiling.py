@@ -61,3 +61,22 @@ def test_damaged_machine_code_is_compiled_again_and_then_cached(tmp_path):
         (file,) = tmp_path.rglob(f"*{name}*.{suffix}")
         file.write_bytes(damage(file.read_bytes()))
     assert [start(), start()] == [{"2 compiled"}, {"2 cached"}]
+
+
+TRAINING = """
+import numpy as np
+from dam_gui.settlement.models.hho_vmd_lstm_svr.lstm_training import Candidate, train_lstm
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
+windows = np.random.default_rng(0).normal(size=(200, 8, 3))
+for units in (5, 19):
+    task = windows, windows[:, -1, 0] ** 2, 150, Candidate(units, 0.02), Settings(epochs=9), 0
+    print(train_lstm(*task).lstm.predict(windows).tolist())
+"""
+
+
+def test_the_run_that_compiles_trains_the_very_net_that_later_runs_do(tmp_path):
+    variables, command = (
+        os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)},
+        [sys.executable, "-c", TRAINING],
+    )
+    assert len({subprocess.check_output(command, env=variables) for _ in range(2)}) == 1
