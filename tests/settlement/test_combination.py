@@ -112,3 +112,13 @@ def test_while_an_older_model_judges_the_combination_has_learned_nothing_after_i
     assert monitor.last_day < running.days[-12] < fit.last_day
     assert monitor.combination.track.days[-1] == monitor.last_day
     assert monitor.combination.last == read.until(monitor.last_day).values[-1]
+
+
+def test_a_point_that_keeps_running_away_is_expected_where_it_was_last_read():
+    loads = simulate_environment(7, seed=2)
+    read = simulate_point(loads, Behaviour(), seed=2)
+    monitor = quick_fit(Record(read, loads).until(read.days[-30]))[1]
+    new = read.after(monitor.last_day)
+    running = Series(new.days, new.values + 30 * np.arange(len(new)))
+    expected = judge(monitor, loads.loads(*read.days[[0, -1]]), running, NO_RESETS).expected
+    assert np.abs(running.values - expected)[4:].max() < 45
