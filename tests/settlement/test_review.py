@@ -198,6 +198,16 @@ def test_the_register_prolongs_alarms_and_only_overdue_ones_close_themselves():
     ]
 
 
+def test_an_alarm_dates_from_the_test_that_failed_first():
+    found = [
+        Found(Episode("model", 5, 20, 30, (message("later"),))),
+        Found(Episode("movement", 8, 10, 25, (message("first"),))),
+    ]
+    (alarm,) = merged([], {"A": found})
+    assert alarm.episode == Episode("model", 5, 10, 30, (message("first"),))
+    assert alarm.holds_back and merged([alarm], {"A": found}) == [alarm]
+
+
 def test_a_step_is_never_normal_again_while_the_point_stays_displaced(points):
     found = reviewed(points, A=moved(points["A"], step))["A"]
     assert set(np.array(found.statuses)[found.readings.days > BEGINS + 21]) == {Status.ALARM}

@@ -244,6 +244,35 @@ def test_what_has_always_been_fast_or_has_gone_still_is_watched(project, fault, 
     assert state(project).status is Status.WATCH and words in str(state(project).reasons[0])
 
 
+def test_no_reading_of_a_stuck_spell_is_normal(project):
+    add(project, START - 1, END, lambda days: (days > END - 70) * (READ.values[-11] - READ.values))
+    assert Status.NORMAL not in state(project).reviewed.statuses[-10:]
+
+
+def flood(site, days):
+    """Ten metres above all before, from a month after training."""
+    level = LOADS.series["level"]
+    high = (level.days > TRAINED + 30) & (level.days <= TRAINED + 30 + days)
+    flooded = Series(level.days, np.where(high, level.values.max() + 10, level.values))
+    add_series(site, "environment", {"level": flooded})
+
+
+@pytest.mark.parametrize("days", [1, 20])
+def test_a_record_level_does_not_switch_the_model_off_for_good(site, days):
+    flood(site, days)
+    add(site, TRAINED, END, lambda days: (days - TRAINED - 300).clip(0) / 40)
+    assert state(site).reviewed.statuses[-1] is Status.ALARM
+    assert Status.NORMAL not in state(site).reviewed.statuses[-15:]
+
+
+def test_a_departure_that_a_new_load_may_explain_is_watched_for_as_long_as_it_lasts(site):
+    flood(site, 20)
+    add(site, TRAINED, END, lambda days: (days - TRAINED - 30).clip(0, 80) / 12)
+    assert state(site).status.rank >= Status.WATCH.rank
+    assert Status.NORMAL not in state(site).reviewed.statuses[20:]
+    assert "new highest level" in str(state(site).reviewed.reasons[-1][0])
+
+
 def test_an_alarm_that_a_later_fill_survey_explains_says_so(project):
     days = READ.days[:90]
     fill = Series(days, np.interp(days, START + np.array([0, 200, 560, 630]), [100, 160, 160, 181]))

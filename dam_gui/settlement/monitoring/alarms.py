@@ -140,6 +140,11 @@ def _prolonged(alarm: Alarm, found: Found) -> Alarm:
     )
     size = round(float(found.sizes.values[-1]), 6) if sized else old.size
     episode = replace(new if fresh else old, last=max(old.last, new.last), size=size)
+    if not alarm.acknowledgement and new.raised < old.raised:
+        # It dates from the test that failed first, and still holds back training if either did.
+        kind = old.kind if old.kind == "model" else new.kind
+        onset = min(old.onset, new.onset)
+        episode = replace(episode, kind=kind, onset=onset, raised=new.raised, reasons=new.reasons)
     if not alarm.acknowledgement:
         return replace(alarm, episode=episode)
     seen_until = old.last if alarm.seen_until is None else alarm.seen_until

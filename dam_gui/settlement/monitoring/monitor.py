@@ -26,6 +26,8 @@ WATCH, ALARM = 3.0, 4.0
 _DRIFT_SCALE = (0, 2.9, 3.2, 1e9), (0, 2.9, ALARM, 1e9)
 _SUDDEN_RUN = 3
 _MOST_FOLLOWED = 12
+_LOAD_ACTS = 90
+"""Days for which a new load may explain a departure."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,8 @@ def judge(
 ) -> Judged:
     """`readings` follow the model's last; each is judged from the loads and those before it."""
     daily = readings.daily()
-    missing, (outside, beyond) = _missing(monitor, loads, daily.days), _range(monitor, loads, daily)
+    missing = _missing(monitor, loads, daily.days)
+    outside, loading = _range(monitor, loads, daily)
     blind = np.any([np.zeros(len(daily), bool), *missing.values()], axis=0)
     since = np.r_[monitor.last_day, daily.days]
     reset = np.diff(np.searchsorted(np.sort(np.floor(resets)), since, "right")) > 0
@@ -114,21 +117,23 @@ def judge(
     misses, shown = readings.values - modelled, readings.values - expected
     departure, run = _departures(followed, day, misses / spread, monitor.inflation)
     onset = daily.days[np.maximum(day + 1 - run, 0)]
-    statuses, reasons, alarmed = [], [], False
+    statuses, reasons, alarmed, behind = [], [], False, False
     for i, at in enumerate(day):
-        size = abs(departure[i])
+        size = abs(float(departure[i]))
+        # A model that comes through a new load, or back to the readings, judges again.
+        behind = loading[at] or (behind and size >= WATCH)
         if reset[at]:
             status, reason = Status.UNJUDGED, message("reading.new_datum")
         elif blind[at] and abs(misses[i]) < monitor.reach + ALARM * spread[i]:
             load = next(name for name, where in missing.items() if where[at])
             status, reason = Status.UNJUDGED, message(f"load_missing.{load}")
-        elif beyond[at]:
-            status, reason = Status.UNJUDGED, message("reading.outside_range")
+        elif size >= WATCH and behind and not alarmed:
+            status, reason = Status.WATCH, message("reading.left_behind", size=round(size, 1))
         elif size >= WATCH:
             status = Status.ALARM if size >= ALARM or alarmed else Status.WATCH
             miss = shown[i] if abs(shown[i]) > half_width[i] else None
             reason = _why(miss, departure[i], run[i], onset[i], outside[at], unit)
-        elif outside[at]:
+        elif outside[at] or loading[at]:
             status = Status.UNJUDGED
             reason = message("reading.outside_range")
         else:
@@ -161,7 +166,7 @@ def judge(
         run <= _SUDDEN_RUN,
         tuple(statuses),
         tuple(reasons),
-        ((outside | beyond) & ~blind & ~reset)[day],
+        ((outside | loading) & ~blind & ~reset)[day],
         displaced,
     )
 
@@ -205,12 +210,17 @@ def _missing(monitor: Monitor, loads: Loads, days: Floats) -> dict[str, Mask]:
 
 
 def _range(monitor: Monitor, loads: Loads, daily: Series) -> tuple[Mask, Mask]:
-    """Where the loads are outside the trained range; and from when new fill or a first rise of the
-    reservoir has left the model behind. Neither happens to a young dam's."""
+    """Where the loads are outside the trained range; and where new fill or a first rise of the
+    reservoir is still acting. A young dam's model is made for both."""
     if monitor.young:
         return np.zeros(len(daily), bool), np.zeros(len(daily), bool)
     outside = monitor.model.basis.outside(loads, daily.days)
-    return outside, loaded_since(loads, monitor.last_day, daily.days)
+    rising = np.zeros(len(daily), bool)
+    for name in NEW_LOAD.keys() & loads.values.keys():
+        highest = np.maximum.accumulate(loads.values[name])
+        now, before = (highest[loads.index(daily.days - ago)] for ago in (0, _LOAD_ACTS))
+        rising |= now - before > NEW_LOAD[name] / 2
+    return outside, rising & loaded_since(loads, monitor.last_day, daily.days)
 
 
 def _departures(

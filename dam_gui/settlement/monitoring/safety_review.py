@@ -86,7 +86,7 @@ def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
             sheet.by_late_arrival(monitors[name], loads_of(name, monitors[name]))
         for run in tests[name].runs:
             sheet.by_movement(run, _diagnosis_of_run(sheet.track, run, close, tests))
-        sheet.by_habit(neighbours.dead(sheet.track, tracks) or _unlike(sheet, tracks, places))
+        sheet.by_habit(neighbours.dead(sheet.track, tracks), _unlike(sheet, tracks, places))
         sheet.by_dates_and_spikes()
         nearest = neighbours.nearest(name, places, 1) or (
             around[name].names if name in around else ()

@@ -133,16 +133,20 @@ class Sheet:
         sizes = Series(read.days[run.onset : run.last + 1], run.sizes)
         self.found.append(Found(episode, sizes, 3 * float(self.track.noise[run.onset])))
 
-    def by_habit(self, unlike: Message | None) -> None:
+    def by_habit(self, dead: Message | None, unlike: Message | None) -> None:
         """What is no change, and yet not as it should be."""
         read, last = self.track.read, [int(self.dated.sum()) - 1]
-        if unlike:
+        if dead:
+            self.mark(
+                self._after(runs_of(read.values == read.values[-1])[-1, 0]), Status.WATCH, dead
+            )
+        elif unlike:
             self.mark(last, Status.WATCH, unlike)
         if self.point.quantity == "settlement" and (rate := unslowing_rate(self.track)):
             self.mark(last, Status.WATCH, message("reading.unslowing", rate=rate))
         if (first := stuck_since(read)) is not None:
             why = message("reading.stuck", date=day_text(read.days[first]))
-            self.mark(last, Status.WATCH, why)
+            self.mark(self._after(first), Status.WATCH, why)
 
     def by_dates_and_spikes(self) -> None:
         for start, end in runs_of(~self.dated):
@@ -207,6 +211,10 @@ class Sheet:
             float(self.step),
             float(self.drift),
         )
+
+    def _after(self, first: int) -> Ints:
+        """The readings after the day of the track's `first`."""
+        return np.flatnonzero(self.dated & (self.days // 1 > self.track.read.days[first]))
 
     def _raise(self, kind: str, rows: Ints, reasons: tuple[Message, ...]) -> None:
         self.mark(rows, Status.ALARM, *reasons)

@@ -61,15 +61,14 @@ class PointState:
         return message("point.raised", date=day_text(worst.episode.raised)), *worst.reasons
 
     def size_of(self, alarm: Alarm) -> float | None:
-        """At the latest reading. Once an episode is over, only a model can say what is left."""
+        """At the latest reading. Once an episode is over, only a model can say what is left,
+        and only until the point moves again."""
         judged, episode = self.reviewed.judged, alarm.episode
         if episode.last >= self.reviewed.readings.days[-1]:
             return episode.size
-        return (
-            float(judged.displaced[-1])
-            if judged and judged.judged[-1] and episode.kind in MOVEMENTS
-            else None
-        )
+        moved = [later.onset for later in self.reviewed.episodes if later.kind in MOVEMENTS]
+        latest = episode.kind in MOVEMENTS and max(moved, default=-np.inf) <= episode.last
+        return float(judged.displaced[-1]) if judged and judged.judged[-1] and latest else None
 
     @property
     def departure(self) -> float:
