@@ -35,7 +35,6 @@ class Wine:
             "WINEPREFIX": str(self.prefix),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": f"{_OVERRIDES}{','.join(_BUNDLED_ONLY)}=n",
-            "KMP_AFFINITY": "disabled",
             "LC_ALL": "C.UTF-8",
             **self.variables,
         }

@@ -45,7 +45,10 @@ def register(commands: Commands) -> None:
     when = parser.add_mutually_exclusive_group()
     when.add_argument("--date", type=iso_date, help="construction: as it stood on this day")
     when.add_argument(
-        "--year", type=_year, metavar="YYYY", help="yearly, fill; default: the latest"
+        "--year",
+        type=_year,
+        metavar="YYYY",
+        help="yearly, fill; default: the latest past January",
     )
     when.add_argument("--month", type=_month, metavar="YYYY-MM", help="fill; default: the latest")
     parser.add_argument(
@@ -62,7 +65,7 @@ def register(commands: Commands) -> None:
     parser = add_command(
         commands, "statistics", _statistics, "Prints a year's characteristic values."
     )
-    parser.add_argument("--year", type=_year, metavar="YYYY", help="default: the latest")
+    parser.add_argument("--year", type=_year, metavar="YYYY", help="default: as for `report`")
 
 
 def _add_paperwork(parser: argparse.ArgumentParser) -> None:

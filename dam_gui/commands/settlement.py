@@ -75,13 +75,14 @@ def _fit(options: argparse.Namespace) -> None:
     )
     for refusal in fitted.refused:
         remark(refusal)
-    for point, notes in fitted.notes.items():
-        for note in notes:
-            remark(captioned(point, note))
     if options.compare:
         trained = load_points(project, list(fitted.scores))
         for whole in with_models(project, trained, compared(), console_progress()):
             fitted.scores[whole.name] = whole.fit.held_out
+            fitted.notes[whole.name] = list(map(str, whole.fit.notes))
+    for point, notes in fitted.notes.items():
+        for note in notes:
+            remark(captioned(point, note))
     rows = [
         (point, model, *(round(value, 6) for value in vars(scores[model]).values()))
         for point, scores in fitted.scores.items()
@@ -94,7 +95,7 @@ def _fit(options: argparse.Namespace) -> None:
 def _forecast(options: argparse.Namespace) -> None:
     import pandas as pd
 
-    from dam_gui.settlement.forecast.fitting import NO_SKILL
+    from dam_gui.settlement.forecast.fitting import NO_SKILL, TOO_SHORT, falls_back
     from dam_gui.workflows import forecasting
     from dam_gui.workflows.comparing import with_models
 
@@ -110,6 +111,8 @@ def _forecast(options: argparse.Namespace) -> None:
         )
         if point.out_of_date:
             remark_out_of_date(point.name)
+        if any(falls_back(point.fit.models.by_name.get(name)) for name in models):
+            remark(captioned(point.name, TOO_SHORT))
         if not point.fit.has_skill:
             remark(captioned(point.name, NO_SKILL))
     if (table := pd.concat(tables)).empty:

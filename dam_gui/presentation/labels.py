@@ -26,7 +26,7 @@ class _Labels(dict[str, str]):
 LOAD_LABELS = _Labels(catalogue()["load"])
 FORECASTER_LABELS = _Labels(
     {
-        "default": mark("Recommended ensemble"),
+        "default": mark("Recommended forecast"),
         "vmd-lstm-svr": mark("HHO-VMD-LSTM-SVR"),
         "stepwise": mark("Stepwise regression"),
         "lstm": mark("HHO-LSTM"),
@@ -43,7 +43,7 @@ FORECASTER_LABELS = _Labels(
 )
 SHORT_LABELS = _Labels(
     {
-        "default": mark("Ensemble"),
+        "default": mark("Recommended"),
         "vmd-lstm-svr": mark("Hybrid"),
         "stepwise": mark("Stepwise"),
         "lstm": "LSTM",

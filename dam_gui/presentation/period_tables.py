@@ -146,7 +146,7 @@ def instruments_table(entries: Sequence[Instrument], readings: Mapping[str, Seri
             Column(tr(title), [getattr(entry, name) for entry in entries])
             for name, title in REGISTER_LABELS.items()
         ),
-        Column(tr("Sign"), [tr("Reversed") * (entry.sign < 0) for entry in entries]),
+        Column(tr("Sign of readings"), [tr("Reversed") * (entry.sign < 0) for entry in entries]),
         Column(tr("First read"), [_date(read.days[0]) for read in own]),
         Column(tr("First value"), [read.values[0] for read in own], 2),
         Column(tr("Last read"), [_date(read.days[-1]) for read in own]),

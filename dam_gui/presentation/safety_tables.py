@@ -121,8 +121,8 @@ def reasons_table(points: Sequence[PointState]) -> Table:
 
 
 def sensitivity_table(points: Sequence[PointState]) -> Table:
-    columns, days = attention_table(points).columns, [p.watched.trained_until for p in points]
-    trained = Column(tr("Model trained to"), [day and day_text(day) for day in days])
+    columns, monitors = attention_table(points).columns, [p.watched.monitor for p in points]
+    trained = Column(tr("Model trained to"), [m and day_text(m.last_day) for m in monitors])
     return Table.of(
         columns[0], Column(tr("Unit"), [p.unit for p in points]), trained, *columns[5:7]
     )

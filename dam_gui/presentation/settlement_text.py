@@ -6,6 +6,7 @@ from dam_gui.presentation.labels import FORECASTER_LABELS
 from dam_gui.settlement.forecast.fitting import Fit, hybrid_of
 from dam_gui.settlement.forecast.outlook import FURTHEST_YEARS, Reaching
 from dam_gui.settlement.forecast.study import Point, Study
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import FEWEST_STEPS
 from dam_gui.settlement.models.registry import HYBRID
 from dam_gui.support.clock import YEAR, day_text
 from dam_gui.support.language import prose, tr
@@ -129,7 +130,7 @@ def trust(point: Point) -> list[str]:
     return [
         tr(
             "Long range, from the loads alone: trained up to {count} earlier dates and tested on "
-            "up to {months:.0f} months after each, the ensemble's RMSE was {rmse}. That of the "
+            "up to {months:.0f} months after each, the forecast's RMSE was {rmse}. That of the "
             "naive forecast, which repeats the last reading, was {naive}.",
             count=len(fit.folds),
             months=max(months, 1),
@@ -168,6 +169,8 @@ def recommended_model(point: Point) -> str:
 
 
 def _part_of_hybrid(fit: Fit) -> str:
+    if HYBRID not in fit.weights and len(fit.readings) < FEWEST_STEPS:
+        return tr("HHO-VMD-LSTM-SVR has no part in it: the record is too short.")
     if HYBRID not in fit.weights:
         return tr(
             "HHO-VMD-LSTM-SVR has no part in it: a quick test showed nothing for it to learn."

@@ -113,7 +113,7 @@ def _headlines(studies: Sequence[Study], doubts: Mapping[str, Message]) -> Itera
 
 def _outlook(studies: Sequence[Study], untrained: Sequence[str]) -> Iterator[Block]:
     yield Heading(tr("Outlook"))
-    yield Listing(tr("All points, by the recommended ensemble"), tables.summary_table(studies))
+    yield Listing(tr("All points, by the recommended forecast"), tables.summary_table(studies))
     if untrained:
         yield tr("Not in this report, for want of a model: {names}.", names=listed(untrained))
     yield tr(

@@ -49,6 +49,10 @@ def dated(project: Project, subject: Subject) -> Subject:
     if subject.period != ALL_TIME or not subject.latest:
         return subject
     days = days_with_data(project, subject.kind)
+    if subject.kind == "yearly" and len(days):
+        # In January it is the year just ended that is compiled.
+        ended = days[days <= period_around("yearly", days[-1] - 31).last]
+        days = ended if len(ended) else days
     return replace(subject, period=period_around(subject.kind, days[-1])) if len(days) else subject
 
 

@@ -45,4 +45,4 @@ def subjects_of(project: Project, kind: str) -> dict[str, Subject]:
     }
     if kind == "monthly":
         return {tr("{month}, as it stands now", month=day_text(days[0])[:7]): latest, **found}
-    return found
+    return dict(sorted(found.items(), key=lambda item: item[1].period != latest.period))

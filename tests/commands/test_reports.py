@@ -257,3 +257,10 @@ def test_a_later_writing_does_not_pass_for_the_issued_report(site, project, tmp_
     assert site.word("report", "yearly").paragraphs[1].text.endswith("Draft, not the issued N7")
     save_instruments(project, [Instrument("S3", unit="kPa")])
     assert list(site.run("reports")["changed"]) == ["S3"]
+
+
+def test_in_january_the_year_just_ended_is_compiled(site):
+    site.add(frame := record())
+    for day, year in (("2024-01-07", "2023"), ("2024-02-04", "2024")):
+        site.add(frame[-1:].assign(date=pd.Timestamp(day)))
+        assert site.run("statistics")["max_date"].str.startswith(year).all()

@@ -232,3 +232,10 @@ def test_a_record_that_cannot_be_trained_is_named(cli, tmp_path, readings, loads
     code, _, err = cli("fit", project)
     assert (code, cause in err, project.read_bytes() == before) == (2, True, True)
     assert "Train them first" in cli("forecast", project)[2]
+
+
+def test_a_learner_that_the_record_is_too_short_for_says_so(cli, tmp_path):
+    path = make(tmp_path, READINGS[:8])
+    assert "too short, or has too few factors" in cli("fit", path, "--compare")[2]
+    assert "fall back on their regressions" in cli("forecast", path, "--model", "svr")[2]
+    assert "fall back" not in cli("forecast", path)[2]

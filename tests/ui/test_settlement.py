@@ -221,7 +221,7 @@ def test_a_forecast_that_the_readings_have_left_says_so_and_exports(user, exampl
         user.will_choose(tmp_path / name)
         user.click(page.tab.plot.export_button)
     assert QImage(tmp_path / "plot.png").width() > 1000
-    assert "CS-5: Recommended ensemble" in (tmp_path / "plot.svg").read_text("utf-8")
+    assert "CS-5: Recommended forecast" in (tmp_path / "plot.svg").read_text("utf-8")
     user.will_choose(tmp_path / "table.xlsx")
     user.click(show_tab(user, page, "Models").table.export_button)
     sheet = openpyxl.load_workbook(tmp_path / "table.xlsx").active

@@ -34,7 +34,7 @@ from dam_gui.support.messages import Message, message, words
 FEWEST_READINGS = 6
 _LATELY = 30
 _LARGEST_VALUE = 1e12
-NO_SKILL, _TOO_SHORT = message("fit.no_skill"), message("fit.too_short")
+NO_SKILL, TOO_SHORT = message("fit.no_skill"), message("fit.too_short")
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,11 @@ def hybrid_of(models: Models) -> Hybrid:
     if HYBRID in models.by_name:
         return cast(Hybrid, models.by_name[HYBRID])
     return Hybrid(cast(StateSpace, models.by_name[FORECASTERS[HYBRID].stand_in]), None, None)
+
+
+def falls_back(model: object) -> bool:
+    """Whether it is a learner by name alone, the record having been too short to train one."""
+    return isinstance(model, Hybrid | SingleLearner) and not model.inputs
 
 
 def require_trainable(record: Record, name: str) -> None:
@@ -181,16 +186,13 @@ def extended(
     )
     fitted, noise = _predictions(final, loads, fit.readings.days), _noise(fit.models, monitor)
     every = fit.models.by_name | final.by_name
-    bare = any(isinstance(m, Hybrid | SingleLearner) and not m.inputs for m in every.values())
+    bare = any(map(falls_back, every.values()))
     return replace(
         fit,
         models=replace(fit.models, by_name={n: every[n] for n in FORECASTERS if n in every}),
         bands=fit.bands | {n: Band.of(folds, n, fit.models.basis.span, noise) for n in fitted},
         folds=folds,
-        notes=(
-            *fit.notes,
-            *[_TOO_SHORT] * (bare and not fit.young and _TOO_SHORT not in fit.notes),
-        ),
+        notes=(*fit.notes, *[TOO_SHORT] * (bare and TOO_SHORT not in fit.notes)),
         held_out=fit.held_out | {n: Score.of(*backtest.pooled(folds, n)) for n in fitted},
         in_sample=fit.in_sample | {n: Score.of(fit.readings.values, v) for n, v in fitted.items()},
     )
@@ -238,8 +240,8 @@ def _notes(data: PreparedRecord, final: Models, young: bool) -> list[Message]:
         notes.append(message("fit.no_loads"))
     if not (data.basis.seasonal or young):
         notes.append(message("fit.no_season"))
-    if not young and HYBRID in final.by_name and hybrid_of(final).modes is None:
-        notes.append(_TOO_SHORT)
+    if any(map(falls_back, final.by_name.values())):
+        notes.append(TOO_SHORT)
     if len(data.outliers):
         notes.append(message("fit.outliers", count=len(data.outliers)))
     return notes

@@ -66,7 +66,7 @@ class ModelTab(ZoneTab):
         self.calibrate_button = button(tr("Calibrate"), self._calibrate, "play", primary=True)
         self.advanced_button = button(tr("Advanced…"), self._advanced, "tune")
         self.predict_button = button(tr("Predict from a file…"), self._predict, "table-search")
-        self.pdf_button = button(tr("Model PDF…"), self._save_pdf, "file-pdf-box")
+        self.pdf_button = button(tr("Model report…"), self._save_pdf, "file-pdf-box")
         self.model_box = ChoiceBox(tr("Model"), translated(MODEL_LABELS))
         self.input_box = ChoiceBox(tr("Input"))
         for box in (self.model_box, self.input_box):

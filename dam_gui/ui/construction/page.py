@@ -59,7 +59,7 @@ class ConstructionPage(Pane[Construction]):
         )
         editing = self.criteria_button, self.stages_button, self.dam_button
         enable(self.session.writable, *editing)
-        self.report_button = button(tr("Write the PDF…"), self._report, "file-pdf-box", True)
+        self.report_button = button(tr("Write the report…"), self._report, "file-pdf-box", True)
         self.date.setEnabled(False)
         self.date.setKeyboardTracking(False)
         self.earlier.toggled.connect(self.date.setEnabled)

@@ -71,7 +71,7 @@ class OverviewPage(Pane[_Overview]):
         session = self.session
         self.summary, self.job_bar = Banner(), JobBar()
         self.train_button = self.link(tr("Go to training"), "settlement")
-        self.monthly_button = button(tr("Monthly review…"), self._monthly, "calendar-check", True)
+        self.monthly_button = button(tr("Monthly report…"), self._monthly, "calendar-check", True)
         self.acknowledge_button = button(tr("Acknowledge…"), self._acknowledge, "check")
         self.limits_button = button(
             tr("Limits…"), lambda: session.load(entered_limits, self._limits), "ruler"

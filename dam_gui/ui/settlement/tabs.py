@@ -132,13 +132,16 @@ class ModesTab(StudyTab):
         modes = hybrid_of(point.fit.models).modes
         self.residual.setVisible(bool(modes and not modes.of_record))
         stored = modes if modes and (modes.of_record or self.residual.isChecked()) else None
+        down = plots.positive_down(point.quantity, point.readings.values)
 
         def figure(_: Project) -> Callable[[Canvas], None]:
             if stored:
-                return partial(mode_plots.draw_modes, stored, point.unit)
+                return partial(mode_plots.draw_modes, stored, point.unit, down=down)
             if own := record_modes(point.fit.readings, point.origin.seed):
                 days, found = own.signal.days, own.decomposition
-                return partial(mode_plots.draw_decomposition, days, found, True, point.unit)
+                return partial(
+                    mode_plots.draw_decomposition, days, found, True, point.unit, down=down
+                )
             return _no_modes
 
         self.plot.show_message(tr("Decomposing…"))

@@ -6,11 +6,11 @@ import numpy as np
 
 from dam_gui.settlement.models.factors import Part, matrix, paper_factors
 from dam_gui.settlement.models.hho_vmd_lstm_svr.hybrid import Inputs
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import FEWEST_STEPS
 from dam_gui.settlement.models.preparation import PreparedRecord
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Mask
 
-FEWEST_STEPS = 30
 _MOST_STEPS = 900
 
 

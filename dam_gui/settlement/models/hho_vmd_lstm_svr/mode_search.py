@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from dam_gui.optimize import Result, harris_hawks
-from dam_gui.settlement.models.hho_vmd_lstm_svr.grid import FEWEST_STEPS, even_days, resample
+from dam_gui.settlement.models.hho_vmd_lstm_svr.grid import even_days, resample
 from dam_gui.settlement.models.hho_vmd_lstm_svr.progress_events import BestModes, Convergence
-from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
+from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import FEWEST_STEPS, PRESETS, Settings
 from dam_gui.settlement.models.hho_vmd_lstm_svr.vmd import (
     Decomposition,
     decompose,

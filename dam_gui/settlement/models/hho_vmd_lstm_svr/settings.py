@@ -7,6 +7,9 @@ from msgspec import Meta
 
 from dam_gui.support.bounds import Seed
 
+FEWEST_STEPS = 30
+"""Of a record that is decomposed, or on which a learner is trained."""
+
 
 @dataclass(frozen=True)
 class Settings:
