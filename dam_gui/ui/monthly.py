@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLineEdit
 
 from dam_gui.project.reports import Subject
 from dam_gui.support.language import tr
-from dam_gui.ui.exporting import language_box, start_report
 from dam_gui.ui.form import Form
 from dam_gui.ui.page import Page
+from dam_gui.ui.reporting import language_box, start_report
 from dam_gui.ui.widgets import JobBar, ask_file, button, enable
 from dam_gui.workflows.monthly import monthly_review
 

@@ -25,8 +25,10 @@ def table(lines):
     return pd.read_csv(io.StringIO("\n".join(lines)))
 
 
-def require_same(now, name):
+def require_same(now, name, but=None):
     for command, then in json.loads((FOLDER / f"{name}.json").read_text("utf-8")).items():
+        if command == but:
+            continue
         expected = table(then["sample"])
         if command == "check":  # whose reasons are worded anew each time
             expected = expected.drop(columns="reason")

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 
 import dam_gui
+from dam_gui.cli import main
 from dam_gui.compaction.acceptance.specification import Specification
 from dam_gui.project import Project, density_models, fits, lifts
 from dam_gui.settlement.models import factors, registry
@@ -158,5 +159,12 @@ def test_a_retuned_constant_is_noticed_though_nobody_raised_a_number(sample, mon
 def test_a_density_model_of_an_earlier_algorithm_is_calibrated_again(sample, monkeypatch, capsys):
     path = Project.open(sample()).path
     monkeypatch.setattr(density_models, "ALGORITHM", 2)
-    require_same(printed(path), "1-signed")
+    renewed = printed(path)
     assert capsys.readouterr().err.count("core: This model was calibrated again") == 1
+    # The forest's search is no longer that of format 1, so its numbers are those of a new model.
+    with Project.open(path).read() as db:
+        seed = density_models.ORIGINS.get(db, "core").settings.seed
+    assert main(["calibrate", str(path), "--seed", str(seed)]) == 0
+    predict = "predict INPUTS --model all"
+    assert renewed[predict] == printed(path)[predict]
+    require_same(renewed, "1-signed", but=predict)

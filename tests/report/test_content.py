@@ -12,6 +12,7 @@ from dam_gui.project.register import Instrument
 from dam_gui.report.document import Bullets, Callout, Listing, Picture
 from dam_gui.report.settlement_report import Chapter, settlement_document
 from dam_gui.settlement.records.series import Series
+from dam_gui.support.clock import Period
 from dam_gui.support.messages import message
 from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.fitting import fit_points
@@ -100,7 +101,8 @@ def test_one_cell_has_no_contours_or_table_of_moduli(project):
 
 def test_one_reading_is_no_widest_range(project):
     jumping(project, np.inf)
-    assert "widest" not in str(of(composed(project, "yearly"), Bullets))
+    last_year = Period.around(DAYS[-1], "Y")
+    assert "widest" not in str(of(composed(project, "yearly", period=last_year), Bullets))
 
 
 @pytest.mark.parametrize(("since", "old"), [(DAYS[60], True), (DAYS[-1], False)])

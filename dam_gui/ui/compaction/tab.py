@@ -10,8 +10,8 @@ from dam_gui.presentation.labels import zone_label
 from dam_gui.project.reports import Subject
 from dam_gui.support.language import tr
 from dam_gui.ui.data.wizard import open_wizard
-from dam_gui.ui.exporting import start_report
 from dam_gui.ui.page import Pane
+from dam_gui.ui.reporting import start_report
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import ChoiceBox, JobBar, button, enable
 from dam_gui.workflows.compaction_model import ZoneView, view_zone

@@ -16,9 +16,9 @@ from dam_gui.support.language import tr
 from dam_gui.ui.construction import tabs
 from dam_gui.ui.construction.forms import CriteriaForm, StagesForm
 from dam_gui.ui.dam_form import DamForm
-from dam_gui.ui.exporting import start_report
 from dam_gui.ui.layouts import STRETCH, column, panel, row, tabbed
 from dam_gui.ui.page import Pane
+from dam_gui.ui.reporting import start_report
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, button, date_box, day_of, enable, show_day
 from dam_gui.workflows.construction import construction_of

@@ -13,9 +13,9 @@ from dam_gui.presentation.plots.render import png_of
 from dam_gui.project.site import Site
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-from dam_gui.ui.exporting import language_box
 from dam_gui.ui.layouts import row
 from dam_gui.ui.page import Page
+from dam_gui.ui.reporting import language_box
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import ask_file, button, enable, label
 from dam_gui.workflows.publishing import set_site, site_of

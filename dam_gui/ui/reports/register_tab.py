@@ -8,9 +8,10 @@ from dam_gui.presentation.report_kinds import subject_label
 from dam_gui.presentation.table import Status
 from dam_gui.support.language import LANGUAGES, some, tr
 from dam_gui.support.severity import Severity
-from dam_gui.ui.exporting import ask_report_target, export
+from dam_gui.ui.exporting import export
 from dam_gui.ui.layouts import STRETCH, column, row
 from dam_gui.ui.page import Pane
+from dam_gui.ui.reporting import ask_report_target
 from dam_gui.ui.session import Session
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import button

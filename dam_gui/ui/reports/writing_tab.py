@@ -12,10 +12,10 @@ from dam_gui.presentation.report_kinds import REPORTS
 from dam_gui.project import Project
 from dam_gui.project.reports import Paperwork, Subject
 from dam_gui.support.language import tr
-from dam_gui.ui.exporting import start_report
 from dam_gui.ui.form import Form
 from dam_gui.ui.layouts import STRETCH, column, panel, row
 from dam_gui.ui.page import Page
+from dam_gui.ui.reporting import start_report
 from dam_gui.ui.reports.paperwork_panel import PaperworkPanel
 from dam_gui.ui.session import Session
 from dam_gui.ui.signer import sign_as, signer
