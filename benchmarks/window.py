@@ -14,7 +14,6 @@ from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QTabBar, QWidget
 
 from dam_gui.ui.plot_view import PlotView
-from dam_gui.ui.reports.writing_tab import KINDS
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.style import prepare
 from dam_gui.ui.window import Window
@@ -97,6 +96,9 @@ def actions(window: Window, folder: Path) -> Iterator[tuple[str, Callable]]:
         yield key, partial(go_to, key)
         yield from tabs_of(pages[key], key, set())
     pages["reports"].tabs.setCurrentIndex(0)
+    # Imported late, so that opening meets the numeric libraries as it does for a user.
+    from dam_gui.ui.reports.writing_tab import KINDS
+
     for row, kind in enumerate(KINDS):
         writing = pages["reports"].writing
         yield f"choose the {kind} report", partial(writing.kinds.setCurrentRow, row)

@@ -37,7 +37,15 @@ from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.records.stages import Stage
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.support.geometry import Axis, Dam, Outline
-from dam_gui.workflows import checking, data_review, lift_register, lifts, point_moves, regrouping
+from dam_gui.workflows import (
+    checking,
+    data_review,
+    lift_register,
+    lifts,
+    point_moves,
+    regrouping,
+    undoing,
+)
 from dam_gui.workflows.compaction_model import choose
 from dam_gui.workflows.comparing import with_models
 from dam_gui.workflows.construction import set_criteria, set_stages
@@ -62,7 +70,7 @@ def add_settlement(project: Project, scratch: Path) -> None:
     wide_frame({"P1": stepped, "测点2": read}).to_csv(scratch / "readings.csv", index=False)
     import_file(project, "readings", scratch / "readings.csv")
     add_series(project, "readings", {"undone": read[:3]})
-    data_review.undo(project)
+    undoing.undo(project)
     data_review.save_instruments(project, [Instrument("P1", "marker", 10, 0, 470, 60)])
     data_review.add_events(project, [Event(datetime(2008, 6, 1), "earthquake", None, "felt")])
     stamp = int(read.days[20]) * 86_400_000_000

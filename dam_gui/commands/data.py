@@ -209,9 +209,9 @@ def _history(given: argparse.Namespace) -> None:
 
 
 def _undo(given: argparse.Namespace) -> None:
-    from dam_gui.workflows import data_review
+    from dam_gui.workflows import data_review, undoing
 
-    action = data_review.undo(open_project(given.project), given.entry, undone=not given.restore)
+    action = undoing.undo(open_project(given.project), given.entry, undone=not given.restore)
     text = data_review.describe(action)
     remark(
         tr("Restored: {entry}", entry=text) if given.restore else tr("Undone: {entry}", entry=text)

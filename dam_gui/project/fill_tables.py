@@ -17,6 +17,7 @@ from dam_gui.compaction.roller.rolling import Weather
 from dam_gui.project import blocks, density_models, history, lifts, records
 from dam_gui.project.lift_logs import LiftLogs
 from dam_gui.project.rows import Database
+from dam_gui.project.site import SIEVE_CONVENTION
 from dam_gui.support.arrays import Floats
 from dam_gui.support.hashing import fingerprint
 
@@ -47,7 +48,7 @@ class FillTables:
             signed = entry.action in ("released", "withdrawn")
             for lift in {entry.lift} if signed else self.logs.heirs(entry.lift, entry.time):
                 self.register.setdefault(lift, []).append(entry)
-        self.convention = lifts.SIEVE_CONVENTION.get(db) or SieveConvention()
+        self.convention = SIEVE_CONVENTION.get(db) or SieveConvention()
         self._setups, self.revisions = lifts.SETUPS.all(db), lifts.revisions(db)
         self._settings, self.drums = density_models.SETTINGS.all(db), lifts.DRUMS.get(db) or {}
         self.gradings = gradings_of(sieves, self.convention)

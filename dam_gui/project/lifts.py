@@ -12,7 +12,6 @@ from dam_gui.compaction.acceptance.pit_acceptance import PitState
 from dam_gui.compaction.acceptance.release import Entry
 from dam_gui.compaction.acceptance.specification import LiftSetup, Revision, Specification
 from dam_gui.compaction.acceptance.verdicts import CAUSE_CODES, Verdict
-from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.project.codec import vetting
 from dam_gui.project.rows import Database
 from dam_gui.project.stores import Caches, Entries, Records
@@ -85,7 +84,6 @@ DRUMS = Records("drum widths", dict[str, float])
 ASSIGNMENTS = Entries("pit assignment", tuple[str, str])
 """A pit, and the lift that the engineer says it belongs to."""
 SETUPS = Records("lift setup", LiftSetup)
-SIEVE_CONVENTION = Records("sieve convention", SieveConvention)
 SUMMARIES = Records("lift summary", LiftSummary)
 REGISTER = Entries("lift register", Entry)
 """Under action 0, so that nothing can undo it."""

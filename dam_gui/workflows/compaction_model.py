@@ -19,6 +19,7 @@ from dam_gui.presentation.labels import input_label
 from dam_gui.project import Project, density_models, lifts
 from dam_gui.project.density_models import DensityModel
 from dam_gui.project.fill_tables import known_name, numbers, texts
+from dam_gui.project.site import SIEVE_CONVENTION
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import clauses, for_scripts, listed, tr
 from dam_gui.support.messages import words
@@ -101,7 +102,7 @@ def choose(project: Project, zone: str, choice: Settings | Specification | Sieve
         elif isinstance(choice, Settings):
             density_models.SETTINGS.put(db, zone, choice)
         else:
-            lifts.SIEVE_CONVENTION.put(db, "", choice)
+            SIEVE_CONVENTION.put(db, "", choice)
 
 
 def calibrate_zones(

@@ -2,27 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from dam_gui.compaction.acceptance.release import is_released
-from dam_gui.presentation.exploring import Group
 from dam_gui.project import (
     Database,
     Project,
-    blocks,
-    fits,
     history,
-    mappings,
-    records,
     register,
     series,
 )
 from dam_gui.project.history import Action, Signed
-from dam_gui.project.lift_logs import REGROUPINGS, Regrouping
-from dam_gui.project.lifts import REGISTER
-from dam_gui.project.point_names import retired
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel, Record
 from dam_gui.project.series import Proposal
@@ -32,12 +23,9 @@ from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import clauses, mark, some, tr
-from dam_gui.support.messages import words
 from dam_gui.support.progress import Progress, Step, silent
 from dam_gui.tables.kinds import KINDS
 from dam_gui.tables.parsing.dates import DAY
-from dam_gui.workflows import point_moves
-from dam_gui.workflows.exploring import groups_of
 
 ACTIONS = {
     "import": mark("Import of {kind} from {subject} ({count:,})"),
@@ -59,51 +47,6 @@ ACTIONS = {
     "retire": mark("Point retired: {subject}"),
     "reinstate": mark("Point back in use: {subject}"),
 }
-
-
-@dataclass(frozen=True)
-class Listing:
-    """One line of the list of records."""
-
-    channel: Channel
-    readings: int
-    last: np.datetime64 | None
-    queries: int
-
-
-@dataclass(frozen=True)
-class Holdings:
-    """All that the Data page lists."""
-
-    counts: dict[str, int]
-    lifts: list[str]
-    listings: list[Listing]
-    instruments: list[Instrument]
-    events: list[Event]
-    actions: list[Action]
-    retired: set[str]
-    groups: list[Group]
-
-
-def holdings(project: Project) -> Holdings:
-    with project.read() as db:
-        counts, lifts, actions = records.counts(db), records.lifts(db), history.actions(db)
-        instruments, events = (
-            [register.instrument(db, name) for name in records.every_point(db)],
-            register.events(db),
-        )
-        gone = retired(db)
-    groups = groups_of(project)
-    listings = [
-        Listing(
-            record.channel,
-            len(record.stamps),
-            np.datetime64(int(record.stamps[-1]), "us") if len(record.stamps) else None,
-            sum(proposal.accepted is None for proposal in record.proposals),
-        )
-        for record in all_records(project)
-    ]
-    return Holdings(counts, lifts, listings, instruments, events, actions, gone, groups)
 
 
 def open_findings(project: Project, progress: Progress = silent) -> dict[Channel, list[Proposal]]:
@@ -165,42 +108,6 @@ def remove_events(project: Project, events: Sequence[Event]) -> None:
     _write_events(project, events, removed=True)
 
 
-def undo(project: Project, entry: int | None = None, undone: bool = True) -> Action:
-    """Undoes or restores an entry of the history: by default, the latest that can be."""
-    with project.write() as db:
-        fitting = [a for a in history.actions(db) if a.undone != undone and entry in (None, a.id)]
-        if not fitting:
-            raise InputError(
-                tr("There is no such entry to undo.")
-                if undone
-                else tr("There is no such entry to restore.")
-            )
-        point_moves.switch(db, fitting[0].id, undone)
-        if undone:
-            blocks.hand_over(db, fitting[0].id)
-        regroupings = REGROUPINGS.read(db)
-        history.update(db, replace(fitting[0], undone=undone))
-        _keep_releases(db, fitting[0].id, [*regroupings, *REGROUPINGS.read(db)])
-        mappings.check_totals(db, fitting[0].id)
-    return fitting[0]
-
-
-def _keep_releases(db: Database, action: int, steps: list[tuple[int, Regrouping]]) -> None:
-    """A release is signed under a name, which must not pass to other ground."""
-    names = {
-        name
-        for number, step in steps
-        if number == action
-        for name in (*step.sources, *(part.lift for part in step.parts))
-    }
-    for later, step in sorted(steps, key=lambda pair: pair[0]):
-        if later > action and names & set(step.sources):
-            names |= {part.lift for part in step.parts}
-    for name in sorted(names):
-        if is_released([entry for _, entry in REGISTER.read(db, name)]):
-            raise InputError(words("release.frozen", lift=name))
-
-
 def describe(action: Action) -> str:
     kind = tr(KINDS[action.kind].label) if action.kind in KINDS else action.kind
     text = ACTIONS.get(action.verb, "{subject}")
@@ -256,6 +163,8 @@ def _cut(stamps: Ints, values: Floats, day: float) -> tuple[Ints, Floats]:
 def _record(
     project: Project, channel: Channel, level: tuple[Ints, Floats], until: float = np.inf
 ) -> Record:
+    from dam_gui.project import fits  # loads the models, which an import or export has no use for
+
     kind, name = channel.kind, channel.name
     with project.read() as db:
         raw_stamps, raw = series.raw(db, kind, name)

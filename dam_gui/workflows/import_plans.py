@@ -8,11 +8,10 @@ import pandas as pd
 
 from dam_gui.compaction.pits.gradation import SieveConvention
 from dam_gui.project import Database, history, merging, point_names, records, register, series
-from dam_gui.project.lifts import SIEVE_CONVENTION
 from dam_gui.project.merging import Change, Difference
 from dam_gui.project.plane import PLANE, Plane
 from dam_gui.project.series import Proposal
-from dam_gui.project.site import DAM
+from dam_gui.project.site import DAM, SIEVE_CONVENTION
 from dam_gui.support.errors import InputError
 from dam_gui.support.geometry import Dam
 from dam_gui.support.language import prose, tr

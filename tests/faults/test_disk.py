@@ -17,7 +17,7 @@ from dam_gui.project import Project, backups
 from dam_gui.report.spreadsheet import export_table
 from dam_gui.support.errors import DamagedError, InputError
 from dam_gui.support.files import replacing
-from dam_gui.workflows.data_review import holdings
+from dam_gui.workflows.holdings import holdings
 from tests.faults.damage import PAGE, content, values
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's limits and rights")

@@ -16,7 +16,7 @@ from dam_gui.ui.restore import RestoreDialog
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.widgets import Banner
 from dam_gui.ui.window import Window
-from dam_gui.workflows import data_review
+from dam_gui.workflows import undoing
 from dam_gui.workflows.checking import check_points
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.publishing import set_site, site_of
@@ -194,7 +194,7 @@ def test_closing_waits_for_no_job_yet_keeps_every_edit(user, small):
     user.open(small, "reports")
     user.session.run(deaf_to_cancel, heard.append)
     user.session.edit(lambda project: (may_end.wait(20), set_site(project, Site("late"))))
-    user.session.edit(lambda project: data_review.undo(project, 99))
+    user.session.edit(lambda project: undoing.undo(project, 99))
     began.wait(20)
     assert user.window.close_project() and site_of(small).name == ""
     may_end.set()
@@ -221,7 +221,7 @@ def test_data_edited_during_training_marks_the_model_out_of_date(user, project, 
     user.open(project, "reports")
     user.session.run(lambda own, progress: fit_points(own, None, datetime.max, brief, 0, progress))
     user.qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=20_000)
-    user.session.edit(lambda own: data_review.undo(own, 2))
+    user.session.edit(lambda own: undoing.undo(own, 2))
     user.settle()
     (point,) = check_points(project).points
     assert point.out_of_date and len(values(project)) == 6

@@ -22,12 +22,12 @@ from dam_gui.support.language import speaking
 from dam_gui.support.messages import message
 from dam_gui.support.progress import silent
 from dam_gui.workflows.dam import set_dam
-from dam_gui.workflows.data_review import undo
 from dam_gui.workflows.fill import Fill
 from dam_gui.workflows.importing import import_frame
 from dam_gui.workflows.lift_register import assessed_lift, record
 from dam_gui.workflows.lifts import assess_lift
 from dam_gui.workflows.specifying import specify
+from dam_gui.workflows.undoing import undo
 from tools.simulated_rolling import AXIS, boundary, driven, on_site
 from tools.simulated_sites import START
 

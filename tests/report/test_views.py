@@ -19,7 +19,7 @@ from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel
 from dam_gui.project.views import View
 from dam_gui.settlement.records.series import Series
-from dam_gui.workflows import data_review, exploring, point_moves
+from dam_gui.workflows import data_review, exploring, point_moves, undoing
 from dam_gui.workflows.checking import check_points
 from tools.simulated_sites import add_series
 
@@ -153,14 +153,14 @@ def test_a_saved_view_follows_its_points_through_moves_and_their_undoing(site):
 
     point_moves.rename(site, "B1", "C1", SIGNED)
     exploring.save_view(site, " mine ", View(points=("C1", "far", "A1", "B2")))
-    data_review.undo(site)
+    undoing.undo(site)
     assert points() == ("B1", "far", "A1", "B2")
     point_moves.merge(site, "far", "A1", SIGNED)
     point_moves.rename(site, "B1", "new", SIGNED)
     point_moves.rename(site, "A2", "B1", SIGNED)
     point_moves.remove(site, "B2", SIGNED)
     assert points() == ("new", "A1")
-    data_review.undo(site)
+    undoing.undo(site)
     assert points() == ("new", "A1", "B2")
 
 

@@ -19,7 +19,7 @@ from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import START, Behaviour, simulate_environment, simulate_point
 from dam_gui.support.clock import MONTH, YEAR, dates_of
 from dam_gui.support.progress import silent
-from dam_gui.workflows import checking, data_review, fitting
+from dam_gui.workflows import checking, data_review, fitting, undoing
 from dam_gui.workflows.construction import construction_of
 from dam_gui.workflows.forecasting import study_point
 from tests.settlement.conftest import BRIEF
@@ -150,7 +150,7 @@ def test_without_a_model_any_reading_past_a_limit_alarms_and_the_limit_can_be_un
     add(project, START - 1, END)
     checking.set_limits(project, {"P": Limits(rate=3)})
     assert state(project).open_alarms[0].episode.raised < START + YEAR
-    assert "rate 0 → 3" in data_review.describe(data_review.undo(project))
+    assert "rate 0 → 3" in data_review.describe(undoing.undo(project))
     assert state(project).watched.limits == Limits()
 
 

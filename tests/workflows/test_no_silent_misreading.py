@@ -14,7 +14,7 @@ from dam_gui.project.series import Proposal
 from dam_gui.settlement.monitoring.limits import Grade, Limits
 from dam_gui.support.errors import InputError
 from dam_gui.tables.options import QuestionError
-from dam_gui.workflows import checking, data_review, hand_entry, point_moves
+from dam_gui.workflows import checking, data_review, hand_entry, point_moves, undoing
 from dam_gui.workflows.importing import Options, import_file
 
 ME, P1 = Signed("Li", "field book"), Channel("readings", "P1")
@@ -150,7 +150,7 @@ def test_later_files_undo_no_work(take, project):
     data_review.decide(project, P1, [Proposal("offset", stamp(3), stamp(3), 50)], True)
     assert list(take(weekly([1, 20, 3, 54, 55, 56]))["value"]) == [1, 2, 3, 4, 5, 6]
     assert list(take(weekly([1, 2, 3, 4, 5, 6, 7]))["value"]) == [1, 2, 3, 4, 5, 6, 7]
-    data_review.undo(project, 1)
+    undoing.undo(project, 1)
     assert list(stored(project)["value"]) == [1, 2, 3, 4, 5, 6, 7]
 
 
@@ -176,7 +176,7 @@ def test_pits_and_fixes_count_once_each(take, project):
     assert len(take(head + "K1,c24,2024-05-01,24,0,2.2\n", "pits")) == 2
     found = take(head + "K1,C-24,2024-05-02,0,0,1.9\nK1,C-24,2024-05-01,24,0,2.2\n", "pits")
     assert list(found["date"].dt.day) == [2, 1] and set(found["lift"]) == {"C-24"}
-    data_review.undo(project, 2)
+    undoing.undo(project, 2)
     assert sorted(stored(project, "pits")["dry_density"]) == [1.9, 2.2]
     take("time,x,y\n2024-05-01 08:00,1,2\n", "roller", lift="L9")
     assert len(take("time,x,y,machine\n2024-05-01 08:00,1,2,R1\n", "roller", lift="L9")) == 1
@@ -202,7 +202,7 @@ def test_a_point_keeps_its_limits_and_files_through_a_rename_or_merge(take, proj
     point_moves.remove(project, "A", ME)
     assert stored(project).empty
     for entry in (8, 7, 6, 4):
-        data_review.undo(project, entry)
+        undoing.undo(project, entry)
     assert list(stored(project)["point"]) == ["P1", "P1", "P1", "Q7"]
     with project.read() as db:
         assert [alarms.limits_of(db, name)[0].limits for name in ("P1", "Q7")] == [

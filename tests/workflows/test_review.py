@@ -9,7 +9,8 @@ from dam_gui.project import records, register
 from dam_gui.project.register import Event, Instrument
 from dam_gui.project.reviewed import Channel
 from dam_gui.support.errors import InputError
-from dam_gui.workflows import data_review
+from dam_gui.workflows import data_review, undoing
+from dam_gui.workflows.holdings import holdings
 from dam_gui.workflows.importing import import_file, import_frame
 
 P1 = Channel("readings", "P1")
@@ -39,7 +40,7 @@ def test_nothing_changes_until_accepted_and_undo_brings_it_back(faulty, sign):
     np.testing.assert_allclose(values(faulty), sign * np.delete(TRUE, 50), atol=0.4)
     np.testing.assert_array_equal(data_review.load_record(faulty, P1).raw, FAULTY)
     assert data_review.open_findings(faulty)[P1] == []
-    data_review.undo(faulty)
+    undoing.undo(faulty)
     np.testing.assert_array_equal(values(faulty), sign * FAULTY)
 
 
@@ -65,8 +66,8 @@ def test_an_earlier_edit_of_the_register_is_undone_alone(faulty):
     data_review.save_instruments(faulty, [entry])
     data_review.save_instruments(faulty, [replace(entry, fill_height=80)])
     np.testing.assert_allclose(values(faulty), FAULTY - FAULTY[2], atol=1e-6)
-    data_review.undo(faulty, 2)
-    assert data_review.holdings(faulty).instruments == [Instrument("P1", fill_height=80)]
+    undoing.undo(faulty, 2)
+    assert holdings(faulty).instruments == [Instrument("P1", fill_height=80)]
     with pytest.raises(InputError, match="above zero"):
         data_review.save_instruments(faulty, [replace(entry, fill_height=-1)])
 

@@ -7,7 +7,7 @@ import pytest
 
 from dam_gui.project import records, register
 from dam_gui.support.errors import InputError
-from dam_gui.workflows import data_review
+from dam_gui.workflows import undoing
 from dam_gui.workflows.importing import Options, import_file
 
 JAN, FEB, MAR = (datetime(2024, month, 5) for month in (1, 2, 3))
@@ -157,11 +157,11 @@ def test_increments_follow_on(take, project):
     for _ in range(2):
         assert take(head + "2024-03-25,0|2024-04-25,1") == {"S1": [2, 4, 6, 7]}
     with pytest.raises(InputError, match="later entry first"):
-        data_review.undo(project, 1)
-    data_review.undo(project, 2)
-    data_review.undo(project, 1)
+        undoing.undo(project, 1)
+    undoing.undo(project, 2)
+    undoing.undo(project, 1)
     with pytest.raises(InputError, match="restore it last"):
-        data_review.undo(project, 2, undone=False)
+        undoing.undo(project, 2, undone=False)
 
 
 def test_movement_does_not_continue_elevations(take):

@@ -10,9 +10,10 @@ from dam_gui.ui.page import Pane
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import ChoiceBox, button, date_box, date_of, label, translated
 from dam_gui.workflows import data_review
+from dam_gui.workflows.holdings import Holdings
 
 
-class EventsTab(Pane[data_review.Holdings]):
+class EventsTab(Pane[Holdings]):
     def build(self) -> QLayout:
         self.table = TableView(self.session, tr("Events"))
         self.date, self.point = date_box(), ChoiceBox(tr("Point"))

@@ -12,10 +12,11 @@ from dam_gui.ui.layouts import STRETCH, column, row
 from dam_gui.ui.page import Pane
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import button
-from dam_gui.workflows import data_review
+from dam_gui.workflows import data_review, undoing
+from dam_gui.workflows.holdings import Holdings
 
 
-class HistoryTab(Pane[data_review.Holdings]):
+class HistoryTab(Pane[Holdings]):
     def build(self) -> QLayout:
         self._actions: list[Action] = []
         self.table = TableView(self.session, tr("History"))
@@ -46,4 +47,4 @@ class HistoryTab(Pane[data_review.Holdings]):
 
     def _set(self, undone: bool) -> None:
         if chosen := self._chosen():
-            self.session.edit(lambda project: data_review.undo(project, chosen.id, undone))
+            self.session.edit(lambda project: undoing.undo(project, chosen.id, undone))

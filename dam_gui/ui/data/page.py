@@ -20,13 +20,14 @@ from dam_gui.ui.layouts import column, panel, row, tabbed
 from dam_gui.ui.page import Page, Pane, empty_state
 from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import button, enable, label, menu_button
-from dam_gui.workflows import data_review, hand_entry
+from dam_gui.workflows import data_review, hand_entry, undoing
+from dam_gui.workflows.holdings import Holdings, holdings
 
 
 class DataPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._holdings: data_review.Holdings | None = None
+        self._holdings: Holdings | None = None
         self.import_button = button(tr("Import…"), self._import, "database-import", primary=True)
         self.paste_button = button(tr("Paste"), partial(self._import, True), "content-paste")
         self.undo_button = button(tr("Undo"), self._undo, "undo")
@@ -62,13 +63,13 @@ class DataPage(Page):
         QShortcut(QKeySequence("Ctrl+I"), self, self.import_button.click)
 
     def refresh(self) -> None:
-        self.session.load(data_review.holdings, self._show)
+        self.session.load(holdings, self._show)
 
     def reveal(self, name: str) -> None:
         self.review.reveal(name)
         self.tabs.setCurrentWidget(self.review)
 
-    def _show(self, holdings: data_review.Holdings) -> None:
+    def _show(self, holdings: Holdings) -> None:
         first = self._holdings is None or not self._holdings.actions
         self._holdings = holdings
         self._stack.setCurrentIndex(2 if holdings.actions else 1)
@@ -96,13 +97,13 @@ class DataPage(Page):
         self.session.load(hand_entry.gauges, lambda gauges: ReadingsForm(self, gauges).open())
 
     def _undo(self) -> None:
-        self.session.edit(data_review.undo, self._undone)
+        self.session.edit(undoing.undo, self._undone)
 
     def _undone(self, action: Action) -> None:
         self.session.say(tr("Undone: {entry}", entry=data_review.describe(action)))
 
 
-def _summary(holdings: data_review.Holdings) -> str:
+def _summary(holdings: Holdings) -> str:
     parts = [
         tr("{kind}: {count:,}", kind=tr(KINDS[kind].label), count=count)
         for kind, count in holdings.counts.items()

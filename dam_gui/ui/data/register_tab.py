@@ -24,6 +24,7 @@ from dam_gui.ui.point_list import PointList, in_groups
 from dam_gui.ui.signer import signer
 from dam_gui.ui.widgets import Banner, button, label, menu_button, translated
 from dam_gui.workflows import data_review, point_moves
+from dam_gui.workflows.holdings import Holdings
 
 _MEASURES = {"": mark("Automatic")} | QUANTITY_LABELS
 _MOVES: dict[str, tuple[str, str, Callable[..., None]]] = {
@@ -56,7 +57,7 @@ _MOVES: dict[str, tuple[str, str, Callable[..., None]]] = {
 _SIGNS = {1: mark("As imported"), -1: mark("Reversed")}
 
 
-class RegisterTab(Pane[data_review.Holdings]):
+class RegisterTab(Pane[Holdings]):
     def build(self) -> QLayout:
         self._entries: list[Instrument] = []
         self.table, self.banner = PointList(self.session, tr("Instrument register")), Banner()

@@ -25,6 +25,7 @@ from dam_gui.ui.signer import signer
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import button, enable
 from dam_gui.workflows import data_review
+from dam_gui.workflows.holdings import Holdings, Listing
 
 _STATES = {
     None: (mark("Proposed"), Severity.WATCH),
@@ -41,7 +42,7 @@ _EFFECTS = {
 _NEAR_EVENT = 31 * DAY
 
 
-class ReviewTab(Pane[data_review.Holdings]):
+class ReviewTab(Pane[Holdings]):
     _wanted: Channel | None = None
 
     def build(self) -> QLayout:
@@ -214,7 +215,7 @@ class ReviewTab(Pane[data_review.Holdings]):
             )
 
 
-def _point_of(item: data_review.Listing) -> str:
+def _point_of(item: Listing) -> str:
     return item.channel.name if item.channel.kind == "readings" else ""
 
 

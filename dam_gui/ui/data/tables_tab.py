@@ -16,10 +16,11 @@ from dam_gui.ui.page import Pane
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.table_view import TableView
 from dam_gui.ui.widgets import ChoiceBox, button
-from dam_gui.workflows import data_review, hand_entry
+from dam_gui.workflows import hand_entry
+from dam_gui.workflows.holdings import Holdings
 
 
-class TablesTab(Pane[data_review.Holdings]):
+class TablesTab(Pane[Holdings]):
     def build(self) -> QLayout:
         self.kind, self.lift = ChoiceBox(tr("Kind of data")), ChoiceBox(tr("Lift"))
         for box in (self.kind, self.lift):
