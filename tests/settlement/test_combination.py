@@ -5,6 +5,7 @@ import pytest
 
 from benchmarks.harness import rmse
 from benchmarks.quick_fits import quick_fit
+from dam_gui.project import Project
 from dam_gui.settlement.monitoring.monitor import judge
 from dam_gui.settlement.monitoring.online import regressed, stacked
 from dam_gui.settlement.monitoring.status import Status
@@ -12,6 +13,8 @@ from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.settlement.simulate import Behaviour, simulate_environment, simulate_point
 from dam_gui.support.clock import YEAR
+from dam_gui.workflows.checking import check_points
+from dam_gui.workflows.example import create_example
 from tools.simulated_creep import stepped_creep
 
 NO_RESETS = np.empty(0)
@@ -122,3 +125,10 @@ def test_a_point_that_keeps_running_away_is_expected_where_it_was_last_read():
     running = Series(new.days, new.values + 30 * np.arange(len(new)))
     expected = judge(monitor, loads.loads(*read.days[[0, -1]]), running, NO_RESETS).expected
     assert np.abs(running.values - expected)[4:].max() < 45
+
+
+def test_a_spike_on_a_young_dam_does_not_move_what_is_expected_next(tmp_path):
+    create_example(path := tmp_path / "example.damproj")
+    (spiked,) = (p.reviewed for p in check_points(Project.open(path)).points if p.name == "ES1-3")
+    after = spiked.statuses.index(Status.ALARM) + 1
+    assert abs(spiked.readings.values[after] - spiked.expected[after]) < 6

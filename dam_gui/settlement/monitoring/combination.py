@@ -20,8 +20,6 @@ from dam_gui.support.compiling import compiled
 _YEARS, _YEAR_FADES = 6, 0.6
 # In readings' worth: how firmly a regression is held to no change, or to the model's.
 _RIDGE, _CORRECTION_RIDGE = 5.0, 10.0
-_STEPS_GROW = 5.0
-"""Times its largest step that the next may be, and still be believed."""
 
 
 @dataclass(frozen=True)
@@ -60,10 +58,8 @@ class Combination:
         told = np.isfinite(model.misses)
         misses, moves = np.nan_to_num(model.misses), np.nan_to_num(model.moves)
         modelled, limit = readings.values - misses, self.outlier_size
-        steps = np.diff(self.track.values)
-        ratchet = _STEPS_GROW * (steps.max() + steps.min())
         believed, taught = _believe(
-            self.last, readings.values, modelled, model.blind, model.reset, limit, ratchet
+            self.last, readings.values, modelled, model.blind, model.reset, limit
         )
         before = believed[:-1]
         changes = np.where(taught, readings.values - before, moves)
@@ -102,26 +98,18 @@ class Combination:
 
 @compiled
 def _believe(
-    last: float,
-    values: Floats,
-    modelled: Floats,
-    blind: Mask,
-    reset: Mask,
-    limit: float,
-    ratchet: float,
+    last: float, values: Floats, modelled: Floats, blind: Mask, reset: Mask, limit: float
 ) -> tuple[Floats, Mask]:
     """Where the point is taken to be, first and after each reading; and which changes teach.
 
     The model's value stands in for a blind reading, and for a lone one that is far from both that
     and the last. Further ones as far off are believed, but such a step is no habit to learn.
-    A point that has stepped one way only may do so again, by up to `ratchet`.
     """
     believed, taught = np.full(len(values) + 1, last), np.zeros(len(values), np.bool_)
     doubted = wild = False
     for i in range(len(values)):
-        was_wild, moved = wild, values[i] - believed[i]
-        wild = min(abs(values[i] - modelled[i]), abs(moved)) > limit
-        wild &= not min(ratchet, 0) < moved < max(ratchet, 0)
+        was_wild = wild
+        wild = min(abs(values[i] - modelled[i]), abs(values[i] - believed[i])) > limit
         taught[i] = not (wild or doubted or blind[i] or reset[i])
         doubted = (blind[i] or (wild and not (doubted or was_wild))) and not reset[i]
         believed[i + 1] = modelled[i] if doubted else values[i]
