@@ -13,6 +13,7 @@ import shiboken6
 from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QTabBar, QWidget
 
+from dam_gui.ui import turns
 from dam_gui.ui.plot_view import PlotView
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.style import prepare
@@ -52,7 +53,7 @@ def perform(window: Window, action: Callable[[], object], rest: float = 0.25) ->
     def tick() -> None:
         ticks.append(time.perf_counter())
         working = window.workers.jobs or (window.workspace and window.workspace.session.jobs)
-        if working or ticks[-1] - ticks[-2] > 0.01:
+        if working or turns.waiting or ticks[-1] - ticks[-2] > 0.01:
             busy.append(ticks[-1])
         elif ticks[-1] - busy[-1] > rest:
             loop.quit()

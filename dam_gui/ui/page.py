@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLayout, QPushButton, QStackedLayout, QWidget
 
 from dam_gui.ui.layouts import STRETCH, column, panel, row
 from dam_gui.ui.session import Session
+from dam_gui.ui.turns import later
 from dam_gui.ui.widgets import button, label
 
 T = TypeVar("T")
@@ -53,7 +54,7 @@ class Pane(Page, Generic[T]):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.empty = QWidget()
+        self.empty = self._on_top = QWidget()
         self._content: QWidget | None = None
         self._stack = QStackedLayout(self)
         self._stack.addWidget(QWidget())  # until it is known whether there is anything
@@ -72,15 +73,21 @@ class Pane(Page, Generic[T]):
 
     def present(self, view: T | None) -> None:
         if view is None:
-            self._stack.setCurrentWidget(self.empty)
+            self._turn_to(self.empty)
             return
         fresh, self.view = self._content is None or view is not self.view, view
         if self._content is None:
-            self._content = panel(self.build(), 6)
+            self._content = self._on_top = panel(self.build(), 6)
             self._stack.addWidget(self._content)
-        self._stack.setCurrentWidget(self._content)
+            later(self, lambda: self._turn_to(self._on_top))
+        else:
+            self._turn_to(self._content)
         if fresh:
             self.fill()
+
+    def _turn_to(self, widget: QWidget) -> None:
+        self._on_top = widget
+        self._stack.setCurrentWidget(widget)
 
 
 def empty_state(title: str, advice: str, *buttons: QWidget) -> QLayout:

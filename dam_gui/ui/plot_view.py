@@ -17,6 +17,7 @@ from dam_gui.support.files import replacing
 from dam_gui.support.language import tr
 from dam_gui.ui.exporting import export
 from dam_gui.ui.layouts import column, row
+from dam_gui.ui.turns import later
 from dam_gui.ui.widgets import ask_target, label, tool
 
 _REDRAW_MILLISECONDS = 200
@@ -98,7 +99,7 @@ class PlotView(QWidget):
         return self._as_now(figure) if moved else figure, *size
 
     def showEvent(self, event: QShowEvent) -> None:
-        self._draw()
+        later(self, self._draw)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.canvas.theme != _screen_theme():
@@ -131,6 +132,10 @@ class PlotView(QWidget):
     def _draw(self) -> None:
         if self._stale and self.figure and self.isVisible():
             self._stale = False
+            if not self.canvas.plots:
+                # New plots are slow to make and then to paint, so each has its own turn.
+                self.canvas.setUpdatesEnabled(False)
+                later(self, partial(self.canvas.setUpdatesEnabled, True))
             self.canvas.draw(self.figure)
 
     def _under(self, place: QPointF) -> tuple[Plot, float, float] | None:

@@ -240,7 +240,7 @@ class Window(QMainWindow):
             QSettings().setValue("page", self.workspace.current)
             self.workspace.session.close(self.say)
             self._stack.removeWidget(self.workspace)
-            self.workspace.deleteLater()
+            self.workspace.dismantle()
         self.workspace = None
         self.banner.hide()
         self.start_page.list_recent()

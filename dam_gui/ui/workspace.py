@@ -14,6 +14,7 @@ from dam_gui.support.language import mark, tr
 from dam_gui.ui.layouts import panel, row
 from dam_gui.ui.page import Page, empty_state
 from dam_gui.ui.session import Session
+from dam_gui.ui.turns import later
 from dam_gui.ui.widgets import icon
 
 
@@ -86,6 +87,13 @@ class Workspace(QWidget):
             self._show()
         else:
             self.side_bar.setCurrentRow(list(PAGES).index(key))
+
+    def dismantle(self) -> None:
+        """A page a turn: deleting them all at once stalls the window."""
+        self._stack.setCurrentIndex(0)
+        for page in self.pages.values():
+            later(page, page.deleteLater)
+        later(self, self.deleteLater)
 
     def _show(self) -> None:
         key = self.current

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from dam_gui.ui import turns
 from dam_gui.ui.reports.writing_tab import KINDS
 from dam_gui.ui.session import wait_for_closing
 from dam_gui.ui.style import prepare
@@ -30,7 +31,8 @@ class User:
 
         def idle():
             workspace = self.window.workspace
-            return not self.window.workers.jobs and not (workspace and workspace.session.jobs)
+            busy = self.window.workers.jobs or (workspace and workspace.session.jobs)
+            return not (busy or turns.waiting)
 
         self.qtbot.waitUntil(idle, timeout=seconds * 1000)
         self.qtbot.wait(20)

@@ -22,6 +22,7 @@ from dam_gui.ui.data.reading_options import QuestionBar
 from dam_gui.ui.data.sheet_grid import TINTS, SheetGrid
 from dam_gui.ui.layouts import STRETCH, column, panel, row, split
 from dam_gui.ui.session import Session
+from dam_gui.ui.turns import later
 from dam_gui.ui.widgets import Banner, ChoiceBox, JobBar, ask_file, button, enable, label
 from dam_gui.workflows import importing
 from dam_gui.workflows.import_trials import Trial, try_reading
@@ -47,7 +48,7 @@ def open_wizard(
     if path is None and not paste and (path := _ask(parent)) is None:
         return None
     wizard = Wizard(parent, session, kind, lift)
-    wizard.open()
+    later(wizard, wizard.open)
     if path is None:
         wizard.paste()
     else:

@@ -26,8 +26,9 @@ def values(project, name="P1"):
         return list(records.load_point(db, name)["value"])
 
 
-def show_tab(page, kind):
+def show_tab(user, page, kind):
     page.tabs.setCurrentWidget(tab := page.findChild(kind))
+    user.settle()
     return tab
 
 
@@ -82,12 +83,12 @@ def test_a_useless_file_is_explained_in_the_wizard(clerk, tmp_path, content):
 
 
 def test_findings_are_accepted_rejected_and_undone(user, page, project):
-    tab = show_tab(page, ReviewTab)
+    tab = show_tab(user, page, ReviewTab)
     user.click(tab.accept_button)
     assert values(project) == list(np.delete(FAULTY, 30))
     user.click(tab.reject_button)
     assert [proposal.accepted for proposal in tab.record.proposals] == [True, False]
-    history = show_tab(page, HistoryTab)
+    history = show_tab(user, page, HistoryTab)
     history.table.view.selectRow(1)
     user.click(history.undo_button)
     assert values(project) == list(FAULTY)
@@ -98,7 +99,7 @@ def test_findings_are_accepted_rejected_and_undone(user, page, project):
 def test_a_reading_picked_on_the_plot_is_left_out_or_offset(user, page, project, monkeypatch):
     page.reveal("P2")
     user.settle()
-    tab = show_tab(page, ReviewTab)
+    tab = show_tab(user, page, ReviewTab)
 
     def pick(index):
         (plot,) = tab.plot.canvas.plots.values()
@@ -129,7 +130,7 @@ def test_the_review_plot_keeps_its_zoom_until_another_record_is_chosen(user, pag
 
 
 def test_the_register_and_events_are_edited(user, page, project):
-    tab = show_tab(page, RegisterTab)
+    tab = show_tab(user, page, RegisterTab)
     tab.table.view.selectAll()
     tab.fields["fill_height"].setText("high")
     user.click(tab.save_button)
@@ -137,7 +138,7 @@ def test_the_register_and_events_are_edited(user, page, project):
     tab.fields["fill_height"].setText("85,5")
     tab.fields["chainage"].setText("1+020")
     user.click(tab.save_button)
-    events = show_tab(page, EventsTab)
+    events = show_tab(user, page, EventsTab)
     events.date.setDate(QDate(2021, 7, 14))
     events.point.setCurrentText("P1")
     user.click(events.add_button)
@@ -157,12 +158,12 @@ def test_odd_names_stay_text_on_screen_and_in_exports(clerk, project, tmp_path):
     clerk.finish()
     clerk.page.reveal("<b>")
     clerk.user.settle()
-    (plot,) = show_tab(clerk.page, ReviewTab).plot.canvas.plots.values()
+    (plot,) = show_tab(clerk.user, clerk.page, ReviewTab).plot.canvas.plots.values()
     assert plot.heading.text == "<b>"
-    show_tab(clerk.page, RegisterTab).table.view.selectRow(2)
+    show_tab(clerk.user, clerk.page, RegisterTab).table.view.selectRow(2)
     shown = [label for label in clerk.page.findChildren(QLabel) if "<b>" in label.text()]
     assert {label.textFormat() for label in shown} == {Qt.TextFormat.PlainText}
-    tab = show_tab(clerk.page, TablesTab)
+    tab = show_tab(clerk.user, clerk.page, TablesTab)
     clerk.user.settle()
     for ending in ("csv", "xlsx"):
         export_table(tab.table.table, tmp_path / f"out.{ending}")
@@ -174,10 +175,10 @@ def test_odd_names_stay_text_on_screen_and_in_exports(clerk, project, tmp_path):
 def test_every_tab_stands_an_emptied_project(user, page):
     user.click(page.undo_button)
     for kind in (TablesTab, RegisterTab, EventsTab):
-        tab = show_tab(page, kind)
+        tab = show_tab(user, page, kind)
         user.settle()
         assert len(tab.table.table) == 0
-    assert show_tab(page, ReviewTab).record is None
+    assert show_tab(user, page, ReviewTab).record is None
 
 
 def test_readings_and_pits_are_typed_and_put_right(user, page, project):
@@ -210,13 +211,13 @@ def test_readings_and_pits_are_typed_and_put_right(user, page, project):
     }.items():
         user.dialog.texts[name].setText(text)
     save()
-    tables = show_tab(page, TablesTab)
+    tables = show_tab(user, page, TablesTab)
     tables.kind.choose("pits")
     tables.kind.activated.emit(0)
     user.click(tables.correct_button)
     user.dialog.texts["dry_density"].setText("2.2")
     save()
-    show_tab(page, RegisterTab).moves["rename"].trigger()
+    show_tab(user, page, RegisterTab).moves["rename"].trigger()
     user.dialog.name.setText("A")
     save()
     with project.read() as db:
