@@ -33,6 +33,9 @@ from tools.simulated_sites import START, as_pits, pit_frame, site, track_frame
 
 INPUTS = ("moisture", "p5", "passes", "thickness", "speed", "humidity")
 
+# So that a thousand lifts are all in the past.
+_HOURS_APART = 18
+
 
 def full_pits(count: int) -> pd.DataFrame:
     """Density depends on four inputs that change from cell to cell, which is the costly case."""
@@ -101,7 +104,7 @@ def calibration() -> None:
 
 def noisy_track(lanes: int, length: float, number: int) -> pd.DataFrame:
     rng = np.random.default_rng(number)
-    track = track_frame(rng.choice([12, 14, 16], lanes).tolist(), length, 72 * number)
+    track = track_frame(rng.choice([12, 14, 16], lanes).tolist(), length, _HOURS_APART * number)
     x, y, z = rng.normal(0, 0.015, (3, len(track)))
     return track.assign(x=track["x"] + x, y=track["y"] + y, z=0.27 * number + z)
 
@@ -114,7 +117,7 @@ def rolled_site(path: Path, pits: int, lifts: int, lanes: int, length: float) ->
     frame.loc[own, ["x", "y"]] = rng.uniform((1, 1), (length - 1, 2 * lanes - 1), (len(own), 2))
     frame.loc[own, "humidity"] = np.nan
     project = site(path, frame, **{str(k): noisy_track(lanes, length, k) for k in range(lifts)})
-    hours = pd.date_range(START, periods=72 * lifts, freq="h")
+    hours = pd.date_range(START, periods=_HOURS_APART * lifts + 720, freq="h")
     humidity = 50 + 25 * np.sin(np.arange(len(hours)) / 3.8)
     import_frame(project, "weather", pd.DataFrame({"time": hours, "humidity": humidity}), "weather")
     return project
