@@ -9,10 +9,12 @@
 #set page(
   paper: "a4",
   margin: (x: 20mm, top: 22mm, bottom: 20mm),
-  header: context if counter(page).get().first() > 1 {
+  header: context if data.framed and counter(page).get().first() > 1 {
     text(8pt, quiet)[#data.site #h(1fr) #data.title #data.number]
   },
-  footer: context text(8pt, quiet)[#data.footer #h(1fr) #counter(page).display("1 / 1", both: true)],
+  footer: context if data.framed {
+    text(8pt, quiet)[#data.footer #h(1fr) #counter(page).display("1 / 1", both: true)]
+  },
 )
 // Typst sets adjacent Chinese marks closer, and they overlap in a font that centres its brackets.
 #show regex("）[，。、；：]"): marks => marks.text.clusters().join(h(0.01pt))
@@ -73,27 +75,52 @@
   figure(image(bytes(item.svg), format: "svg", width: 100%), caption: item.caption)
 }
 
-#grid(
-  columns: (1fr, auto),
-  align: horizon,
-  text(14pt, quiet, data.site),
-  if data.logo != () { image(bytes(data.logo), height: 16mm, width: 50mm, fit: "contain") },
-)
-#v(4mm)
-#text(if data.compact { 16pt } else { 20pt }, accent, strong(data.title)) #h(1fr) #box(data.number)
-#v(-1.5mm)
-#line(length: 100%, stroke: 1pt + accent)
-#v(2mm)
-#for item in data.cover { render(item) }
-#block(breakable: false, table(
-  columns: (auto, ..(1fr,) * data.signers.len()),
-  rows: (auto, 7mm, 9mm, 7mm),
-  align: horizon,
-  stroke: 0.4pt + luma(150),
-  [], ..data.signers,
-  ..data.signature.map(name => (text(quiet, name), ([],) * data.signers.len())).flatten(),
-))
-#for (place, item) in data.body.enumerate() {
-  let shown = render(item, last: place == data.body.len() - 1)
-  if place in data.sticking and item.kind != "Heading" { block(sticky: true, width: 100%, shown) } else { shown }
+#let front() = {
+  grid(
+    columns: (1fr, auto),
+    align: horizon,
+    text(14pt, quiet, data.site),
+    if data.logo != () { image(bytes(data.logo), height: 16mm, width: 50mm, fit: "contain") },
+  )
+  v(4mm)
+  [#text(if data.compact { 16pt } else { 20pt }, accent, strong(data.title)) #h(1fr) #box(data.number)]
+  v(-1.5mm)
+  line(length: 100%, stroke: 1pt + accent)
+  v(2mm)
+  for item in data.cover { render(item) }
+  block(breakable: false, table(
+    columns: (auto, ..(1fr,) * data.signers.len()),
+    rows: (auto, 7mm, 9mm, 7mm),
+    align: horizon,
+    stroke: 0.4pt + luma(150),
+    [], ..data.signers,
+    ..data.signature.map(name => (text(quiet, name), ([],) * data.signers.len())).flatten(),
+  ))
+}
+
+// A long report is set in parts without head or foot, whose pages are then framed and numbered.
+#if "parts" in data {
+  for part in data.parts {
+    for (number, headings) in part.pages.enumerate(start: 1) {
+      page(background: image(part.file, page: number), {
+        for (level, words) in headings { place(hide(heading(level: level, words))) }
+      })
+    }
+  }
+} else {
+  counter(figure.where(kind: image)).update(data.figures)
+  counter(figure.where(kind: table)).update(data.tables)
+  if data.cover != none { front() }
+  for (place, item) in data.body.enumerate() {
+    let shown = render(item, last: place == data.body.len() - 1)
+    if place in data.sticking and item.kind != "Heading" { block(sticky: true, width: 100%, shown) } else { shown }
+  }
+  // Each page's headings, for the bookmarks.
+  if not data.framed {
+    context {
+      let found = query(heading).map(own => (own.location().page(), own.level, own.body.text))
+      let on(number) = found.filter(own => own.first() == number).map(own => own.slice(1))
+      [#metadata(range(1, counter(page).final().first() + 1).map(on)) <pages>]
+    }
+  }
 }

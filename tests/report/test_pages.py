@@ -7,6 +7,7 @@ import pytest
 from pypdf import PdfReader
 
 from dam_gui.presentation.table import Column, Table
+from dam_gui.report import pdf
 from dam_gui.report.document import Bullets, Document, Heading, Listing, Picture
 from dam_gui.report.layout import FIRST_ROWS, LAST_ROWS
 from dam_gui.workflows.publishing import Printing, printed
@@ -53,3 +54,25 @@ def test_word_keeps_the_same_together(project):
 
 def test_numbers_under_a_blank_cell_are_still_numbers():
     assert Column("Offset", [None, 1.5]).numeric and not Column("Note", [None, "a"]).numeric
+
+
+def test_a_report_set_in_parts_is_numbered_and_bookmarked_as_one(project, monkeypatch):
+    table = Table.of(Column("Value", [1.5, 2.5]))
+    body = [
+        block
+        for number in range(1, 7)
+        for block in (
+            Heading(f"#P{number}", new_page=True),
+            Picture(f"plot of P{number}", lambda canvas: canvas.message("drawn"), 40),
+            Listing(f"values of P{number}", table),
+        )
+    ]
+
+    def read():
+        found = PdfReader(written(project, body, ".pdf"))
+        marks = [(mark.title, found.get_destination_page_number(mark)) for mark in found.outline]
+        return marks, [sorted(page.extract_text().split()) for page in found.pages]
+
+    whole = read()
+    monkeypatch.setattr(pdf, "_MOST_BLOCKS", 5)
+    assert read() == whole and whole[0] == [(f"#P{number}", number) for number in range(1, 7)]
