@@ -143,7 +143,8 @@ def frames_a_second() -> float:
     view.resize(1200, 600)
     view.show()
     view.show_figure(lambda canvas: canvas.plot(dates=True).dots(days, values, canvas.theme.ink))
-    QApplication.processEvents()
+    while turns.waiting:
+        QApplication.processEvents()
     (plot,) = view.canvas.plots.values()
     start, frames = time.perf_counter(), 60
     for _ in range(frames):
