@@ -35,6 +35,7 @@ class Wine:
             "WINEPREFIX": str(self.prefix),
             "WINEDEBUG": "-all",
             "WINEDLLOVERRIDES": f"{_OVERRIDES}{','.join(_BUNDLED_ONLY)}=n",
+            "KMP_AFFINITY": "disabled",  # or the torch of release 0.1.0 fails under Wine
             "LC_ALL": "C.UTF-8",
             **self.variables,
         }
