@@ -3,7 +3,6 @@
 python dev.py run [PROJECT]
 python dev.py test [PYTEST ARGUMENTS]
 python dev.py test-oldest [PYTEST ARGUMENTS]
-python dev.py test-newest [PYTEST ARGUMENTS]
 python dev.py lint
 python dev.py wheel [--git]
 """
@@ -19,9 +18,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-# The newest is the last for which the tests' torch is built.
-PYTHONS = {"oldest": (3, 11), "newest": (3, 14)}
-TORCH_INDEX = os.environ.get("DAM_TORCH_INDEX", "https://download.pytorch.org/whl/cpu")
+OLDEST_PYTHON = (3, 14)
+"""That of the Windows installer."""
 STORAGE_TEST_TOOLS = ["hypothesis", "openpyxl", "psutil", "pypdf", "pytest", "pytest-qt"]
 # What Qt's wheels expect of a Linux system, and fonts for English and Chinese.
 DEBIAN_PACKAGES = [
@@ -60,59 +58,38 @@ def install_system_packages() -> None:
         run(*as_root, "apt-get", "install", "--yes", "--no-install-recommends", *missing)
 
 
-def project() -> dict:
-    import tomllib  # not before the version of Python has been checked
-
-    return tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-
-
-def pinned_torch() -> str:
-    (torch,) = (n for n in project()["optional-dependencies"]["dev"] if n.startswith("torch=="))
-    return torch
-
-
 def stamp(environment: Path, *wanted: str) -> Path:
     """A file that says that `wanted` is installed, until pyproject.toml changes."""
     digest = hashlib.sha256(" ".join(wanted).encode() + (ROOT / "pyproject.toml").read_bytes())
     return environment / f"installed-{digest.hexdigest()[:16]}"
 
 
-def install_cpu_torch(python: Path) -> None:
-    """On Linux PyPI's torch brings gigabytes of CUDA, and cannot be mistaken for `+cpu`."""
-    torch = f"{pinned_torch()}+cpu"
-    install = [python, "-m", "pip", "install", "--no-deps", torch]
-    print(f"Looking for {torch} where pip looks, then at {TORCH_INDEX}", flush=True)
-    at_hand = subprocess.call(install, stderr=subprocess.DEVNULL) == 0
-    if not at_hand and subprocess.call([*install, "--index-url", TORCH_INDEX]):
-        sys.exit(
-            f"{torch} could not be installed. Name a mirror of PyTorch's CPU index in "
-            "DAM_TORCH_INDEX, or a folder that holds the wheel in PIP_FIND_LINKS."
-        )
-
-
 def install_python_packages(target: str) -> None:
-    if not (done := stamp(ENVIRONMENT, target)).exists():
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        if sys.platform == "linux" and target.endswith("[dev]"):
-            install_cpu_torch(PROGRAMS / "python")
+    if not (done := stamp(ENVIRONMENT, sys.version, target)).exists():
+        # An environment of another Python would keep its interpreter, so it is made anew.
+        own = ENVIRONMENT / "python-{}.{}".format(*sys.version_info)
+        venv.create(ENVIRONMENT, clear=not own.exists(), with_pip=True, symlinks=os.name != "nt")
+        own.touch()
         run(PROGRAMS / "python", "-m", "pip", "install", "--editable", target)
         done.touch()
 
 
-def libraries_for(age: str) -> list[str]:
-    """Exactly the stated lower bounds, or whatever is newest."""
-    libraries = project()["dependencies"]
-    return [each.replace(">=", "==") for each in libraries] if age == "oldest" else libraries
+def oldest_libraries() -> list[str]:
+    """Exactly the stated lower bounds."""
+    import tomllib  # not before the version of Python has been checked
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [each.replace(">=", "==") for each in project["dependencies"]]
 
 
-def test_on(age: str, arguments: list[str]) -> None:
-    """Runs the storage tests on the oldest or the newest Python, in an environment of its own."""
+def test_oldest(arguments: list[str]) -> None:
+    """Runs the storage tests on the oldest Python and libraries, in an environment of its own."""
     if not shutil.which("micromamba"):
-        sys.exit("Install micromamba first: it fetches the other Pythons.")
-    environment = ROOT / "build" / f"python-{age}"
+        sys.exit("Install micromamba first: it fetches that Python.")
+    environment = ROOT / "build" / "python-oldest"
     python = environment / ("python.exe" if os.name == "nt" else "bin/python")
-    version = "python={}.{}".format(*PYTHONS[age])
-    libraries = [*libraries_for(age), *STORAGE_TEST_TOOLS]
+    version = "python={}.{}".format(*OLDEST_PYTHON)
+    libraries = [*oldest_libraries(), *STORAGE_TEST_TOOLS]
     if not (done := stamp(environment, version, *libraries)).exists():
         shutil.rmtree(environment, ignore_errors=True)
         create = ("micromamba", "create", "--yes", "--quiet", "--prefix", environment)
@@ -126,14 +103,13 @@ def test_on(age: str, arguments: list[str]) -> None:
 
 def main() -> None:
     action, *arguments = sys.argv[1:] or [""]
-    if action not in ("run", "test", "test-oldest", "test-newest", "lint", "wheel"):
+    if action not in ("run", "test", "test-oldest", "lint", "wheel"):
         sys.exit(__doc__)
-    if not PYTHONS["oldest"] <= sys.version_info[:2] <= PYTHONS["newest"]:
-        versions = ("{}.{}".format(*version) for version in PYTHONS.values())
-        sys.exit(f"Dam Workbench needs Python {' to '.join(versions)}.")
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit("Dam Workbench needs Python {}.{} or newer.".format(*OLDEST_PYTHON))
     install_system_packages()
-    if action.startswith("test-"):
-        test_on(action.removeprefix("test-"), arguments)
+    if action == "test-oldest":
+        test_oldest(arguments)
         return
     install_python_packages("." if action == "run" else ".[dev]")
     if action == "run":

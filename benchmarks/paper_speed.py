@@ -20,6 +20,7 @@ from vmdpy import VMD
 
 from benchmarks.harness import command_cost, scratch_project
 from benchmarks.sites import ENVIRONMENT, WEEKLY
+from benchmarks.torch_lstm import train_by_torch
 from dam_gui.settlement.models.hho_vmd_lstm_svr import mode_search, tuning
 from dam_gui.settlement.models.hho_vmd_lstm_svr.pipeline import train_hybrid
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import PRESETS, Settings
@@ -29,7 +30,6 @@ from dam_gui.settlement.models.preparation import prepare
 from dam_gui.settlement.records.record import Record
 from dam_gui.support.clock import YEAR
 from dam_gui.support.progress import silent
-from tests.settlement.torch_lstm import train_by_torch
 
 # vmdpy drops the last sample of an odd number.
 EVEN = WEEKLY[len(WEEKLY) % 2 :]

@@ -20,7 +20,7 @@ analysis = Analysis(
     excludes=[
         *("dam_gui", "ssl", "_ssl", "PySide6.QtNetwork"),
         *("PyInstaller", "setuptools", "pkg_resources", "distutils", "pip"),
-        *("tkinter", "curses", "readline", "lib2to3", "pydoc_data", "pytest"),
+        *("tkinter", "curses", "readline", "pydoc_data", "pytest"),
         *("numba.cuda", "numba.tests", "pandas.plotting._matplotlib", "pandas.io.formats.style"),
         *("PySide6.QtQml", "PySide6.QtQuick", "PySide6.QtUiTools", "PySide6.QtSql"),
     ],

@@ -43,10 +43,10 @@ class Toolchain:
 
 
 def for_linux(work: Path) -> Toolchain:
-    if sys.platform != "linux" or sys.version_info[:2] != (3, 11):
-        sys.exit("The Linux bundle is built on Linux, with Python 3.11.")
+    if sys.platform != "linux" or sys.version_info[:2] != (3, 15):
+        sys.exit("The Linux bundle is built on Linux, with Python 3.15.")
     python = work / "python" / "bin" / "python"
-    libraries = work / "python" / "lib" / "python3.11" / "site-packages"
+    libraries = work / "python" / "lib" / "python3.15" / "site-packages"
 
     def make(folder: Path) -> None:
         venv.create(folder, symlinks=True)
@@ -66,7 +66,7 @@ def for_windows(work: Path) -> Toolchain:
         if os.name != "nt":  # Linux's layout of pip, which would hide Lib from Wine
             remove(folder / "lib")
         remove(libraries)
-        wheels = ("--platform=win_amd64", "--python-version=3.11", "--no-compile")
+        wheels = ("--platform=win_amd64", "--python-version=3.14", "--no-compile")
         _install(libraries, "windows.txt", *wheels)
 
     stamp = _stamp("windows.txt", "windows-python.txt")

@@ -217,7 +217,7 @@ class Setup(Installed):
         projects = [folder / "mine.damproj" for folder in (self.folder, self.folder / "_internal")]
         for project in projects:
             shutil.copy(self.example, project)
-        (damaged := self.folder / "_internal" / "python311.dll").write_bytes(b"")
+        (damaged := self.folder / "_internal" / "python314.dll").write_bytes(b"")
         expect(self._install() == 0 and damaged.stat().st_size, "it upgrades in place")
         expect(not self.machine_code(), "the old machine code is gone")
         expect(self.cli("lifts", self.example) == 0, "the upgraded program runs")

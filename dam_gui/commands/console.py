@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from dam_gui.support.progress import Progress, Step
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+type Commands = argparse._SubParsersAction[argparse.ArgumentParser]
 
 
 def add_command(
@@ -42,7 +42,7 @@ def seed(text: str) -> int:
     return int(text)
 
 
-def print_frame(frame: "pd.DataFrame") -> None:
+def print_frame(frame: pd.DataFrame) -> None:
     """Every table goes out here. Excel reads a file as UTF-8 only if it starts with a BOM."""
     text = frame.to_csv(index=False, lineterminator="\n")
     with suppress(OSError):  # a stream in memory is no file

@@ -121,7 +121,7 @@ def _import(given: argparse.Namespace) -> None:
         raise InputError(prose([question, _remedy(question)]).strip()) from question
 
 
-def _imported(given: argparse.Namespace) -> "Imported":
+def _imported(given: argparse.Namespace) -> Imported:
     from dam_gui.workflows import importing
 
     project = open_project(given.project) if given.project.exists() else None
@@ -159,7 +159,7 @@ def _remedy(question: QuestionError) -> str:
     return tr("Settle it with: {options}", options=" | ".join(flags)) if flags else ""
 
 
-def _summarise(given: argparse.Namespace, imported: "Imported") -> None:
+def _summarise(given: argparse.Namespace, imported: Imported) -> None:
     remark(captioned(given.file.name, imported.summary))
     if imported.names:
         more = ", …" if len(imported.names) > _LISTED else ""

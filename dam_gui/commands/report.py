@@ -96,7 +96,7 @@ def _start(text: str, form: str, wanted: str) -> datetime:
         raise argparse.ArgumentTypeError(f"{text!r} is not {wanted}") from None
 
 
-def _subject(kind: str, options: argparse.Namespace) -> "Subject":
+def _subject(kind: str, options: argparse.Namespace) -> Subject:
     from dam_gui.project.reports import Subject
     from dam_gui.support.clock import Period, days_of
 

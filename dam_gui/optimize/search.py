@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 
 from dam_gui.support.arrays import Floats
 from dam_gui.support.progress import Progress, Step, silent
 
-Objective: TypeAlias = Callable[[Floats], Floats]
+type Objective = Callable[[Floats], Floats]
 """(m, d) candidates -> m values, lower is better."""
 
-Bounds: TypeAlias = Sequence[tuple[float, float]]
+type Bounds = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True)

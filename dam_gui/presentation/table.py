@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from functools import cached_property
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from dam_gui.support.severity import Severity
 
-Heads: TypeAlias = Sequence[str | tuple[str, int]]
+type Heads = Sequence[str | tuple[str, int]]
 """Each a title, or a title and its number of decimals."""
 
 
@@ -83,11 +83,11 @@ class Table:
             ]
         )
 
-    def take(self, rows: Iterable[int]) -> "Table":
+    def take(self, rows: Iterable[int]) -> Table:
         chosen = list(rows)
         return Table([replace(c, values=[c.values[k] for k in chosen]) for c in self.columns])
 
-    def without_blanks(self) -> "Table":
+    def without_blanks(self) -> Table:
         """Without the columns that have nothing in them."""
         return Table([c for c in self.columns if any(map(c.text, range(len(self))))])
 

@@ -14,14 +14,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import partial
-from typing import Any, TypeVar, get_args
+from typing import Any, get_args
 
 import msgspec
 
 from dam_gui.support.errors import DamagedError, InputError
 from dam_gui.support.language import tr
-
-T = TypeVar("T")
 
 _WORD, _CRC = 8, 4
 _LONGEST_EMPTY_AXIS = 1_000_000
@@ -80,7 +78,7 @@ def encode(value: object) -> bytes:
     return with_checksum(json.dumps(value, default=plain).encode(), b"\0", *parts)
 
 
-def decode(kind: type[T], blob: bytes) -> T:
+def decode[T](kind: type[T], blob: bytes) -> T:
     """The value that `encode` stored. Its types, bounds and `__post_init__` are all enforced."""
     content = checked(blob)
     with vetting():

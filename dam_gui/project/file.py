@@ -67,7 +67,7 @@ class Project:
             yield cls(draft.resolve())
 
     @classmethod
-    def open(cls, path: Path, read_only: bool = False, salvage: bool = False) -> "Project":
+    def open(cls, path: Path, read_only: bool = False, salvage: bool = False) -> Project:
         """The project at `path` in the current format, or an `InputError` that says why not.
 
         A `salvage` is read-only and despite damage: the last resort, for which nothing vouches.
@@ -126,7 +126,7 @@ class Project:
             require_sound(db, self.path, quickly=True)
             return integrity.state(db)
 
-    def private_copy(self, checked: bool = True) -> "Project":
+    def private_copy(self, checked: bool = True) -> Project:
         """A handle that may write, but whose changes end with this program."""
         if self.copy:
             return Project(self.path, False, self.copy)

@@ -34,7 +34,7 @@ class Part:
         if len(self.outline) in (1, 2) or not all((self.periods or {}).values()):
             raise ValueError("an outline needs three corners, and a roller a spell")
 
-    def takes(self, days: Floats, machines: "pd.Series[str]") -> Mask:
+    def takes(self, days: Floats, machines: pd.Series[str]) -> Mask:
         taken = np.full(len(days), self.periods is None)
         for machine, spells in (self.periods or {}).items():
             edges = (np.array(spells) + np.array([-_TICK, _TICK])).ravel()
@@ -64,7 +64,7 @@ class Piece:
     cuts: tuple[Part, ...] = ()
     after: float = -np.inf
 
-    def cut(self, part: Part, mark: str) -> "Piece | None":
+    def cut(self, part: Part, mark: str) -> Piece | None:
         if part.periods is None or self.kind != "roller":
             return self
         spells = np.concatenate([np.empty((0, 2)), *part.periods.values()])

@@ -69,7 +69,7 @@ class Findings:
     set_aside: dict[str, PitState]
 
     @classmethod
-    def of(cls, result: Assessment, time: Moment) -> "Findings":
+    def of(cls, result: Assessment, time: Moment) -> Findings:
         states = zip(result.acceptance.pits.names, result.acceptance.states, strict=True)
         apart = {PitState.RETESTED, PitState.ELSEWHERE}
         aside: dict[str, PitState] = {name: state for name, state in states if state in apart}

@@ -9,9 +9,8 @@ import sqlite3
 import zlib
 from contextlib import closing
 from importlib.resources import files
-from typing import TypeAlias
 
-Database: TypeAlias = sqlite3.Connection
+type Database = sqlite3.Connection
 
 SCHEMA = (files("dam_gui.project") / "schema.sql").read_text("utf-8")
 LIVE = "action NOT IN (SELECT id FROM actions WHERE undone)"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import numpy as np
 from msgspec import Meta
@@ -17,7 +17,6 @@ from dam_gui.support.arrays import Floats, Ints
 from dam_gui.support.clock import DAY_SECONDS, FIRST_DAY, LAST_DAY
 from dam_gui.tables.kinds import KINDS
 
-T = TypeVar("T")
 STAMP = "datetime64[us]"
 _EARLIEST, _LATEST = (day * DAY_SECONDS * 10**6 for day in (FIRST_DAY, LAST_DAY + 1))
 Stamp = Annotated[int, Meta(ge=_EARLIEST, lt=_LATEST)]
@@ -178,7 +177,7 @@ def _names(db: Database, kind: str) -> Names:
     return names_of(db) if KINDS[kind].name_role else Names()
 
 
-def _entries(db: Database, store: Entries[T], kind: str, name: str) -> list[tuple[int, T]]:
+def _entries[T](db: Database, store: Entries[T], kind: str, name: str) -> list[tuple[int, T]]:
     sources = _names(db, kind).sources(name)
     found = (e for n, floor in sources for e in store.read(db, f"{kind} {n}") if e[0] > floor)
     return sorted(found, key=lambda entry: entry[0])

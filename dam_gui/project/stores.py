@@ -5,7 +5,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from dam_gui.project import codec, rows
 from dam_gui.project.rows import LIVE, Database
@@ -15,11 +15,9 @@ from dam_gui.support.language import tr
 if TYPE_CHECKING:
     from dam_gui.support.arrays import Floats
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
-class Records(Generic[T]):
+class Records[T]:
     """One value a name."""
 
     kind: str
@@ -45,7 +43,7 @@ class Records(Generic[T]):
 
 
 @dataclass(frozen=True)
-class Entries(Generic[T]):
+class Entries[T]:
     """Only ever added to. Undoing an entry's action hides it."""
 
     kind: str
@@ -62,12 +60,12 @@ class Entries(Generic[T]):
         return [(action, _value(self.type, *row)) for action, *row in db.execute(query, named)]
 
 
-class Caches(Records[T]):
+class Caches[T](Records[T]):
     table = "caches"
 
 
 @dataclass(frozen=True)
-class ModelCaches(Generic[T]):
+class ModelCaches[T]:
     """A model's internals, each kept with what it answered to a fixed question, its `probe`.
 
     The question is put again on loading. A model that cannot answer is damaged. One that answers
@@ -77,13 +75,13 @@ class ModelCaches(Generic[T]):
     kind: str
     type: type[T]
 
-    def put(self, db: Database, name: str, model: T, probe: Callable[[T], "Floats"]) -> None:
+    def put(self, db: Database, name: str, model: T, probe: Callable[[T], Floats]) -> None:
         self._caches.put(db, name, (model, probe(model).tolist()))
 
     def remove(self, db: Database, name: str) -> None:
         self._caches.remove(db, name)
 
-    def get(self, db: Database, name: str, probe: Callable[[T], "Floats"]) -> T | None:
+    def get(self, db: Database, name: str, probe: Callable[[T], Floats]) -> T | None:
         import numpy as np
 
         if (stored := self._caches.get(db, name)) is None:
@@ -99,11 +97,11 @@ class ModelCaches(Generic[T]):
         return Caches(self.kind, pair[self.type, list[float]])
 
 
-def _value(kind: type[T], row: int, blob: bytes) -> T:
+def _value[T](kind: type[T], row: int, blob: bytes) -> T:
     return codec.decode(kind, rows.bound(row, blob))
 
 
-def _blob(kind: type[T], value: T) -> bytes:
+def _blob[T](kind: type[T], value: T) -> bytes:
     """Nothing is stored that would be refused on reading."""
     try:
         codec.decode(kind, blob := codec.encode(value))

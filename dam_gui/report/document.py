@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 from dam_gui.presentation.plots.canvas import Figure
 from dam_gui.presentation.table import Table
@@ -46,7 +45,7 @@ class Picture:
     """The width is always that of the text, 170 mm."""
 
 
-Block: TypeAlias = str | dict[str, str] | Heading | Bullets | Callout | Listing | Picture
+type Block = str | dict[str, str] | Heading | Bullets | Callout | Listing | Picture
 """A text is a paragraph, and a dict is facts by their names."""
 
 

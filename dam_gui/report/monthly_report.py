@@ -105,7 +105,7 @@ def _alarms(month: Month, by_name: Mapping[str, PointState]) -> Iterator[Block]:
     *columns, why = tables.alarms_table(current, by_name, month.later).columns
     yield Listing(caption, Table(columns))
     names = (listed([alarm.point, day_text(alarm.episode.raised)]) for alarm in current)
-    yield Bullets(list(map(captioned, names, why.values)))
+    yield Bullets(list(map(captioned, names, why.values, strict=True)))
     if not all(alarm.number for alarm in alarms):
         yield tr(
             "An alarm with no number is not in the register: later readings came before the month "

@@ -107,7 +107,7 @@ class RecordPlots:
 def evenly(names: Sequence[str], most: int) -> list[list[str]]:
     """In the fewest parts of at most so many, all of about one size."""
     places = np.array_split(np.arange(len(names)), -(-len(names) // most)) if names else []
-    return [[names[place] for place in part] for part in places]
+    return [[names[place] for place in part.tolist()] for part in places]
 
 
 def trained_by(versions: Sequence[str]) -> dict[str, str]:

@@ -76,4 +76,6 @@ def _table(table: Table) -> float:
     if not grid.crowded:
         return (_SMALL_ROW if grid.small else _ROW) * (len(grid.rows) + 1)
     rooms = [max(SMALL_ROW_ROOM * share / sum(grid.shares) - 2.7, 1) for share in grid.shares]
-    return _SMALL_ROW * sum(max(map(_lines, row, rooms)) for row in (grid.heads, *grid.rows))
+    return _SMALL_ROW * sum(
+        max(map(_lines, row, rooms, strict=True)) for row in (grid.heads, *grid.rows)
+    )

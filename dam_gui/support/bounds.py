@@ -2,15 +2,15 @@
 
 from collections.abc import Sized
 from datetime import datetime
-from typing import Annotated, TypeAlias, get_type_hints
+from typing import Annotated, get_type_hints
 
 from msgspec import Meta
 
-Seed: TypeAlias = Annotated[int, Meta(ge=0, le=2**31 - 1)]
-Moment: TypeAlias = Annotated[datetime, Meta(tz=False)]
+type Seed = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+type Moment = Annotated[datetime, Meta(tz=False)]
 """On the site's clock."""
-Metres: TypeAlias = Annotated[float, Meta(ge=-1e12, le=1e12)]
-Positive: TypeAlias = Annotated[float, Meta(gt=0, le=1e300)]
+type Metres = Annotated[float, Meta(ge=-1e12, le=1e12)]
+type Positive = Annotated[float, Meta(gt=0, le=1e300)]
 
 
 def require_alike(*columns: Sized) -> None:
@@ -20,5 +20,9 @@ def require_alike(*columns: Sized) -> None:
 
 def bounds_of(kind: type) -> dict[str, tuple[float, float]]:
     """The least and the most of each field that states them."""
-    hints = get_type_hints(kind, include_extras=True).items()
-    return {name: (m.ge, m.le) for name, hint in hints for m in getattr(hint, "__metadata__", ())}
+    return {
+        name: (bound.ge, bound.le)
+        for name, hint in get_type_hints(kind, include_extras=True).items()
+        # An alias keeps its bounds in its value.
+        for bound in getattr(getattr(hint, "__value__", hint), "__metadata__", ())
+    }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Annotated, Any, Literal, Self, TypeAlias
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from msgspec import Meta
@@ -16,7 +16,7 @@ MONTH = YEAR / 12
 DAY_SECONDS = 86400
 FIRST_DAY, LAST_DAY = -719_162, 2_932_896
 """Of the years 1 to 9999."""
-Day: TypeAlias = Annotated[float, Meta(ge=FIRST_DAY, le=LAST_DAY)]
+type Day = Annotated[float, Meta(ge=FIRST_DAY, le=LAST_DAY)]
 
 
 def days_of(dates: ArrayLike | date | Sequence[date]) -> Floats:

@@ -8,21 +8,18 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import cast
 
 import numba
 from numba.core import caching
 
 from dam_gui.support.folders import cache_folder
 
-P = ParamSpec("P")
-R = TypeVar("R")
-
 # Sums may be reordered, which lets loops vectorise, but NaN and infinity keep their meaning.
 _FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
 
 
-def compiled(function: Callable[P, R]) -> Callable[P, R]:
+def compiled[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Compiles on first use, caches on disk, and lets go of the GIL while it runs."""
     # A loop that is called rather than inlined has two copies, which order their sums differently.
     # A first run would use one and later runs the other, and train different models.

@@ -5,13 +5,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from dam_gui.support import locks
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
-
-T = TypeVar("T")
 
 _DRAFT = ".dam-draft"
 _PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6, 1.6)
@@ -38,7 +35,7 @@ def replacing(target: Path) -> Iterator[Path]:
                 _discard(draft)
 
 
-def patiently(action: Callable[[], T]) -> T:
+def patiently[T](action: Callable[[], T]) -> T:
     """Tries for five seconds: on Windows, antivirus and OneDrive hold a new file for a moment."""
     for seconds in _PAUSES:
         with suppress(PermissionError):

@@ -16,13 +16,13 @@ class Message:
     """`str` gives it in the user's language. A value may be a message itself."""
 
     code: str
-    values: dict[str, "str | int | float | Message"] = field(default_factory=dict)
+    values: dict[str, str | int | float | Message] = field(default_factory=dict)
 
     def __str__(self) -> str:
         section, _, key = self.code.partition(".")
         try:
             return tr(catalogue()[section][key]).format(**self.values)
-        except (LookupError, ValueError, TypeError, OverflowError):
+        except LookupError, ValueError, TypeError, OverflowError:
             # It may come from a project file, and is then better shown bare than not at all.
             return f"{self.code} {self.values}"
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 
 @dataclass(frozen=True)
@@ -14,7 +13,7 @@ class Step:
     detail: object = None
 
 
-Progress: TypeAlias = Callable[[Step], None]
+type Progress = Callable[[Step], None]
 """Called at least a few times a second; it raises `CancelledError` to stop the work."""
 
 

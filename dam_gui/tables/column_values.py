@@ -123,7 +123,8 @@ def _numbers(
         given = given[np.isnan(numbers[given])]
         codes, distinct = pd.factorize(cells[given])
         firsts = given[np.unique(codes, return_index=True)[1]] + start + layout.first_row
-        read = list(map(partial(_number, layout, column, parsed), distinct, firsts.tolist()))
+        number = partial(_number, layout, column, parsed)
+        read = list(map(number, distinct, firsts.tolist(), strict=True))
         numbers[given] = np.array([np.nan if value is None else value for value in read])[codes]
         odd = given[np.array([value is None for value in read], bool)[codes]]
         parsed.odd[column.index].update((start + int(row), text_of(cells[row])) for row in odd)

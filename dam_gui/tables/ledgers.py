@@ -54,7 +54,7 @@ def _drop_unnumbered(data: RowFilter, column: SheetColumn) -> None:
     data.drop("design", np.isin(np.arange(len(data.kept)), odd))
 
 
-def subheadings(data: RowFilter, name: str) -> "pd.Series[str]":
+def subheadings(data: RowFilter, name: str) -> pd.Series[str]:
     """For each row, the lift or zone of the nearest line above it that says nothing else."""
     first, cells = data.layout.first_row, data.layout.sheet.cells
     names = pd.Series(None, pd.RangeIndex(-first, len(data.kept)), "str")

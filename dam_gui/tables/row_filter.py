@@ -110,7 +110,7 @@ class RowFilter:
         self.drop("bad_date", bad & ~dated)
         for column, stamps in clocks.items():
             self.note("bad_date", np.flatnonzero(bad & dated & (stamps == NONE)), column)
-        self._refuse_second_header(~dated & self.kept & ~valued, last)
+        self._refuse_second_header(~dated & self.kept & ~valued, int(last))
         if self.layout.kind.dated and not self.layout.sheet.origins:
             self._refuse_other_block(np.flatnonzero((~dated & self.kept)[: max(last, 0)]))
             self._drop_subtotals(clocks, dated & valued)

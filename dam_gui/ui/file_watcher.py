@@ -25,7 +25,7 @@ class Claim:
         self.stamp = project.state().stamp
         try:
             self._lock = None if project.read_only else Lock(project.path)
-        except (BlockingIOError, PermissionError):
+        except BlockingIOError, PermissionError:
             self.project = replace(project, read_only=True)
         except OSError:
             pass  # a full disk, which the first change will name

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import asdict, replace
-from typing import Any, TypeAlias, TypeVar
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
@@ -26,14 +26,13 @@ from dam_gui.ui.layouts import STRETCH, column, row
 from dam_gui.ui.page import Page
 from dam_gui.ui.widgets import Banner, ChoiceBox, button, label
 
-W = TypeVar("W", bound=QWidget)
-Change: TypeAlias = Callable[[Project], object]
+type Change = Callable[[Project], object]
 
 
 class Fields(QFormLayout):
     """Labelled fields, in a `Form` or on a page."""
 
-    def add(self, title: str, field: W, *beside: QWidget | None) -> W:
+    def add[W: QWidget](self, title: str, field: W, *beside: QWidget | None) -> W:
         field.setAccessibleName(title)
         self.addRow(label(title, wrap=False), row(field, *beside) if beside else field)
         return field

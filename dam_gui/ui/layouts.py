@@ -1,7 +1,5 @@
 """Arranging widgets: in rows, columns, splitters and tabs."""
 
-from typing import TypeAlias
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -14,7 +12,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-_Item: TypeAlias = QWidget | QLayout | None
+type _Item = QWidget | QLayout | None
 
 STRETCH = None
 """In `row` and `column`, the gap that takes up the spare room."""

@@ -1,7 +1,5 @@
 """What every page of the side bar is, and every tab on a page."""
 
-from typing import Generic, TypeVar
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QPushButton, QStackedLayout, QWidget
@@ -10,8 +8,6 @@ from dam_gui.ui.layouts import STRETCH, column, panel, row
 from dam_gui.ui.session import Session
 from dam_gui.ui.turns import later
 from dam_gui.ui.widgets import button, label
-
-T = TypeVar("T")
 
 
 class Page(QWidget):
@@ -47,7 +43,7 @@ class Page(QWidget):
             self.refresh()
 
 
-class Pane(Page, Generic[T]):
+class Pane[T](Page):
     """A page or tab that shows one `view`, and builds its widgets only when it first has one."""
 
     view: T

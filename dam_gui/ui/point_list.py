@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent, QShortcut
@@ -14,12 +14,11 @@ from dam_gui.support.language import tr
 from dam_gui.ui.session import Workers
 from dam_gui.ui.table_view import Index, TableModel, TableView
 
-T = TypeVar("T")
 _TICK = Qt.ItemDataRole.CheckStateRole
 _Select = QItemSelectionModel.SelectionFlag
 
 
-def in_groups(
+def in_groups[T](
     groups: Sequence[Group], items: Sequence[T], name: Callable[[T], str], rest: str = ""
 ) -> tuple[list[T], list[str]]:
     """The items in the groups' order, and the heading of each. Any others come last, as `rest`."""
@@ -128,7 +127,7 @@ class PointList(TableView):
     def found_rows(self) -> list[int]:
         return [number for number in range(len(self._words)) if not self.view.isRowHidden(number)]
 
-    def select(self, keys: Sequence[T], wanted: T) -> None:
+    def select[T](self, keys: Sequence[T], wanted: T) -> None:
         """A search that hides the wanted row is ended."""
         if wanted in keys and self.view.isRowHidden(keys.index(wanted)):
             self.search.clear()

@@ -39,7 +39,7 @@ class SelfTestDialog(QDialog):
         self._job_bar.watch(job, files)
         self.finished.connect(self._job_bar.cancel)
 
-    def _run(self, progress: Progress) -> list["CheckResult"]:
+    def _run(self, progress: Progress) -> list[CheckResult]:
         from dam_gui.workflows.self_test import self_test
 
         return self_test(self.folder, progress)
@@ -53,7 +53,7 @@ class SelfTestDialog(QDialog):
                 Severity.GOOD if outcome.passed else Severity.BAD,
             )
 
-    def _conclude(self, outcomes: list["CheckResult"]) -> None:
+    def _conclude(self, outcomes: list[CheckResult]) -> None:
         if outcomes[-1].passed:
             self.verdict.say(tr("The self-test passed."), Severity.GOOD)
         else:

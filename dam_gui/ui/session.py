@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
-from typing import TypeVar
 
 from PySide6.QtCore import QCoreApplication, QObject, Signal
 
@@ -14,8 +13,6 @@ from dam_gui.support.progress import Progress
 from dam_gui.support.severity import Severity
 from dam_gui.ui.file_watcher import Claim, FileWatcher
 from dam_gui.ui.jobs import Job
-
-T = TypeVar("T")
 
 _closing: dict[threading.Thread, Path | None] = {}
 
@@ -47,7 +44,7 @@ class Workers(QObject):
     def say(self, text: str, severity: Severity = Severity.GOOD) -> None:
         self.said.emit(text, severity)
 
-    def launch(
+    def launch[T](
         self,
         work: Callable[[Progress], T],
         done: Callable[[T], object] | None = None,
@@ -120,7 +117,7 @@ class Session(Workers):
     def writable(self) -> bool:
         return not self.project.read_only
 
-    def load(
+    def load[T](
         self,
         work: Callable[[Project], T],
         done: Callable[[T], object],
@@ -133,7 +130,7 @@ class Session(Workers):
         job.ended.connect(lambda: self._loads.get(done) is job and self._loads.pop(done))
         return job
 
-    def edit(
+    def edit[T](
         self,
         work: Callable[[Project], T],
         done: Callable[[T], object] | None = None,
@@ -149,7 +146,7 @@ class Session(Workers):
             job.ended.connect(self.changed)
         return job
 
-    def run(
+    def run[T](
         self,
         work: Callable[[Project, Progress], T],
         done: Callable[[T], object] | None = None,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from html import escape
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeySequence, QShortcut
@@ -16,7 +16,6 @@ from dam_gui.ui.layouts import column, row
 from dam_gui.ui.session import Workers
 from dam_gui.ui.widgets import ask_target, label, tool
 
-T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 # Looked up once: a view asks for several roles of every cell, and Qt's enums are slow to reach.
@@ -120,11 +119,11 @@ class TableView(QWidget):
     def show_rows(self, heads: Heads, rows: Iterable[Sequence[object]]) -> None:
         self.show_table(Table.of_rows(heads, rows))
 
-    def select(self, keys: Sequence[T], wanted: T) -> None:
+    def select[T](self, keys: Sequence[T], wanted: T) -> None:
         """The row of the `wanted` among the rows' `keys`, or else the first."""
         self.view.selectRow(keys.index(wanted) if wanted in keys else 0)
 
-    def selected(self, items: Sequence[T]) -> list[T]:
+    def selected[T](self, items: Sequence[T]) -> list[T]:
         """Of `items`, one a row."""
         return [items[number] for number in self.selected_rows()]
 

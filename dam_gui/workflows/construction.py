@@ -180,7 +180,9 @@ def _impoundment(whole: Environment, dam: Dam, day: float) -> tuple[list[Scenari
     crest = dam.outline.crest if dam.outline else fill.values.max() if fill else np.nan
     rest = rest_by_surveys(fill or Series.of())
     built = not fill or (
-        fill.values.max() >= crest - BELOW_CREST if dam.outline else bool(rest and rest.months)
+        bool(fill.values.max() >= crest - BELOW_CREST)
+        if dam.outline
+        else bool(rest and rest.months)
     )
     now = level.values[-1] if level else dam.outline.base if dam.outline else np.nan
     if level and abs(crest - level.values.max()) <= _FULL:

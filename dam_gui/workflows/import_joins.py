@@ -83,7 +83,9 @@ def ended_offsets(
     fall = np.where(known, np.append(old, 0)[place] - values, np.nan)
     later = np.flatnonzero(stamps > old_stamps[-1])[:1]
     room = allowance(
-        old_stamps, old - totals[counts[np.searchsorted(times, old_stamps)]], stamps[later].sum()
+        old_stamps,
+        old - totals[counts[np.searchsorted(times, old_stamps)]],
+        int(stamps[later].sum()),
     )
     if len(later) and not known.any() and abs(old[-1] - values[later[0]]) > 3 * room:
         fall[later] = old[-1] - values[later]

@@ -39,7 +39,7 @@ class Plan:
     registered: int = 0
     """How many points' entries would change."""
     remarks: list[str] = field(default_factory=list)
-    beside: list["Plan"] = field(default_factory=list)
+    beside: list[Plan] = field(default_factory=list)
     """For the loads and the fill that a sheet of readings holds too."""
     decisions: dict[str, list[Proposal]] = field(default_factory=dict)
     spellings: dict[str, str] = field(default_factory=dict)

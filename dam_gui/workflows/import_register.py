@@ -29,7 +29,7 @@ def from_readings(
     return values | ({"unit": point.unit} if point.unit != "mm" else {})
 
 
-def from_row(row: "pd.Series[Any]", old: Instrument) -> dict[str, object]:
+def from_row(row: pd.Series[Any], old: Instrument) -> dict[str, object]:
     """A row of an imported register. A blank in it erases nothing."""
     values: dict[str, Any] = {
         str(key): value for key, value in row.dropna().to_dict().items() if key in FIELDS

@@ -208,7 +208,7 @@ def is_out_of_date(fill: Fill, lift: str) -> bool:
 def login_name() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError, ImportError):
+    except KeyError, OSError, ImportError:
         return ""
 
 

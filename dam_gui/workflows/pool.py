@@ -10,15 +10,12 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import current_language, set_language, tr
 from dam_gui.support.progress import Progress, Step
 from dam_gui.support.streams import guard_streams
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _HEARTBEAT_SECONDS = 0.1
 # Each worker holds its own numeric libraries, and an office PC has little memory to spare.
@@ -34,11 +31,11 @@ class TaskDetail:
 
 
 @dataclass(frozen=True)
-class _Finished(Generic[R]):
+class _Finished[R]:
     outcome: R | InputError
 
 
-def in_processes(
+def in_processes[T, R](
     work: Callable[[T, Progress], R], tasks: Sequence[T], progress: Progress
 ) -> Generator[tuple[int, R | InputError]]:
     """Yields (index, result) as each task ends; a refused task yields its `InputError`.
@@ -75,7 +72,7 @@ def in_processes(
             worker.end()
 
 
-def in_process(work: Callable[[T, Progress], R], task: T, progress: Progress) -> R:
+def in_process[T, R](work: Callable[[T, Progress], R], task: T, progress: Progress) -> R:
     """One task in a process of its own; its progress details arrive as they were sent."""
 
     def unwrap(step: Step) -> None:
@@ -151,7 +148,9 @@ def _serve(pipe: Any) -> None:
             pipe.send(_attempt(work, task, pipe.send))
 
 
-def _attempt(work: Callable[[T, Progress], R], task: T, progress: Progress) -> _Finished[R] | str:
+def _attempt[T, R](
+    work: Callable[[T, Progress], R], task: T, progress: Progress
+) -> _Finished[R] | str:
     from threadpoolctl import threadpool_limits
 
     try:

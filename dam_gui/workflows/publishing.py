@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Printing:
-    compose: Callable[[Project], "Document"]
+    compose: Callable[[Project], Document]
     """It may run in another process, so it is a module-level function or a partial of one."""
     suffixes: Sequence[str]
     language: str | None = None
@@ -75,7 +75,7 @@ def printed(project: Project, printing: Printing, progress: Progress = silent) -
     return in_process(_render, (project, printing), progress)
 
 
-def compose(subject: Subject, own: Paperwork, project: Project) -> "Document":
+def compose(subject: Subject, own: Paperwork, project: Project) -> Document:
     """By the function that has the kind's name. Each job's libraries are slow to import."""
     from dam_gui.report.layout import arranged
 

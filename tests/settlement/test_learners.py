@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
@@ -11,23 +14,25 @@ from dam_gui.settlement.models.hho_vmd_lstm_svr.mining import mine, pls
 from dam_gui.settlement.models.hho_vmd_lstm_svr.settings import Settings
 from dam_gui.settlement.models.hho_vmd_lstm_svr.svr_training import SvrProblem
 from dam_gui.support.progress import silent
-from tests.settlement.torch_lstm import train_by_torch
 
 RNG = np.random.default_rng(0)
 WINDOWS = RNG.normal(size=(200, 8, 3))
 TARGET = np.tanh(WINDOWS[:, -1, 0]) + WINDOWS[:, -2, 1] / 2
+BY_TORCH = Path(__file__).with_name("torch_lstm.json")
+"""Written by `python -m benchmarks.torch_lstm`."""
+NETS = [(2, 1, 0), (9, 3, 64), (5, 2, 149), (64, 2, 64)]
 
 
-@pytest.mark.parametrize(
-    ("units", "layers", "batch"), [(2, 1, 0), (9, 3, 64), (5, 2, 149), (64, 2, 64)]
-)
-def test_training_takes_the_steps_of_torchs_own_lstm_and_adam(units, layers, batch):
+def lstm_task(units, layers, batch):
     settings = Settings(layers=layers, epochs=6, batch=batch, stop_early=False)
-    task = WINDOWS, TARGET, 150, Candidate(units, 0.02), settings, 3
-    ours, (held, predict) = train_lstm(*task), train_by_torch(*task, epochs=6, dropped=4)
-    assert ours.losses.held_out == pytest.approx(held, rel=1e-3)
-    theirs = predict(slice(None)).detach().numpy()
-    assert ours.lstm.predict(WINDOWS) == pytest.approx(theirs, abs=1e-3)
+    return WINDOWS, TARGET, 150, Candidate(units, 0.02), settings, 3
+
+
+@pytest.mark.parametrize("net", NETS, ids=str)
+def test_training_takes_the_steps_of_torchs_own_lstm_and_adam(net):
+    ours, theirs = train_lstm(*lstm_task(*net)), json.loads(BY_TORCH.read_text())[str(net)]
+    assert ours.losses.held_out == pytest.approx(theirs["held_out"], rel=1e-3)
+    assert ours.lstm.predict(WINDOWS) == pytest.approx(theirs["predicted"], abs=1e-3)
 
 
 def test_a_poor_net_is_dropped_early_and_a_good_one_runs_on_until_it_stalls():

@@ -245,7 +245,7 @@ def test_a_stray_quote_does_not_swallow_rows():
 @pytest.mark.parametrize("line", ["{};{},5\n", '"{}";"{},5"\n', "{}; {},5;\n"])
 def test_a_long_file_is_read_to_its_end_in_one_spelling(read, line):
     times = pd.date_range("2000-01-01", periods=100_000, freq="15s")
-    lines = list(map(line.format, times.strftime("%m/%d/%Y %H:%M:%S"), times.day))
+    lines = list(map(line.format, times.strftime("%m/%d/%Y %H:%M:%S"), times.day, strict=True))
     lines.insert(70_000, "\n")
     frame = read(("date;P1\n" + "".join(lines)).encode()).frame
     assert (frame["date"] == times).all() and (frame["value"] == times.day + 0.5).all()

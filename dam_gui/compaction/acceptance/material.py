@@ -24,7 +24,7 @@ class Distribution:
     """The pits', ascending."""
 
     @classmethod
-    def fitted(cls, name: str, column: Floats) -> "Distribution":
+    def fitted(cls, name: str, column: Floats) -> Distribution:
         values = np.sort(column[np.isfinite(column)])
         scores = ndtri((np.arange(len(values)) + 0.5) / len(values))
         fits = {"empirical": _GOOD_FIT, "normal": correlation(values, scores)}

@@ -27,7 +27,7 @@ class Measures:
             raise ValueError("a corner is an easting and a northing")
 
     @classmethod
-    def of_cells(cls, cells: Cells) -> "Measures":
+    def of_cells(cls, cells: Cells) -> Measures:
         """A thickness that under half the area has is not the lift's."""
         thickness, rows = cells.column("thickness"), cells.numbers // cells.grid.columns
         ends = (np.diff(rows, prepend=-1) != 0) | (np.diff(rows, append=-1) != 0)

@@ -13,9 +13,8 @@ from dam_gui.compaction.acceptance.verdicts import Cause
 from dam_gui.compaction.density.calibration import Calibration
 from dam_gui.compaction.density.forest import MOST_PITS_A_TREE
 from dam_gui.compaction.density.training import Trained
-from dam_gui.compaction.density.trees import Singles
 from dam_gui.compaction.pits.table import MEASURED_BY_CELL, WEATHER, Pits, filled
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.arrays import Floats, Ints, Mask, Singles
 from dam_gui.support.progress import Progress, Step
 
 _BLOCK_PAIRS, _BLOCK_PITS = 800_000, 400

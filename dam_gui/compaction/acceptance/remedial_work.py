@@ -96,7 +96,7 @@ def weak_patches(
         x, y = centres[((centres - centres.mean(axis=0)) ** 2).sum(axis=1).argmin()].tolist()
         (west, south), (east, north) = centres.min(axis=0) - half, centres.max(axis=0) + half
         cause = int(np.bincount(causes[patch]).argmax())
-        due = vibrating[patch].max()
+        due = float(vibrating[patch].max())
         if cause == Cause.MISSED_STRIP or (
             cause == Cause.TOO_FAST and not due + static[patch].max()
         ):

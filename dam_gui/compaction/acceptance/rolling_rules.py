@@ -1,7 +1,6 @@
 """The specification's limits on rolling, which need no model and no pit."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from dam_gui.compaction.pits.table import MEASURED_BY_CELL
 from dam_gui.compaction.roller.thickness import noise_allowance
 from dam_gui.support.arrays import Floats, Ints, Mask
 
-Tests: TypeAlias = Iterator[tuple[int, Mask]]
+type Tests = Iterator[tuple[int, Mask]]
 _FAST_SHARE = 0.2
 """Of a cell's passes, where no minimum says how many must be within the speed limit."""
 

@@ -1,12 +1,10 @@
 """Five folds that keep the pits of a lift together."""
 
-from typing import TypeAlias
-
 import numpy as np
 
 from dam_gui.support.arrays import Ints
 
-Fold: TypeAlias = tuple[Ints, Ints]
+type Fold = tuple[Ints, Ints]
 """The rows to train on, and the rows held out."""
 
 FOLDS = 5
@@ -36,7 +34,7 @@ def make_folds(lifts: Ints, seed: int) -> list[Fold]:
 def sample_by_lift(lifts: Ints, most: int, seed: int) -> Ints:
     """At most so many rows, in order. Each lift gives its share of them."""
     shuffled = np.random.default_rng(seed).permutation(len(lifts))
-    by_lift = shuffled[np.argsort(lifts[shuffled], kind="stable")]
+    by_lift: Ints = shuffled[np.argsort(lifts[shuffled], kind="stable")]
     return np.sort(
         by_lift[np.linspace(0, len(lifts) - 1, min(most, len(lifts))).round().astype(int)]
     )

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from dam_gui.compaction.density.growing import grow_trees
-from dam_gui.compaction.density.trees import LEAF, Indices, Singles, walk, walk_pairs
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.compaction.density.trees import LEAF, Indices, walk, walk_pairs
+from dam_gui.support.arrays import Floats, Ints, Mask, Singles
 
 MOST_PITS_A_TREE = 1200
 """From more, each tree takes a sample of its own, so that a lift takes no longer to assess."""

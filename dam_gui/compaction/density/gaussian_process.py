@@ -41,7 +41,7 @@ class Scaling:
     spread: Floats
 
     @classmethod
-    def of(cls, x: Floats, straighten: bool = True) -> "Scaling":
+    def of(cls, x: Floats, straighten: bool = True) -> Scaling:
         zeros = np.zeros(x.shape[1])
         knee, fences = zeros.copy(), np.array([zeros - _NO_FENCE, zeros + _NO_FENCE])
         for k, column in enumerate(x.T if straighten else ()):
@@ -151,7 +151,8 @@ def _whole_lifts(lifts: Ints, most: int) -> Ints:
     turn = rng.permutation(lifts.max() + 1)[lifts]
     rows = rows[np.argsort(turn[rows], kind="stable")]
     place_in_lift = np.arange(len(rows)) - np.searchsorted(turn[rows], turn[rows])
-    return np.sort(rows[np.argsort(place_in_lift // 25, kind="stable")][:most])
+    chosen: Ints = rows[np.argsort(place_in_lift // 25, kind="stable")][:most]
+    return np.sort(chosen)
 
 
 def _skewness(values: Floats) -> float:

@@ -9,9 +9,8 @@ import numpy as np
 from dam_gui.compaction.density.folds import Fold
 from dam_gui.compaction.density.forest import Forest, grow_forest
 from dam_gui.compaction.density.gaussian_process import GaussianProcess, Scaling, fit_process
-from dam_gui.compaction.density.trees import Singles
 from dam_gui.compaction.pits.statistics import regress
-from dam_gui.support.arrays import Floats, Ints, Mask, Matrix
+from dam_gui.support.arrays import Floats, Ints, Mask, Matrix, Singles
 from dam_gui.support.progress import Progress, Step
 
 _PLAIN_TREES, _PLAIN_MTRY, _RANDOMISED_TREES, _HIDDEN = 500, 2, 150, 10
@@ -38,7 +37,7 @@ class Network:
     output_bias: float
 
     @classmethod
-    def of(cls, trained: Any, scaling: Scaling, level: float, spread: float) -> "Network":
+    def of(cls, trained: Any, scaling: Scaling, level: float, spread: float) -> Network:
         """From scikit-learn's `MLPRegressor`, trained on (density - level) / spread."""
         (hidden, output), (hidden_bias, bias) = trained.coefs_, trained.intercepts_
         return cls(scaling, hidden, hidden_bias, spread * output[:, 0], level + spread * bias[0])

@@ -1,17 +1,16 @@
 """The compiled loops that predict with a `forest`, which describes the arrays."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from dam_gui.support.arrays import Floats, Ints, Mask
+from dam_gui.support.arrays import Floats, Ints, Mask, Singles
 from dam_gui.support.compiling import compiled
 
-Indices: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[np.int32]]
-Places: TypeAlias = NDArray[np.uint32]
+type Indices = np.ndarray[tuple[Any, ...], np.dtype[np.int32]]
+type Places = NDArray[np.uint32]
 """Unsigned, because numba then spends no time on negative indices."""
-Singles: TypeAlias = NDArray[np.float32]
 LEAF = -1
 
 

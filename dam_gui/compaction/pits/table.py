@@ -70,7 +70,7 @@ class Pits:
         inputs = [self.inputs[name] for name in sorted(self.inputs)]
         return np.array([self.x, self.y, self.days, self.density, self.vibrating, *inputs])
 
-    def take(self, rows: Ints | Mask) -> "Pits":
+    def take(self, rows: Ints | Mask) -> Pits:
         chosen = np.arange(len(self))[rows]
 
         def part(values: Any) -> Any:
@@ -80,11 +80,11 @@ class Pits:
 
         return Pits(*(part(getattr(self, field.name)) for field in fields(self)))
 
-    def measured(self) -> "Pits":
+    def measured(self) -> Pits:
         """Without the inputs that none of them has."""
         return replace(self, inputs={n: c for n, c in self.inputs.items() if np.isfinite(c).any()})
 
-    def of_lift(self, lift: str) -> "Pits":
+    def of_lift(self, lift: str) -> Pits:
         return self.take(np.array([name == lift for name in self.lifts], dtype=bool))
 
     def lift_numbers(self) -> Ints:

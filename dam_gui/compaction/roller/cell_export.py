@@ -28,7 +28,7 @@ class CellExport:
     basis: ClassVar[Basis] = Basis.EXPORTED
 
     @classmethod
-    def of(cls, log: Log) -> "CellExport | None":
+    def of(cls, log: Log) -> CellExport | None:
         """None for a track that merely numbers its passes."""
         east, north = np.rint(log.x * 200), np.rint(log.y * 200)
         order = np.lexsort((north, east))

@@ -5,7 +5,6 @@ Points and headings are complex numbers. A gap never adds to the passes on recor
 
 import math
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +17,7 @@ _LONGEST_INFERRED, _LONGEST = 60.0, 900.0
 """Seconds. Anything longer than the second is a break in the work."""
 _BASELINE, _NEAR_RUNS, _NEAR_LANES = 8, 3, 6.0
 _SWERVE = 0.25
-Points: TypeAlias = NDArray[np.complex128]
+type Points = NDArray[np.complex128]
 _CUT, _NEXT_LANE = 1.5, 4.0
 _HABIT, _HABIT_SHARE = 3, 0.25
 
@@ -48,7 +47,7 @@ class _End:
     def on(self, metres: float) -> complex:
         return self.at + metres * self.heading
 
-    def sees(self, other: "_End") -> complex:
+    def sees(self, other: _End) -> complex:
         """The other's place, as metres ahead and aside."""
         return (other.at - self.at) * self.heading.conjugate()
 

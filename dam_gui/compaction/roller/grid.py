@@ -30,7 +30,7 @@ class Grid:
     rows: Annotated[int, Meta(ge=1)]
 
     @classmethod
-    def covering(cls, points: Floats, size: float, corner: tuple[float, float] = (0, 0)) -> "Grid":
+    def covering(cls, points: Floats, size: float, corner: tuple[float, float] = (0, 0)) -> Grid:
         """Over (n, 2) points, in step with a cell that has the given corner."""
         first = np.floor((points.min(axis=0) - corner) / size + 1e-6)
         counts = np.maximum(np.ceil((points.max(axis=0) - corner) / size - 1e-6) - first, 1)
@@ -48,7 +48,7 @@ class Grid:
         return cls(west, south, size, int(counts[0]), int(counts[1]))
 
     @classmethod
-    def at(cls, x: float, y: float) -> "Grid":
+    def at(cls, x: float, y: float) -> Grid:
         """One cell, centred on a point."""
         return cls(x - 0.25, y - 0.25, 0.5, 1, 1)
 

@@ -37,7 +37,7 @@ class _Layer:
         pause = SHIFT_PAUSE if np.isnan(rise) else _SAME_LEVEL_FOR
         return not abs(rise) > THINNEST_LAYER and time - self.last <= pause
 
-    def lies_beside(self, other: "_Layer") -> bool:
+    def lies_beside(self, other: _Layer) -> bool:
         if abs(self.last - other.last) > SHIFT_PAUSE or self.rise(other.surface) is not None:
             return False
         own, others = (np.array([*layer.surface]) for layer in (self, other))
@@ -47,7 +47,7 @@ class _Layer:
         rises = [other.surface[theirs] - self.surface[ours] for theirs, ours in pairs]
         return bool(rises) and not abs(np.median(rises)) > THINNEST_LAYER
 
-    def absorb(self, other: "_Layer") -> None:
+    def absorb(self, other: _Layer) -> None:
         self.surface |= other.surface
         self.stretches += other.stretches
         self.last = max(self.last, other.last)

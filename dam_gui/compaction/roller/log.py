@@ -38,14 +38,14 @@ class Log:
     amplitude: Floats
 
     @classmethod
-    def joined(cls, logs: Sequence["Log"]) -> "Log":
+    def joined(cls, logs: Sequence[Log]) -> Log:
         """One after the other, so not in order of time."""
         return cls(*(np.concatenate([getattr(log, f.name) for log in logs]) for f in fields(cls)))
 
     def __len__(self) -> int:
         return len(self.time)
 
-    def take(self, rows: Ints | Mask) -> "Log":
+    def take(self, rows: Ints | Mask) -> Log:
         return Log(*(getattr(self, field.name)[rows] for field in fields(self)))
 
 

@@ -64,10 +64,10 @@ class Passes:
     bases: Ints
     """Of each of `fixes`."""
 
-    def take(self, chosen: Mask) -> "Passes":
+    def take(self, chosen: Mask) -> Passes:
         return Passes(self.size, self.cells[chosen], self.rows[chosen], self.fixes, self.bases)
 
-    def on_record(self) -> "Passes":
+    def on_record(self) -> Passes:
         return self.take(self.bases[self.rows] <= Basis.EXPORTED)
 
     def total(self, by_fix: Floats | Mask) -> Floats:

@@ -46,7 +46,7 @@ class Cells:
     """The counts are a cell export's own, and not samples of a track."""
 
     @classmethod
-    def none(cls) -> "Cells":
+    def none(cls) -> Cells:
         """Of a lift that has no log."""
         return cls(Grid.at(0, 0), np.empty(0, np.int64), {})
 
@@ -111,7 +111,7 @@ class Rolling:
     remarks: tuple[Message, ...]
 
     @classmethod
-    def of(cls, log: Log, drum_width: float, own_widths: Mapping[int, float] = {}) -> "Rolling":
+    def of(cls, log: Log, drum_width: float, own_widths: Mapping[int, float] = {}) -> Rolling:
         """`own_widths` are by the number of the machine."""
         log, remarks = without_strays(log)
         whole, log, gaps = len(log), without_repeats(log), list[Gap]()

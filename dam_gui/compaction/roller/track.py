@@ -6,7 +6,7 @@ gaps and reversals. The drum's width is swept along each run; a run covers a cel
 
 import math
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _SLICES = 16
 _PACE_SEGMENTS = 7
 """Some five metres, over which a few centimetres of jitter change no speed."""
 _SPEEDOMETER_ERROR, _MOST_OVERRUN = 1.2, 0.4
-Tally: TypeAlias = np.ndarray[tuple[Any, ...], np.dtype[np.int16]]
+type Tally = np.ndarray[tuple[Any, ...], np.dtype[np.int16]]
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Track:
     basis: Basis = Basis.TRACKED
 
     @classmethod
-    def of(cls, log: Log, drum_width: float) -> "Track":
+    def of(cls, log: Log, drum_width: float) -> Track:
         log = steadied(log)
         gaps, clock = gaps_and_clock(log.time, log.x, log.y)
         vertices, starts = _thin(gaps, log.x, log.y)

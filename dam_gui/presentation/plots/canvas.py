@@ -1,7 +1,7 @@
 """The surface on which a figure draws itself, the same for the screen and for paper."""
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtWidgets import QGraphicsScene
@@ -11,11 +11,11 @@ from dam_gui.presentation.plots.lettering import Caption, Legend, Message
 from dam_gui.presentation.plots.plot import Plot
 from dam_gui.presentation.plots.theme import Theme
 
-Figure: TypeAlias = Callable[["Canvas"], None]
+type Figure = Callable[[Canvas], None]
 """Usually `functools.partial(draw_something, data)`."""
 
 _LINED_UP_AXIS = 62
-_Cell: TypeAlias = tuple[int, int, int, int, bool]
+type _Cell = tuple[int, int, int, int, bool]
 
 
 class Canvas(pg.GraphicsLayoutWidget):

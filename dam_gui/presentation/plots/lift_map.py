@@ -3,7 +3,6 @@
 import math
 from functools import partial
 from itertools import pairwise
-from typing import TypeAlias
 
 import numpy as np
 import pyqtgraph as pg
@@ -52,7 +51,7 @@ _BREAKS, _MEETS = ("#a50026", "#e8603c", "#fdc173"), ("#b8e3c2", "#5fb8a8", "#2b
 _COUNTS = ("passes", "vibrating", "static_passes", "too_fast")
 _NOTHING, _IMAGE_PIXELS, _HATCH, _LABELS = "#d5d9dd", 1000, 10, 15
 _GROUND, _RUN_OUT = "#e9ecef", np.array([-3, 3])
-_Shades: TypeAlias = list[tuple[str, str]]
+type _Shades = list[tuple[str, str]]
 """The colour and name of each class."""
 
 

@@ -6,7 +6,7 @@ record is, from which it is trained again.
 
 import hashlib
 import json
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -26,8 +26,6 @@ from dam_gui.settlement.records.loads import Environment
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.clock import seconds_of
-
-T = TypeVar("T")
 
 _VERDICTS = {0: "fail", 1: "unknown", 2: "doubtful", 3: "pass"}
 _CAUSES = (
@@ -148,5 +146,5 @@ def _made(row: dict[str, Any]) -> dict[str, Any]:
     return {"time": row["time"], "version": "0.1.0", "data_hash": row["digest"]}
 
 
-def _as(kind: type[T], value: object) -> T:
+def _as[T](kind: type[T], value: object) -> T:
     return codec.decode(kind, codec.encode(value))

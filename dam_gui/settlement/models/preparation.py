@@ -86,7 +86,7 @@ def _usable_loads(readings: Series, loads: Loads) -> tuple[list[str], Mask, tupl
         # Readings after the last known level are kept, on a typical year: they anchor the forecast.
         since = readings.days > met.days.max(initial=-np.inf)
         enough = known.mean() >= 0.5 or (name == "level" and met.span >= 2 * YEAR)
-        if not enough or len(met) < max(_FEWEST_FOR_LOADS, since.sum()):
+        if not enough or len(met) < max(_FEWEST_FOR_LOADS, int(since.sum())):
             notes.append(message("fit.load_not_covered", load=message(f"load.{name}")))
         elif np.ptp(values[loads.index(met.days)]) > 0:
             names.append(name)

@@ -33,7 +33,7 @@ class Forecaster:
     class then has `worth_training`."""
 
     @property
-    def model(self) -> type["Model"]:
+    def model(self) -> type[Model]:
         found: type[Model] = resolve_name(f"{__package__}.{self.source}")
         return found
 

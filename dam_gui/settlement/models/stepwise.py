@@ -30,7 +30,9 @@ class Regression:
         chosen = select(centred, y) if stepwise else list(range(x.shape[1]))
         coefficients = np.zeros(x.shape[1])
         coefficients[chosen] = np.linalg.lstsq(centred[:, chosen], y, rcond=1e-9)[0]
-        return cls(basis, coefficients, readings.values.mean() - x.mean(axis=0) @ coefficients)
+        return cls(
+            basis, coefficients, float(readings.values.mean() - x.mean(axis=0) @ coefficients)
+        )
 
     @classmethod
     def train(cls, name: str, trainer: Trainer, progress: Progress) -> Self:
@@ -52,7 +54,7 @@ def select(x: Floats, y: Floats) -> list[int]:
             return np.zeros(len(columns))
         inverse = np.linalg.inv(block)
         weights = inverse @ moments[columns]
-        misfit = max(total - weights @ moments[columns], 1e-12 * total, 1e-30)
+        misfit = max(float(total - weights @ moments[columns]), 1e-12 * float(total), 1e-30)
         return np.asarray(np.abs(weights) / np.sqrt(np.diag(inverse) * misfit / freedom(columns)))
 
     def freedom(columns: list[int]) -> int:

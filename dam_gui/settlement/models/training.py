@@ -23,7 +23,7 @@ class Model(Protocol):
     """A frozen dataclass of plain values and arrays, so that it can be stored."""
 
     @classmethod
-    def train(cls, name: str, trainer: "Trainer", progress: Progress) -> Self:
+    def train(cls, name: str, trainer: Trainer, progress: Progress) -> Self:
         """`name` is its key in the registry, where one class may have several."""
 
     def parts(self, loads: Loads, days: Floats) -> dict[Part, Floats]:
@@ -33,7 +33,7 @@ class Model(Protocol):
 @dataclass(frozen=True)
 class Trainer:
     record: Record
-    data: "PreparedRecord"
+    data: PreparedRecord
     settings: Settings
     seed: int
     trained: dict[str, Model] = field(default_factory=dict)
@@ -49,7 +49,7 @@ class Models:
 
 def train(
     record: Record, settings: Settings, seed: int, progress: Progress, asked: Sequence[str] = ()
-) -> tuple["PreparedRecord", Models]:
+) -> tuple[PreparedRecord, Models]:
     """For the final fit and each backtest fold alike. `record` must already end at the origin.
 
     Trains the forecasters that are `asked` for, or else all that the ensemble has need of.

@@ -78,7 +78,7 @@ class Alarm:
         by_record = self.episode.kind in MOVEMENTS[1:]
         return not (self.acknowledgement or self.is_warning or by_record)
 
-    def on(self, day: float, last_read: float) -> "Alarm":
+    def on(self, day: float, last_read: float) -> Alarm:
         """As it stood at the end of an earlier day, by which it had been raised."""
         signed = [s for s in (*self.outgrown, self.acknowledgement) if s and days_of(s.on) <= day]
         episode = self.episode

@@ -29,7 +29,7 @@ class Judgements:
     def __post_init__(self) -> None:
         require_alike(self.readings, self.ranks, self.late)
 
-    def equals(self, other: "Judgements | None") -> bool:
+    def equals(self, other: Judgements | None) -> bool:
         def columns(own: Judgements) -> Floats:
             return np.array([own.readings.days, own.readings.values, own.ranks, own.late])
 

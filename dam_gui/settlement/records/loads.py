@@ -40,7 +40,7 @@ class Environment:
     def last_day(self) -> float:
         return max((float(series.days[-1]) for series in self.series.values()), default=-np.inf)
 
-    def loads(self, first_reading: float, last_day: float) -> "Loads":
+    def loads(self, first_reading: float, last_day: float) -> Loads:
         days = np.arange(np.floor(first_reading) - RUN_IN, np.floor(last_day) + 1)
         filled = {
             name: _fill(series, days, LOADS[name].persistence)

@@ -48,7 +48,7 @@ class Record:
     vouched: Floats = field(default_factory=_no_days)
     """The first and last day, in turn, of each spike that the engineer has said is real."""
     siting: Siting = field(default_factory=Siting)
-    peers: tuple["Record", ...] = ()
+    peers: tuple[Record, ...] = ()
     """Cells nearby, which share what they know of creep and stiffness."""
     young: bool = False
     """Set by `staged` at the end of training, and so the same in each fold of its backtest."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from dam_gui.support.errors import InputError
 from dam_gui.support.language import tr
 from dam_gui.tables.parsing.cells import letter
 
-Cells: TypeAlias = NDArray[Any]
+type Cells = NDArray[Any]
 
 MAX_BYTES = 1_000_000_000
 MAX_ROWS = 12_000_000
@@ -75,7 +75,7 @@ class Sheet:
             yield Block(start, head.cells[rows], head.lengths[rows], done)
         yield from self.rest()
 
-    def turned(self) -> "Sheet":
+    def turned(self) -> Sheet:
         parts = [self.cells]
         for block in self.rest():
             parts.append(block.cells)

@@ -70,7 +70,7 @@ class Workbook:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (InputError, KeyboardInterrupt, SystemExit):
+        except InputError, KeyboardInterrupt, SystemExit:
             raise
         # A damaged workbook can make the Rust reader panic, which is no `Exception`.
         except BaseException as error:

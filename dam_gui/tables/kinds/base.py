@@ -65,7 +65,7 @@ class Kind:
     """Whether a sheet with the needed columns is meant."""
     precedence: int = 50
     """Of the likely kinds, the wizard offers that with the lowest."""
-    objection: Callable[["pd.DataFrame"], str] = lambda frame: ""
+    objection: Callable[[pd.DataFrame], str] = lambda frame: ""
     """Why a table that was read cannot be stored, if it cannot."""
 
     @property

@@ -17,7 +17,7 @@ def _find_roles(layout: Layout) -> None:
     by_position(layout, "x", "y")
 
 
-def _objection(frame: "pd.DataFrame") -> str:
+def _objection(frame: pd.DataFrame) -> str:
     from dam_gui.tables.plausibility import crossing
 
     for lift, rows in frame.groupby("lift"):

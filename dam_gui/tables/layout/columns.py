@@ -79,11 +79,11 @@ class SheetColumn:
 class Layout:
     """`sheet` is turned where its dates run across. `sample` is rows from all over its head."""
 
-    kind: "Kind"
+    kind: Kind
     options: Options
-    sheet: "Sheet"
+    sheet: Sheet
     first_row: int
-    sample: "Cells"
+    sample: Cells
     columns: list[SheetColumn]
     header_rows: list[int] = field(default_factory=list)
     notes: dict[str, str] = field(default_factory=dict)

@@ -129,7 +129,7 @@ def _is_scale(row: Cells, types: Ints) -> bool:
 
 def _steady(values: np.ndarray, share: float) -> bool:
     steps = np.diff(values)
-    return len(steps) > 0 and max((steps > 0).mean(), (steps < 0).mean()) >= share
+    return len(steps) > 0 and bool(max((steps > 0).mean(), (steps < 0).mean()) >= share)
 
 
 def _first_row(cells: Cells, types: Ints, clocked: bool) -> int:

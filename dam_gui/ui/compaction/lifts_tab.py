@@ -197,7 +197,7 @@ class LiftsTab(CompactionTab[LiftView]):
         )
         self.job_bar.watch(job)
 
-    def _open(self, form: Callable[["LiftsTab", LiftView], Form]) -> None:
+    def _open(self, form: Callable[[LiftsTab, LiftView], Form]) -> None:
         form(self, self.view).open()
 
     def _edit_drums(self, widths: dict[str, float]) -> None:

@@ -1,7 +1,6 @@
 """What the page's three tabs have in common."""
 
 from functools import partial
-from typing import TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -16,10 +15,8 @@ from dam_gui.ui.session import Session
 from dam_gui.ui.widgets import ChoiceBox, JobBar, button, enable
 from dam_gui.workflows.compaction_model import ZoneView, view_zone
 
-T = TypeVar("T")
 
-
-class CompactionTab(Pane[T]):
+class CompactionTab[T](Pane[T]):
     """Loads its own content. The three share one bar, so one long job runs at a time."""
 
     def __init__(self, session: Session, job_bar: JobBar) -> None:

@@ -37,7 +37,7 @@ def open_wizard(
     path: Path | None = None,
     lift: str | None = None,
     paste: bool = False,
-) -> "Wizard | None":
+) -> Wizard | None:
     """Asks for a file unless there is one, or `paste`. With no `kind`, it is guessed.
 
     The session says `changed` after each import.

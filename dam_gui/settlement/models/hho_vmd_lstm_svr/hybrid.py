@@ -109,7 +109,7 @@ class Hybrid:
     modes: Modes | None
 
     @classmethod
-    def train(cls, name: str, trainer: Trainer, progress: Progress) -> "Hybrid":
+    def train(cls, name: str, trainer: Trainer, progress: Progress) -> Hybrid:
         from dam_gui.settlement.models.hho_vmd_lstm_svr.pipeline import train_hybrid
 
         return train_hybrid(trainer.data, trainer.settings, trainer.seed, progress)
@@ -137,7 +137,7 @@ class SingleLearner:
     learned: Learned | None
 
     @classmethod
-    def train(cls, name: str, trainer: Trainer, progress: Progress) -> "SingleLearner":
+    def train(cls, name: str, trainer: Trainer, progress: Progress) -> SingleLearner:
         from dam_gui.settlement.models.hho_vmd_lstm_svr.pipeline import train_baseline
 
         return train_baseline(name, trainer.data, trainer.settings, trainer.seed, progress)

@@ -151,7 +151,7 @@ def _blend(examples: TrainingSet, lstm: Lstm, svr: Svr) -> tuple[float, float, f
         values - values.mean()
         for values in (examples.held_out(lstm), examples.held_out(svr), examples.truth)
     )
-    total = max(truth @ truth, 1e-300)
+    total = max(float(truth @ truth), 1e-300)
     share = blend_weight(first, second, truth, examples.settings.penalty * total)
     blend = share * first + (1 - share) * second
     # What a regression left is mostly noise, so there the blend must earn its size as well.

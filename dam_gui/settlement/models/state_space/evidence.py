@@ -29,7 +29,7 @@ class Problem:
     """For each group."""
 
     @classmethod
-    def of(cls, days: Floats, groups: list[Group], values: Floats) -> "Problem":
+    def of(cls, days: Floats, groups: list[Group], values: Floats) -> Problem:
         columns = np.column_stack([matrix(groups), values])
         group_of = np.repeat(np.arange(len(groups)), [group.columns.shape[1] for group in groups])
         is_creep = np.array([group.part is Part.CREEP for group in groups])

@@ -1,9 +1,15 @@
-"""The plain way to train an LSTM, which ours is tested and timed against."""
+"""The plain way to train an LSTM, which ours is tested and timed against.
+
+`python -m benchmarks.torch_lstm` records torch's results for the tests, which so need no torch.
+"""
+
+import json
 
 import numpy as np
 import torch
 
 from dam_gui.settlement.models.hho_vmd_lstm_svr.lstm_training import first_weights
+from tests.settlement.test_learners import BY_TORCH, NETS, lstm_task
 
 
 def train_by_torch(windows, target, split, candidate, settings, seed, epochs, dropped):
@@ -40,3 +46,12 @@ def train_by_torch(windows, target, split, candidate, settings, seed, epochs, dr
                 float((predict(rest) - y[rest]).square().mean()) if split < len(y) else np.nan
             )
     return held, predict
+
+
+if __name__ == "__main__":
+    results = {"torch": torch.__version__}
+    for net in NETS:
+        held, predict = train_by_torch(*lstm_task(*net), epochs=6, dropped=4)
+        predicted = [round(value, 6) for value in predict(slice(None)).tolist()]
+        results[str(net)] = {"held_out": held, "predicted": predicted}
+    BY_TORCH.write_text(json.dumps(results) + "\n")
