@@ -31,6 +31,8 @@ _NEVER_LOADED = (
     "pyqtgraph/examples",
     "pyqtgraph/opengl",
 )
+# `platform` does without it, and Wine 8 ends any program that calls it.
+_WMI = "DLLs/_wmi.pyd"
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,7 @@ def for_windows(work: Path) -> Toolchain:
         if os.name != "nt":  # Linux's layout of pip, which would hide Lib from Wine
             remove(folder / "lib")
         remove(libraries)
+        remove(folder / _WMI)
         wheels = ("--platform=win_amd64", "--python-version=3.14", "--no-compile")
         _install(libraries, "windows.txt", *wheels)
 
@@ -83,7 +86,7 @@ def for_windows(work: Path) -> Toolchain:
 
 def _stamp(*pins: str) -> str:
     files = (PINS / name for name in ("shipped.txt", "tools.txt", *pins))
-    return digest(*files, *_PLUGINS, *_NEVER_LOADED)
+    return digest(*files, *_PLUGINS, *_NEVER_LOADED, _WMI)
 
 
 def _install(libraries: Path, pins: str, *options: str) -> None:

@@ -54,7 +54,7 @@ class Period:
     def around(cls, day: float, unit: Literal["M", "Y"]) -> Self:
         """That day's calendar month or year."""
         start = np.datetime64(int(day // 1), "D").astype(f"datetime64[{unit}]")
-        first, following = days_of([start, start + 1]).tolist()
+        first, following = days_of([start, start + np.timedelta64(1, unit)]).tolist()
         return cls(first, following - 1)
 
 

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from dam_gui.project import Database, Project, alarms, fits, history, records
+from dam_gui.project import Database, Project, alarms, fits, history, integrity, records
 from dam_gui.settlement.forecast.study import Origin
 from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, merged
 from dam_gui.settlement.monitoring.limits import Grade, Graded, Limits
@@ -20,23 +20,36 @@ from dam_gui.support.language import tr
 from dam_gui.workflows import points
 
 _COLUMNS = "point date measured expected lower upper status reason with_neighbours"
+_settled: dict[tuple[Project, str, int, date], DamState] = {}
+"""The latest review that found nothing new to store, by the file's state and the day."""
 
 
 def check_points(project: Project) -> DamState:
-    """Reviews every reading of every point, and stores what was found unless read-only."""
+    """Reviews every reading of every point, and stores what was found unless read-only.
+
+    Each page asks for this, so it is done again only once the file or the day has changed.
+    """
     with project.read() as db:
+        # The time of writing shows a change by another program, which leaves the stamp.
+        written = (project.copy or project.path).stat().st_mtime_ns
+        key = project, integrity.state(db).stamp, written, (today := date.today())
+        if settled := _settled.get(key):
+            return settled
         watched, origins, known = _watched(db), fits.ORIGINS.all(db), alarms.load_alarms(db)
-    reviewed = review(watched, float(days_of(date.today())))
+    _settled.clear()
+    reviewed = review(watched, float(days_of(today)))
     found = {name: own.found for name, own in reviewed.items()}
     register = merged(known, found)
     changed = [n for n, own in reviewed.items() if not own.judgements.equals(watched[n].before)]
-    if (changed or register != known) and not project.read_only:
-        with project.write() as db:
-            # Merged again, so that an acknowledgement made meanwhile is kept.
-            register = merged(alarms.load_alarms(db), found)
-            alarms.store_alarms(db, register)
-            for name in changed:
-                alarms.JUDGEMENTS.put(db, name, reviewed[name].judgements)
+    if project.read_only or not (changed or register != known):
+        _settled[key] = state = _state(watched, reviewed, register, origins)
+        return state
+    with project.write() as db:
+        # Merged again, so that an acknowledgement made meanwhile is kept.
+        register = merged(alarms.load_alarms(db), found)
+        alarms.store_alarms(db, register)
+        for name in changed:
+            alarms.JUDGEMENTS.put(db, name, reviewed[name].judgements)
     return _state(watched, reviewed, register, origins)
 
 

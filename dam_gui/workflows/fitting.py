@@ -19,7 +19,7 @@ from dam_gui.settlement.models.preparation import PreparedRecord
 from dam_gui.settlement.models.registry import algorithms
 from dam_gui.settlement.models.training import Models, train
 from dam_gui.settlement.monitoring.calibration import Doubted
-from dam_gui.settlement.monitoring.neighbours import nearby
+from dam_gui.settlement.monitoring.neighbours import nearby, nearest
 from dam_gui.settlement.records.record import Record
 from dam_gui.support.clock import day_text, days_of, now
 from dam_gui.support.errors import InputError
@@ -170,7 +170,7 @@ def records_to_learn(
         known[name] = record.without(periods).until(last_day)
     cells = [name for name, own in known.items() if own.siting.settles and len(own.readings)]
     placed = {name: at for name in cells if (at := places[name]) is not None}
-    taught, refused = {}, []
+    near, taught, refused = nearby(cells, nearest(placed, _MOST_PEERS), _MOST_PEERS), {}, []
     for name in chosen:
         try:
             require_trainable(known[name], name)
@@ -179,8 +179,7 @@ def records_to_learn(
             refused.append(str(error))
             continue
         if (own := known[name].staged()).young:
-            near = nearby(name, cells, placed, _MOST_PEERS)
-            own = replace(own, peers=tuple(known[other] for other in near))
+            own = replace(own, peers=tuple(known[other] for other in near[name]))
         taught[name] = own.until(last_day)
     return whole, taught, refused
 

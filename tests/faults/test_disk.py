@@ -59,7 +59,7 @@ def readings(tmp_path):
 
 
 @linux
-@pytest.mark.parametrize("more", [-100_000, 0, PAGE, 20 * PAGE])
+@pytest.mark.parametrize("more", [-5 * PAGE, 0, PAGE, 20 * PAGE])
 def test_an_import_onto_a_full_disk_changes_nothing(small, readings, cli, more):
     before, size = content(small.path), small.path.stat().st_size
     with room_for(size + more):

@@ -1,6 +1,6 @@
 """In whatever order readings, training and checks come, a large movement is never green."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import numpy as np
 import pytest
@@ -242,6 +242,21 @@ def test_a_mistyped_fill_neither_excuses_a_movement_nor_hides_later_filling(proj
 def test_what_has_always_been_fast_or_has_gone_still_is_watched(project, fault, words):
     add(project, START - 1, END, fault)
     assert state(project).status is Status.WATCH and words in str(state(project).reasons[0])
+
+
+def test_a_review_is_shared_only_until_the_project_or_the_day_changes(site, monkeypatch):
+    add(site, TRAINED, TRAINED + 60)
+    checking.check_points(site)  # which stores its judgements
+    shared = checking.check_points(site)
+    assert checking.check_points(site) is shared and not shared.points[0].open_alarms
+
+    class Tomorrow(date):
+        today = staticmethod(lambda: date.today() + timedelta(1))
+
+    monkeypatch.setattr(checking, "date", Tomorrow)
+    assert checking.check_points(site) is not shared
+    add(site, TRAINED + 60, TRAINED + 80, lambda days: 30 + 0 * days)
+    assert state(site).status is Status.ALARM
 
 
 def test_no_reading_of_a_stuck_spell_is_normal(project):

@@ -34,7 +34,7 @@ def make_folds(lifts: Ints, seed: int) -> list[Fold]:
 def sample_by_lift(lifts: Ints, most: int, seed: int) -> Ints:
     """At most so many rows, in order. Each lift gives its share of them."""
     shuffled = np.random.default_rng(seed).permutation(len(lifts))
-    by_lift: Ints = shuffled[np.argsort(lifts[shuffled], kind="stable")]
-    return np.sort(
-        by_lift[np.linspace(0, len(lifts) - 1, min(most, len(lifts))).round().astype(int)]
-    )
+    by_lift = shuffled[np.argsort(lifts[shuffled], kind="stable")]
+    places = np.linspace(0, len(lifts) - 1, min(most, len(lifts))).round().astype(int)
+    chosen: Ints = by_lift[places]
+    return np.sort(chosen)

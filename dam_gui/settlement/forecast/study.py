@@ -90,7 +90,9 @@ class Study:
     def every(self, months: int) -> Forecast:
         """The forecast on the first of every so many months, from the latest reading on."""
         first, last = dates_of([self.point.start_day, self.ahead.days[-1]]).astype("datetime64[M]")
-        return self.point.onward(days_of(np.arange(first + 1, last + 1, months)), self.model)
+        month = np.timedelta64(1, "M")
+        firsts = np.arange(first + month, last + month, months * month)
+        return self.point.onward(days_of(firsts), self.model)
 
 
 @dataclass(frozen=True)

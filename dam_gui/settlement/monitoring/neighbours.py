@@ -31,53 +31,52 @@ class Neighbourhood:
 
 
 def neighbourhoods(
-    innovations: Mapping[str, Series], places: Mapping[str, Floats]
+    innovations: Mapping[str, Series], closest: Mapping[str, Sequence[str]]
 ) -> dict[str, Neighbourhood]:
-    """For each point, the two nearest, then those whose backtest errors went with its own."""
-    names = list(innovations)
+    """For each point, the two `closest`, then those whose backtest errors went with its own."""
+    names, row_of = list(innovations), {name: row for row, name in enumerate(innovations)}
     days = np.unique(np.concatenate([np.empty(0), *(s.days for s in innovations.values())]))
     errors, read = np.zeros((2, len(names), len(days)))
     for row, series in enumerate(innovations.values()):
         columns = np.searchsorted(days, series.days)
         errors[row, columns], read[row, columns] = np.clip(series.values, -4, 4), 1
-    found = {}
+    # Only days on which both were read count, so none lies after a point's own training.
+    squares, together = errors**2 @ read.T, read @ read.T
+    likeness = np.abs(errors @ errors.T) / (np.sqrt(squares * squares.T) + 1e-12)
+    likeness *= together >= _FEWEST_SHARED
+    # Among hundreds of points, some agree by chance.
+    chance = np.sqrt(2 * np.log(len(names) + 1) / np.maximum(together, 1))
+    found, is_alike = {}, likeness > np.maximum(_ALIKE, chance)
     for row, name in enumerate(names):
-        # Only days on which this point was read count, so none lies after its own training.
-        own = np.flatnonzero(read[row])
-        others, shared = errors[:, own], read[:, own]
-        sizes = np.sqrt((shared @ others[row] ** 2) * (others**2).sum(axis=1)) + 1e-12
-        likeness = np.abs(others @ others[row]) / sizes * (shared.sum(axis=1) >= _FEWEST_SHARED)
-        # Among hundreds of points, some agree by chance.
-        chance = np.sqrt(2 * np.log(len(names) + 1) / np.maximum(shared.sum(axis=1), 1))
-        alike = [
-            i for i in np.argsort(-likeness)[: _MOST + 1] if likeness[i] > max(_ALIKE, chance[i])
-        ]
-        near = [
-            names.index(other) for other in nearest(name, places, _MOST) if other in innovations
-        ]
+        alike = [i for i in np.argsort(-likeness[row])[: _MOST + 1] if is_alike[row, i]]
+        near = [row_of[other] for other in closest.get(name, ())[:_MOST] if other in row_of]
         rows = list(dict.fromkeys([row, *near[:2], *alike, *near]))[: _MOST + 1]
-        covariance = (
-            others[rows] @ others[rows].T / (shared[rows] @ shared[rows].T + _FEWEST_SHARED)
-        )
+        others, shared = errors[rows] * read[row], read[rows] * read[row]
+        covariance = others @ others.T / (shared @ shared.T + _FEWEST_SHARED)
         np.fill_diagonal(covariance, np.maximum(covariance.diagonal(), 0.25) * 1.25)
         found[name] = Neighbourhood(tuple(names[i] for i in rows[1:]), covariance)
     return found
 
 
-def nearest(name: str, places: Mapping[str, Floats], count: int) -> list[str]:
-    """By the register's chainage, offset and elevation; none for a point with no position."""
-    if name not in places:
-        return []
-    others = [other for other in places if other != name]
-    offsets = np.array([places[other] for other in others]).reshape(-1, 3) - places[name]
-    return [others[i] for i in np.argsort(np.nansum(offsets**2, axis=1), kind="stable")[:count]]
+def nearest(places: Mapping[str, Floats], count: int) -> dict[str, list[str]]:
+    """For each point that has a position, by the register's chainage, offset and elevation."""
+    names, at, found = list(places), np.array(list(places.values())), {}
+    for row, name in enumerate(names):
+        order = np.argsort(np.nansum((at - at[row]) ** 2, axis=1), kind="stable")
+        found[name] = [names[i] for i in order[order != row][:count]]
+    return found
 
 
-def nearby(name: str, names: Sequence[str], places: Mapping[str, Floats], count: int) -> list[str]:
-    """The `nearest`; for want of positions, those beside it among `names`, as in their file."""
-    at = names.index(name)
-    beside = [i for k in range(1, count + 1) for i in (at - k, at + k) if 0 <= i < len(names)]
-    return list(dict.fromkeys([*nearest(name, places, count), *(names[i] for i in beside)]))[:count]
+def nearby(
+    names: Sequence[str], closest: Mapping[str, Sequence[str]], count: int
+) -> dict[str, list[str]]:
+    """The `closest`; for want of positions, those beside each among `names`, as in their file."""
+    found = {}
+    for at, name in enumerate(names):
+        beside = [i for k in range(1, count + 1) for i in (at - k, at + k) if 0 <= i < len(names)]
+        every = dict.fromkeys([*closest.get(name, ()), *(names[i] for i in beside)])
+        found[name] = list(every)[:count]
+    return found
 
 
 def expected_with_neighbours(

@@ -68,8 +68,9 @@ def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
     }
     judged = _judge_all(sheets, monitors, loads_of)
     places = {name: s.point.place for name, s in sheets.items() if s.point.place is not None}
-    around = neighbours.neighbourhoods({n: m.innovations for n, m in monitors.items()}, places)
-    near = {name: neighbours.nearby(name, list(sheets), places, _NEARBY) for name in sheets}
+    closest = neighbours.nearest(places, _NEARBY)
+    around = neighbours.neighbourhoods({n: m.innovations for n, m in monitors.items()}, closest)
+    near = neighbours.nearby(list(sheets), closest, _NEARBY)
     tests = {
         n: examine(s.track, [sheets[other].track for other in near[n]]) for n, s in sheets.items()
     }
@@ -88,9 +89,7 @@ def _review_alike(sheets: Mapping[str, Sheet], newest: float) -> None:
             sheet.by_movement(run, _diagnosis_of_run(sheet.track, run, close, tests))
         sheet.by_habit(neighbours.dead(sheet.track, tracks), _unlike(sheet, tracks, places))
         sheet.by_dates_and_spikes()
-        nearest = neighbours.nearest(name, places, 1) or (
-            around[name].names if name in around else ()
-        )
+        nearest = closest.get(name) or (around[name].names if name in around else ())
         beside = (nearest[0], sheets[nearest[0]].record.readings) if nearest else None
         sheet.by_limits(
             breaches(sheet.point.readings, sheet.point.graded, sheet.point.stages, beside)

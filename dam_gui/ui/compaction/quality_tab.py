@@ -11,7 +11,7 @@ from dam_gui.presentation.labels import zone_label
 from dam_gui.presentation.plots.quality import draw_control, draw_stack
 from dam_gui.project import Project
 from dam_gui.project.reports import Subject
-from dam_gui.support.clock import dates_of, days_of
+from dam_gui.support.clock import Period
 from dam_gui.support.errors import InputError
 from dam_gui.support.language import prose, tr
 from dam_gui.support.severity import Severity
@@ -137,8 +137,8 @@ def _look(project: Project, span: Span | None) -> _View | None:
     """Until the user chooses, the month of the latest lift."""
     chosen = span or Span()
     if span is None and (day := latest_day(project)) is not None:
-        month = dates_of(day // 1).astype("datetime64[M]")
-        chosen = Span(float(days_of(month)), float(days_of(month + 1)) - 1)
+        month = Period.around(day, "M")
+        chosen = Span(month.first, month.last)
     try:
         return chosen, fill_quality(project, chosen)
     except InputError as error:
