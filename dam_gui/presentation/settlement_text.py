@@ -31,7 +31,11 @@ def year_ahead(shown: Study) -> int:
 
 
 def in_alarm(point: Point) -> bool:
-    """Whether the last readings that it was trained on were."""
+    """By the register, or by the last readings that it was trained on."""
+    return point.open_alarm or _trained_in_alarm(point)
+
+
+def _trained_in_alarm(point: Point) -> bool:
     return any(note.code == "fit.in_alarm" for note in point.fit.notes)
 
 
@@ -48,6 +52,8 @@ def warnings(shown: Study) -> list[str]:
         date=day_text(shown.ahead.days[outside.argmax()]),
     )
     found = [overtaken] * shown.overtaken + [stale] * shown.point.out_of_date
+    if shown.point.open_alarm and not _trained_in_alarm(shown.point):
+        found.append(tr("It has an open alarm, so this forecast may not hold."))
     if (newest := shown.point.readings.days.max(initial=0) // 1) > shown.point.start_day:
         unsound = tr(
             "The reading of {date} stands apart from those before it, so the outlook starts "

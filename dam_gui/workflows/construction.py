@@ -53,9 +53,7 @@ def construction_of(project: Project, asked: Question) -> Construction | None:
     # A cell of no known section may be in this one, and so counts in each.
     cells = [cell for cell in every if not asked.section or cell.section in ("", asked.section)]
     day = asked.day or max(cell.record.readings.days[-1] // 1 for cell in every)
-    still_open = [
-        a for a in check_points(project).alarms if not (a.acknowledgement or a.is_warning)
-    ]
+    still_open = [alarm for alarm in check_points(project).alarms if alarm.is_pressing]
     alarmed = {alarm.point for alarm in still_open if alarm.episode.raised < day + 1}
     cells = [replace(cell, in_alarm=cell.name in alarmed) for cell in cells]
     for plan in plans:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import Database, Project, fits, records, register
-from dam_gui.project.alarms import limits_of
+from dam_gui.project.alarms import limits_of, load_alarms
 from dam_gui.settlement.forecast.prediction import forecast
 from dam_gui.settlement.forecast.scenarios import PLANNED, Scenario
 from dam_gui.settlement.forecast.study import Compared, Origin, Point, Study, study
@@ -59,9 +59,10 @@ def load_points(project: Project, names: Sequence[str] | None) -> Iterator[Point
     """The named points, or all that are trained, one at a time."""
     with project.read() as db:
         chosen, environment = points.trained_points(db, names), points.load_environment(db)
+        alarmed = {alarm.point for alarm in load_alarms(db) if alarm.is_pressing}
     for name in chosen:
         with project.read() as db:
-            point = load_point(db, name, environment)
+            point = _load_point(db, name, environment, name in alarmed)
         yield point
 
 
@@ -173,7 +174,7 @@ def _under(point: Point, scenario: Scenario, origin: float, last_day: float) -> 
     return Scenario.of(scenario.name, used).apply(point.environment, origin, last_day)
 
 
-def load_point(db: Database, name: str, environment: Environment) -> Point:
+def _load_point(db: Database, name: str, environment: Environment, alarmed: bool) -> Point:
     record, origin = points.load_records(db, [name], environment)[name], fits.ORIGINS.get(db, name)
     if not (origin and (fit := fits.load_fit(db, name, origin))):
         raise InputError(captioned(name, words("point.awaits_training")))
@@ -190,4 +191,5 @@ def load_point(db: Database, name: str, environment: Environment) -> Point:
         record.environment,
         sound_readings(record) or fit.readings,
         instrument.quantity,
+        alarmed,
     )

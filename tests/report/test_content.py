@@ -1,6 +1,7 @@
 """What the signer of a report must not be misled by."""
 
 from dataclasses import replace
+from datetime import date
 
 import numpy as np
 import pytest
@@ -11,9 +12,12 @@ from dam_gui.project import Project
 from dam_gui.project.register import Instrument
 from dam_gui.report.document import Bullets, Callout, Listing, Picture
 from dam_gui.report.settlement_report import Chapter, settlement_document
+from dam_gui.settlement.monitoring.alarms import Acknowledgement
+from dam_gui.settlement.monitoring.limits import Limits
 from dam_gui.settlement.records.series import Series
 from dam_gui.support.clock import Period
 from dam_gui.support.messages import message
+from dam_gui.workflows.checking import acknowledge, check_points, set_limits
 from dam_gui.workflows.data_review import save_instruments
 from dam_gui.workflows.fitting import fit_points
 from dam_gui.workflows.forecasting import load_points, study_of
@@ -84,6 +88,19 @@ def test_the_cover_and_the_outlook_say_that_a_point_is_in_alarm(shown):
 
     fit = replace(shown.point.fit, notes=(message("fit.in_alarm"),))
     assert not any(said(shown)) and all(said(replace(shown, point=replace(shown.point, fit=fit))))
+
+
+def test_an_alarm_raised_since_training_is_on_the_cover_until_acknowledged(young, tmp_path):
+    def warned():
+        return "in alarm" in str(of(composed(project, "settlement"), Callout))
+
+    young.save_copy(tmp_path / "copy.damproj")
+    project = Project.open(tmp_path / "copy.damproj")
+    set_limits(project, {POINT: Limits(value=1)})
+    numbers = [alarm.number for alarm in check_points(project).alarms]
+    assert warned()
+    acknowledge(project, numbers, Acknowledgement("inspector", date(2024, 1, 1), ""))
+    assert not warned()
 
 
 def test_a_young_dam_has_contours_and_moduli_but_no_plot_against_the_river(young, drawn):

@@ -62,6 +62,7 @@ class Point:
     sound: Series
     """The readings that can be relied on. The outlook starts from the last."""
     quantity: str
+    open_alarm: bool = False
 
     @property
     def start_day(self) -> float:

@@ -73,10 +73,14 @@ class Alarm:
         return self.episode.kind.endswith(("overdue", "warning"))
 
     @property
+    def is_pressing(self) -> bool:
+        """Still open, and more than a warning."""
+        return not (self.acknowledgement or self.is_warning)
+
+    @property
     def holds_back(self) -> bool:
         """Whether training must leave its readings out."""
-        by_record = self.episode.kind in MOVEMENTS[1:]
-        return not (self.acknowledgement or self.is_warning or by_record)
+        return self.is_pressing and self.episode.kind not in MOVEMENTS[1:]
 
     def on(self, day: float, last_read: float) -> Alarm:
         """As it stood at the end of an earlier day, by which it had been raised."""

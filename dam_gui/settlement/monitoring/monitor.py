@@ -26,7 +26,7 @@ WATCH, ALARM = 3.0, 4.0
 _DRIFT_SCALE = (0, 2.9, 3.2, 1e9), (0, 2.9, ALARM, 1e9)
 _SUDDEN_RUN = 3
 _MOST_FOLLOWED = 12
-_LOAD_ACTS = 90
+_LOAD_EXPLAINS = 90
 """Days for which a new load may explain a departure."""
 
 
@@ -215,11 +215,7 @@ def _range(monitor: Monitor, loads: Loads, daily: Series) -> tuple[Mask, Mask]:
     if monitor.young:
         return np.zeros(len(daily), bool), np.zeros(len(daily), bool)
     outside = monitor.model.basis.outside(loads, daily.days)
-    rising = np.zeros(len(daily), bool)
-    for name in NEW_LOAD.keys() & loads.values.keys():
-        highest = np.maximum.accumulate(loads.values[name])
-        now, before = (highest[loads.index(daily.days - ago)] for ago in (0, _LOAD_ACTS))
-        rising |= now - before > NEW_LOAD[name] / 2
+    rising = loaded_since(loads, daily.days - _LOAD_EXPLAINS, daily.days, share=0.5)
     return outside, rising & loaded_since(loads, monitor.last_day, daily.days)
 
 

@@ -18,7 +18,7 @@ from dam_gui.settlement.monitoring.windows import WINDOWS, Window
 from dam_gui.settlement.records.loads import NEW_LOAD
 from dam_gui.settlement.records.record import Record
 from dam_gui.settlement.records.scatter import scatter
-from dam_gui.settlement.records.series import Series
+from dam_gui.settlement.records.series import Series, runs_of
 from dam_gui.support.arrays import Floats, Mask
 from dam_gui.support.clock import YEAR
 
@@ -88,6 +88,11 @@ class Track:
     def settled(self) -> Floats:
         """How far it has moved since its first reading, with an allowance for its noise."""
         return np.asarray(np.abs(self.values - self.values[0]) + 20 * self.noise)
+
+    @cached_property
+    def same_since(self) -> int:
+        """The first of its last readings that all have one value."""
+        return int(runs_of(self.read.values == self.read.values[-1])[-1, 0])
 
     def load(self, name: str, days: Floats, highest: bool = True) -> Floats:
         """As far as it was measured; zero where there is no such load."""

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from dam_gui.settlement.monitoring.monitor import WATCH, Judged
 from dam_gui.settlement.monitoring.movement import Track
-from dam_gui.settlement.records.series import Series, runs_of
+from dam_gui.settlement.records.series import Series
 from dam_gui.support.arrays import Floats
 from dam_gui.support.clock import day_text
 from dam_gui.support.messages import Message, message
@@ -162,8 +162,7 @@ def unlike(track: Track, others: Mapping[str, Track], unit: str) -> Message | No
 def dead(track: Track, others: Mapping[str, Track]) -> Message | None:
     """Whether it has given one value for months, while most of the others clearly moved. Unlike a
     gauge that sticks later, it may never have shown any noise to be missed."""
-    read = track.read
-    days = read.days[runs_of(read.values == read.values[-1])[-1, 0] :]
+    days = track.read.days[track.same_since :]
     if len(days) < _DEAD_READINGS or days[-1] - days[0] < _DEAD_DAYS:
         return None
     spans = [

@@ -137,9 +137,7 @@ class Sheet:
         """What is no change, and yet not as it should be."""
         read, last = self.track.read, [int(self.dated.sum()) - 1]
         if dead:
-            self.mark(
-                self._after(runs_of(read.values == read.values[-1])[-1, 0]), Status.WATCH, dead
-            )
+            self.mark(self._after(self.track.same_since), Status.WATCH, dead)
         elif unlike:
             self.mark(last, Status.WATCH, unlike)
         if self.point.quantity == "settlement" and (rate := unslowing_rate(self.track)):

@@ -70,12 +70,14 @@ class Loads:
         return np.asarray(np.any([np.zeros(len(days), bool), *unknown], axis=0))
 
 
-def loaded_since(loads: Loads, start: float, days: Floats) -> Mask:
-    """Where the fill or the reservoir has since stood higher than ever before."""
-    at, loaded = loads.index(np.r_[start, days]), np.zeros(len(days), bool)
+def loaded_since(loads: Loads, start: float | Floats, days: Floats, share: float = 1) -> Mask:
+    """Where the fill or the reservoir has since stood higher than ever before, by that share of a
+    new load. There may be a `start` for each day."""
+    then, now = loads.index(np.atleast_1d(start)), loads.index(days)
+    loaded = np.zeros(len(days), bool)
     for name in NEW_LOAD.keys() & loads.values.keys():
-        highest = np.maximum.accumulate(loads.values[name])[at]
-        loaded |= highest[1:] > highest[0] + NEW_LOAD[name]
+        highest = np.maximum.accumulate(loads.values[name])
+        loaded |= highest[now] > highest[then] + share * NEW_LOAD[name]
     return loaded
 
 
