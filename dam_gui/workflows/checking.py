@@ -9,7 +9,7 @@ import pandas as pd
 
 from dam_gui.project import Database, Project, alarms, fits, history, integrity, records
 from dam_gui.settlement.forecast.study import Origin
-from dam_gui.settlement.monitoring.alarms import Acknowledgement, Alarm, merged
+from dam_gui.settlement.monitoring.alarms import MOVEMENTS, Acknowledgement, Alarm, merged
 from dam_gui.settlement.monitoring.limits import Grade, Graded, Limits
 from dam_gui.settlement.monitoring.safety_review import review
 from dam_gui.settlement.monitoring.state import DamState, PointState
@@ -39,14 +39,21 @@ def check_points(project: Project) -> DamState:
     _settled.clear()
     reviewed = review(watched, float(days_of(today)))
     found = {name: own.found for name, own in reviewed.items()}
-    register = merged(known, found)
+    cleared = {
+        alarm.number
+        for alarm in known
+        if alarm.episode.kind in MOVEMENTS
+        and alarm.point in reviewed
+        and reviewed[alarm.point].clears(alarm.episode)
+    }
+    register = merged(known, found, cleared)
     changed = [n for n, own in reviewed.items() if not own.judgements.equals(watched[n].before)]
     if project.read_only or not (changed or register != known):
         _settled[key] = state = _state(watched, reviewed, register, origins)
         return state
     with project.write() as db:
         # Merged again, so that an acknowledgement made meanwhile is kept.
-        register = merged(alarms.load_alarms(db), found)
+        register = merged(alarms.load_alarms(db), found, cleared)
         alarms.store_alarms(db, register)
         for name in changed:
             alarms.JUDGEMENTS.put(db, name, reviewed[name].judgements)

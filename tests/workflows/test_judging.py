@@ -280,6 +280,39 @@ def test_a_record_level_does_not_switch_the_model_off_for_good(site, days):
     assert Status.NORMAL not in state(site).reviewed.statuses[-15:]
 
 
+def test_a_new_load_stops_excusing_a_departure_that_keeps_growing(site):
+    flood(site, 1)
+    add(site, TRAINED, END, lambda days: (days - TRAINED - 30).clip(0) / 45)
+    assert state(site).reviewed.statuses[-1] is Status.ALARM
+
+
+def test_a_step_that_a_leap_of_the_level_would_hide_is_not_normal(site):
+    level = LOADS.series["level"]
+    leapt = Series(level.days, level.values + 60 * (level.days > TRAINED + 30))
+    add_series(site, "environment", {"level": leapt})
+    add(site, TRAINED, TRAINED + 37)
+    assert state(site).status is not Status.NORMAL
+
+
+def test_a_point_that_stepped_up_is_never_said_to_be_below_its_model(site):
+    add(site, TRAINED, END, lambda days: 4 * (days > TRAINED + 60))
+    assert "below" not in " ".join(map(str, sum(state(site).reviewed.reasons[10:], ())))
+
+
+def test_no_reading_of_the_last_month_is_normal_beyond_a_limit_though_trained_on(site):
+    checking.set_limits(site, {"P": Limits(value=1)})
+    assert set(checking.check_table([state(site)])["status"]) == {"alarm"}
+    assert set(state(site).reviewed.statuses) == {Status.ALARM}
+
+
+def test_an_alarm_whose_reading_was_corrected_says_so_and_loses_its_size(site):
+    add(site, TRAINED, TRAINED + 40, lambda days: 30.0 * (days == days[-1]))
+    assert state(site).size_of(state(site).open_alarms[0]) == pytest.approx(30, abs=2)
+    add(site, TRAINED, TRAINED + 40)
+    (alarm,) = state(site).open_alarms
+    assert alarm.explained and abs(state(site).size_of(alarm)) < 2
+
+
 def test_a_departure_that_a_new_load_may_explain_is_watched_for_as_long_as_it_lasts(site):
     flood(site, 20)
     add(site, TRAINED, END, lambda days: (days - TRAINED - 30).clip(0, 80) / 12)

@@ -69,8 +69,9 @@ def draw_mining(modes: Modes, unit: str, canvas: Canvas) -> None:
     plot.dots(counts, least, canvas.theme.ink, tr("Chosen"), 8, "d")
     plot.setLogMode(y=True)
     # The axis's own labels, nine to a decade, run into one another.
-    marks = np.outer(10.0 ** np.arange(-9, 10), [1, 3]).ravel()
-    if np.ptp(np.log10(least)) > 0.6:
+    decades = np.log10(max(*least, *(mode.mined.errors.max() for mode in modes.modes)) / min(least))
+    marks = np.outer(10.0 ** np.arange(-9, 10), [1, 3] if decades > 1.5 else [1, 2, 5]).ravel()
+    if decades > 0.6:
         plot.getAxis("left").setTicks([[(np.log10(mark), f"{mark:g}") for mark in marks]])
 
 

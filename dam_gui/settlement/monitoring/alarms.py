@@ -1,7 +1,7 @@
 """Alarms: a run of alarming readings counts as one."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import count
@@ -98,7 +98,7 @@ class Alarm:
     def reasons(self) -> tuple[Message, ...]:
         """Why it was raised, and how it stands now."""
         now, size = list(self.episode.reasons), self.episode.size
-        if size is not None and self.episode.last > self.episode.raised:
+        if size is not None and not self.explained and self.episode.last > self.episode.raised:
             code = "alarm.size" if self.episode.kind in MOVEMENTS else "alarm.beyond_limit"
             now.insert(0, message(code, size=size, date=day_text(self.episode.last)))
         if self.outgrown and not self.acknowledgement:
@@ -107,11 +107,13 @@ class Alarm:
         return (*[message("alarm.explained")] * (self.explained and not self.acknowledgement), *now)
 
 
-def merged(known: Sequence[Alarm], found: Mapping[str, Sequence[Found]]) -> list[Alarm]:
+def merged(
+    known: Sequence[Alarm], found: Mapping[str, Sequence[Found]], cleared: Container[int] = ()
+) -> list[Alarm]:
     """The register of alarms after a review of the points in `found`.
 
     An episode that meets a known alarm prolongs it. Only a person closes an alarm, except that
-    an overdue one goes when the reading comes.
+    an overdue one goes when the reading comes. `cleared` are those whose readings are now normal.
     """
     numbers = count(max((alarm.number for alarm in known), default=0) + 1)
     kept: dict[str, list[Alarm]] = defaultdict(list)
@@ -119,7 +121,7 @@ def merged(known: Sequence[Alarm], found: Mapping[str, Sequence[Found]]) -> list
         now = found.get(alarm.point, [Found(alarm.episode)])
         again = any(new.meets(alarm.episode) for new in now)
         if alarm.episode.kind != "overdue" or alarm.acknowledgement or again:
-            explained = alarm.episode.kind == "movement" and not again
+            explained = not again and (alarm.episode.kind == "movement" or alarm.number in cleared)
             kept[alarm.point].append(replace(alarm, explained=explained))
     for point, episodes in found.items():
         own = kept[point]

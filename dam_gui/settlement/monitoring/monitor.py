@@ -26,6 +26,8 @@ WATCH, ALARM = 3.0, 4.0
 _DRIFT_SCALE = (0, 2.9, 3.2, 1e9), (0, 2.9, ALARM, 1e9)
 _SUDDEN_RUN = 3
 _MOST_FOLLOWED = 12
+_VAGUE = 2.0
+"""Where new loads widen the band so many times, a step cannot be told from their effect."""
 _LOAD_EXPLAINS = 90
 """Days for which a new load may explain a departure."""
 
@@ -80,7 +82,7 @@ class Judged:
     statuses: tuple[Status, ...]
     reasons: tuple[Message | None, ...]
     beyond: Mask
-    """Where the loads are beyond what the model can speak for."""
+    """Where the loads are beyond the model's, and the tests without it may vouch for a reading."""
     displaced: Floats
     """In an alarm, the distance from what was expected before it began; else from `modelled`."""
 
@@ -117,17 +119,17 @@ def judge(
     misses, shown = readings.values - modelled, readings.values - expected
     departure, run = _departures(followed, day, misses / spread, monitor.inflation)
     onset = daily.days[np.maximum(day + 1 - run, 0)]
-    statuses, reasons, alarmed, behind = [], [], False, False
+    moved = readings.values - np.cumsum(followed.moves)[day]
+    behind = _left_behind(loading[day], np.abs(departure) >= WATCH, moved, spread)
+    statuses, reasons, alarmed = [], [], False
     for i, at in enumerate(day):
         size = abs(float(departure[i]))
-        # A model that comes through a new load, or back to the readings, judges again.
-        behind = loading[at] or (behind and size >= WATCH)
         if reset[at]:
             status, reason = Status.UNJUDGED, message("reading.new_datum")
         elif blind[at] and abs(misses[i]) < monitor.reach + ALARM * spread[i]:
             load = next(name for name, where in missing.items() if where[at])
             status, reason = Status.UNJUDGED, message(f"load_missing.{load}")
-        elif size >= WATCH and behind and not alarmed:
+        elif size >= WATCH and behind[i] and not alarmed:
             status, reason = Status.WATCH, message("reading.left_behind", size=round(size, 1))
         elif size >= WATCH:
             status = Status.ALARM if size >= ALARM or alarmed else Status.WATCH
@@ -151,8 +153,11 @@ def judge(
             )
             end = _still_displaced(away, others[-1], spread, reset[day])
             displaced[first : end + 1] = away[first : end + 1]
-            for i in range(others[-1] + 1, end + 1):
-                if statuses[i] is not Status.ALARM:
+            for i in range(first + 1, end + 1):
+                ended = i > others[-1] and statuses[i] is not Status.ALARM
+                # A test that has got used to a step may take what follows for the opposite.
+                contrary = away[i] * departure[i] < 0 and abs(away[i]) > 2 * spread[i]
+                if ended or (contrary and statuses[i] is Status.ALARM):
                     statuses[i] = Status.ALARM
                     reasons[i] = message("reading.displaced", date=day_text(onset[first]))
     return Judged(
@@ -166,7 +171,7 @@ def judge(
         run <= _SUDDEN_RUN,
         tuple(statuses),
         tuple(reasons),
-        ((outside | loading) & ~blind & ~reset)[day],
+        ((outside | loading) & ~blind & ~reset & (followed.vagueness < _VAGUE))[day],
         displaced,
     )
 
@@ -185,6 +190,20 @@ def least_drift(monitor: Monitor, loads: Loads, spacing: float) -> float:
     drifting = Series(days, expected + (days - monitor.last_day) / MONTH)
     departure = follow(monitor.judging, loads, drifting).drift[-1]
     return float(_DRIFT_SCALE[0][2] * monitor.inflation / max(abs(departure), 1e-9))
+
+
+def _left_behind(loading: Mask, departs: Mask, moved: Floats, spread: Floats) -> Mask:
+    """Where a new load may explain a departure: while it acts, and then until the point is back
+    with the model, or has `moved` from it as far again."""
+    behind, start, most = loading.copy(), 0.0, 0.0
+    for i in range(len(behind)):
+        carried = i > 0 and behind[i - 1]
+        if loading[i]:
+            start = start if carried else moved[max(i - 1, 0)]
+            most = 2 * abs(moved[i] - start) + ALARM * spread[i]
+        else:
+            behind[i] = carried and departs[i] and abs(moved[i] - start) <= most
+    return behind
 
 
 def _still_displaced(away: Floats, last: int, spread: Floats, reset: Mask) -> int:

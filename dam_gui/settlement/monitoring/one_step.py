@@ -41,6 +41,8 @@ class Followed:
     """The same for the likeliest steady drift."""
     moves: Floats
     """Since the reading before, by the frozen coefficients alone."""
+    vagueness: Floats
+    """How many times the doubt in the coefficients widens `spread`."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,7 @@ def follow(
         drift / np.sqrt(seen.unit),
         drift_run,
         seen.moves,
+        np.sqrt(1 + uncertainty),
     )
 
 

@@ -158,8 +158,8 @@ class Sheet:
                 self.mark(rows, Status.WATCH, message("reading.spike"))
 
     def by_limits(self, breaches: Iterable[Breach]) -> None:
-        """For what the model has not learned, and always for the latest reading."""
-        held = ~self.taught | self.late | (self.days == self.days[self.dated][-1])
+        """For what the model has not learned, and always for the last month's readings."""
+        held = ~self.taught | self.late | (self.days > self.days[self.dated][-1] - MONTH)
         for breach in breaches:
             warning, excess = breach.level == "warning", breach.excess
             for start, end in runs_of(held & (excess > 0)):
@@ -187,7 +187,7 @@ class Sheet:
             )
         doubted = self.ranks >= Status.WATCH.rank
         if point.monitor and point.trained_until is not None:
-            shown = ~self.taught | self.late
+            shown = ~self.taught | self.late | (self.days > newest - MONTH)
             new = (self.days // 1 > point.trained_until) | self.late | (shown & doubted)
         else:
             shown = (self.days > newest - YEAR) | doubted

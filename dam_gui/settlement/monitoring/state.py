@@ -64,7 +64,7 @@ class PointState:
         """At the latest reading. Once an episode is over, only a model can say what is left,
         and only until the point moves again."""
         judged, episode = self.reviewed.judged, alarm.episode
-        if episode.last >= self.reviewed.readings.days[-1]:
+        if episode.last >= self.reviewed.readings.days[-1] and not alarm.explained:
             return episode.size
         moved = [later.onset for later in self.reviewed.episodes if later.kind in MOVEMENTS]
         latest = episode.kind in MOVEMENTS and max(moved, default=-np.inf) <= episode.last

@@ -91,6 +91,12 @@ class Reviewed:
     drift: float
     """The least sudden change, and new movement a month, that would have been noticed."""
 
+    def clears(self, episode: Episode) -> bool:
+        """Whether all that is left of its readings is now normal."""
+        days, ranks = self.judgements.readings.days, self.judgements.ranks
+        own = (days >= episode.raised) & (days <= episode.last)
+        return bool(np.all(ranks[own] == Status.NORMAL.rank))
+
     @property
     def episodes(self) -> list[Episode]:
         return [found.episode for found in self.found]
