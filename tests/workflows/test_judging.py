@@ -281,17 +281,22 @@ def test_a_record_level_does_not_switch_the_model_off_for_good(site, days):
 
 
 def test_a_new_load_stops_excusing_a_departure_that_keeps_growing(site):
-    flood(site, 1)
-    add(site, TRAINED, END, lambda days: (days - TRAINED - 30).clip(0) / 45)
-    assert state(site).reviewed.statuses[-1] is Status.ALARM
+    flood(site, 20)
+    add(site, TRAINED, END, lambda days: (days - TRAINED - 30).clip(0) / 15)
+    statuses = state(site).reviewed.judged.statuses
+    assert (statuses[20], statuses[-1]) == (Status.WATCH, Status.ALARM)
 
 
 def test_a_step_that_a_leap_of_the_level_would_hide_is_not_normal(site):
     level = LOADS.series["level"]
     leapt = Series(level.days, level.values + 60 * (level.days > TRAINED + 30))
     add_series(site, "environment", {"level": leapt})
+    add_series(site, "readings", dict.fromkeys("QR", READ.until(TRAINED + 37)))  # to compare with
     add(site, TRAINED, TRAINED + 37)
-    assert state(site).status is not Status.NORMAL
+    own = state(site).reviewed
+    as_expected = own.judged.modelled - own.judged.readings.values
+    add(site, TRAINED, TRAINED + 37, lambda days: as_expected * (days > TRAINED + 30))
+    assert state(site).reviewed.statuses[-1] is Status.UNJUDGED
 
 
 def test_a_point_that_stepped_up_is_never_said_to_be_below_its_model(site):
