@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QStackedWidget, QWidget
 
 from dam_gui.support.language import mark, tr
 from dam_gui.ui.layouts import panel, row
@@ -76,6 +76,8 @@ class Workspace(QWidget):
         self.side_bar.currentRowChanged.connect(lambda _: self._show())
         session.went_to.connect(self.go_to)
         self.go_to(first)
+        # The first search box takes 50 ms to find its icon: better now than amid building a page.
+        later(self, lambda: QLineEdit(clearButtonEnabled=True))
 
     @property
     def current(self) -> str:
