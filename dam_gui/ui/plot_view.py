@@ -49,10 +49,15 @@ class PlotView(QWidget):
         self.canvas.scene().sigMouseClicked.connect(lambda event: self._click(event.scenePos()))
 
     def show_figure(self, figure: Figure, live: bool = False) -> None:
-        """Draws now, or once the view is shown. `live` figures are drawn a few times a second."""
+        """Draws now; but new plots in a turn of their own, and none until the view is shown.
+
+        `live` figures are drawn a few times a second.
+        """
         self.figure, self._stale = figure, True
-        if not live:
+        if not live and self.canvas.plots:
             self._draw()
+        elif not live:
+            later(self, self._draw)
         elif not self._timer.isActive():
             self._timer.start()
 

@@ -10,27 +10,12 @@ from PySide6.QtWidgets import QApplication
 
 from dam_gui.presentation.plots.fonts import chinese_family
 
-_STYLE = """
-QPushButton { padding: 5px 12px; }
-QPushButton[primary="true"] {
-    background: #1f6fb5; color: white; border: 1px solid #1a5f9c; border-radius: 3px;
-}
-QPushButton[primary="true"]:hover, QPushButton[primary="true"]:focus { background: #174f82; }
-QPushButton[primary="true"]:disabled { background: #8fa3b5; border-color: #8fa3b5; }
-#sideBar { border: none; border-right: 1px solid palette(mid); background: palette(base); }
-#sideBar::item { padding: 0 8px; border-left: 4px solid transparent; }
-#sideBar::item:selected {
-    background: #301f6fb5; color: palette(text); border-left: 4px solid #1f6fb5;
-}
-JobBar { margin: 4px; }
-"""
-
 
 def prepare(application: QApplication) -> None:
     application.setOrganizationName("Dam Workbench")
     application.setApplicationName("Dam Workbench")
+    # With no style sheet, under which every widget would be slower to make and to move.
     application.setStyle("Fusion")
-    application.setStyleSheet(_STYLE)
     # Windows' own palette all but hides the chosen row of a table that has lost the focus.
     chosen = QPalette()
     chosen.setColor(QPalette.ColorRole.Highlight, "#1f6fb5")

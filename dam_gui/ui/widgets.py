@@ -32,6 +32,15 @@ from dam_gui.ui.layouts import row
 
 _EPOCH = QDate(1970, 1, 1)
 
+_PRIMARY = """
+QPushButton {
+    background: #1f6fb5; color: white; border: 1px solid #1a5f9c; border-radius: 3px;
+    padding: 3px 12px;
+}
+QPushButton:hover, QPushButton:focus { background: #174f82; }
+QPushButton:disabled { background: #8fa3b5; border-color: #8fa3b5; }
+"""
+
 
 def icon(name: str, colour: str | None = None) -> QIcon:
     """One of the Material Design icons, such as "folder-open"."""
@@ -62,7 +71,8 @@ def button(
     text: str, act: Callable[[], object], icon_name: str = "", primary: bool = False
 ) -> QPushButton:
     made = QPushButton(text, autoDefault=False)
-    made.setProperty("primary", primary)
+    if primary:
+        made.setStyleSheet(_PRIMARY)
     if icon_name:
         made.setIcon(icon(icon_name, "white" if primary else None))
     made.clicked.connect(lambda: act())

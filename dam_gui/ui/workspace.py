@@ -17,6 +17,14 @@ from dam_gui.ui.session import Session
 from dam_gui.ui.turns import later
 from dam_gui.ui.widgets import icon
 
+_SIDE_BAR = """
+QListWidget { border: none; border-right: 1px solid palette(mid); background: palette(base); }
+QListWidget::item { padding: 0 8px; border-left: 4px solid transparent; }
+QListWidget::item:selected {
+    background: #301f6fb5; color: palette(text); border-left: 4px solid #1f6fb5;
+}
+"""
+
 
 @dataclass(frozen=True)
 class _Place:
@@ -63,7 +71,7 @@ class Workspace(QWidget):
         self.pages: dict[str, Page] = {}
         self._wanted = ""
         self.side_bar = QListWidget()
-        self.side_bar.setObjectName("sideBar")
+        self.side_bar.setStyleSheet(_SIDE_BAR)
         self.side_bar.setIconSize(QSize(22, 22))
         self.side_bar.setFixedWidth(148)
         for number, (key, entry) in enumerate(PAGES.items(), 1):
@@ -76,8 +84,6 @@ class Workspace(QWidget):
         self.side_bar.currentRowChanged.connect(lambda _: self._show())
         session.went_to.connect(self.go_to)
         self.go_to(first)
-        # The first search box takes 50 ms to find its icon: better now than amid building a page.
-        later(self, lambda: QLineEdit(clearButtonEnabled=True))
 
     @property
     def current(self) -> str:
@@ -110,6 +116,8 @@ class Workspace(QWidget):
 
     def _build(self, loaded: tuple[str, type[Page]]) -> None:
         key, kind = loaded
+        # The first search box takes 50 ms to find its icon: better now than amid filling a page.
+        later(self, lambda: QLineEdit(clearButtonEnabled=True))
         self.pages[key] = kind(self.session)
         self._stack.addWidget(self.pages[key])
         self._show()
