@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from dam_gui.project import codec
-from dam_gui.project.rows import LIVE, Database, bound, insert
+from dam_gui.project.rows import LIVE, Database, insert
 from dam_gui.project.series import are_possible
 from dam_gui.project.stores import Entries
 from dam_gui.tables.kinds import KINDS
@@ -98,7 +98,7 @@ def hand_over(db: Database, undone: int) -> None:
     """Gives the rows of an action that is being undone to the later ones that held them too."""
     query = "SELECT action, id, value FROM entries WHERE kind = ? AND name = ?"
     for action, row, blob in db.execute(query, (_HELD.kind, str(undone))).fetchall():
-        kind, lift, _, keys = codec.decode(_HELD.type, bound(row, blob))
+        kind, lift, _, keys = codec.decode(_HELD.type, blob, row)
         own = "SELECT id, columns FROM table_blocks WHERE kind = ? AND name = ? AND action = ?"
         for block in db.execute(own, (kind, lift, undone)).fetchall():
             frame = _decode(kind, *block)
@@ -132,7 +132,7 @@ def _encode(frame: pd.DataFrame) -> bytes:
 
 
 def _decode(kind: str, row: int, blob: bytes) -> pd.DataFrame:
-    block, roles = codec.decode(_Block, bound(row, blob)), KINDS[kind].roles
+    block, roles = codec.decode(_Block, blob, row), KINDS[kind].roles
     required = [name for name, role in roles.items() if role.required]
     columns: dict[str, Any] = {}
     with codec.vetting():

@@ -10,10 +10,10 @@ import enum
 import json
 import math
 import zlib
-from collections.abc import Iterator
+from collections.abc import Buffer, Callable, Iterator
 from contextlib import contextmanager
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from typing import Any, get_args
 
 import msgspec
@@ -33,11 +33,11 @@ def with_checksum(*parts: bytes | memoryview) -> bytes:
     return b"".join([*parts, crc.to_bytes(_CRC, "little")])
 
 
-def checked(blob: object) -> memoryview:
-    """What `with_checksum` was given."""
+def checked(blob: object, row: int = 0) -> memoryview:
+    """What `with_checksum` was given, before it was `bound` to any `row`."""
     if isinstance(blob, bytes) and len(blob) >= _CRC:
         content = memoryview(blob)[:-_CRC]
-        if zlib.crc32(content) == int.from_bytes(blob[-_CRC:], "little"):
+        if zlib.crc32(content) == int.from_bytes(blob[-_CRC:], "little") ^ row % 2**32:
             return content
     raise damaged_content()
 
@@ -78,16 +78,23 @@ def encode(value: object) -> bytes:
     return with_checksum(json.dumps(value, default=plain).encode(), b"\0", *parts)
 
 
-def decode[T](kind: type[T], blob: bytes) -> T:
+def decode[T](kind: type[T], blob: bytes, row: int = 0) -> T:
     """The value that `encode` stored. Its types, bounds and `__post_init__` are all enforced."""
-    content = checked(blob)
+    content = checked(blob, row)
     with vetting():
         end = blob.index(0)
-        array = partial(_array, bytearray(content[end + 1 :]))
+        array = partial(_array, cache(partial(_copied, content[end + 1 :])))
         return msgspec.convert(json.loads(blob[:end]), kind, dec_hook=array)
 
 
-def _array(content: bytearray, kind: Any, stored: dict[str, Any]) -> Any:
+def _copied(content: memoryview) -> Buffer:
+    """By numpy, which lets go of the GIL: a forest's copy would hold up the window."""
+    import numpy as np
+
+    return np.frombuffer(content, np.uint8).copy().data
+
+
+def _array(content: Callable[[], Buffer], kind: Any, stored: dict[str, Any]) -> Any:
     import numpy as np  # which opening a project does without
 
     axes, numbers = (get_args(part) for part in get_args(kind))
@@ -99,5 +106,5 @@ def _array(content: bytearray, kind: Any, stored: dict[str, Any]) -> Any:
         raise ValueError(shape)
     if not all(shape) and math.prod(filter(None, shape)) > _LONGEST_EMPTY_AXIS:
         raise ValueError(shape)
-    array = np.frombuffer(content, dtype, math.prod(shape), stored["at"]).reshape(shape)
+    array = np.frombuffer(content(), dtype, math.prod(shape), stored["at"]).reshape(shape)
     return array.astype(wanted, casting="safe", copy=False)

@@ -102,4 +102,4 @@ def require_whole(db: Database) -> None:
         for column in (name for name, held in columns.items() if held == "BLOB"):
             tied = "id" if "checksum" in columns else "0"  # as no blob was in format 1
             for row, blob in db.execute(f"SELECT {tied}, CAST({column} AS BLOB) FROM {table}"):
-                checked(rows.bound(row, blob or b""))
+                checked(blob or b"", row)

@@ -42,9 +42,7 @@ def insert(db: Database, table: str, *cells: int | str | bytes, row: int | None 
 
 def bound(row: int, blob: bytes) -> bytes:
     """Ties a blob's checksum to its row, so that no other row's will pass; or unties it."""
-    checksum = (int.from_bytes(blob[-4:], "little") ^ row % 2**32).to_bytes(4, "little")
-    # One copy rather than two, since a forest's holds up the window.
-    return b"".join((memoryview(blob)[:-4], checksum))
+    return blob[:-4] + (int.from_bytes(blob[-4:], "little") ^ row % 2**32).to_bytes(4, "little")
 
 
 def counts(db: Database) -> dict[str, int]:

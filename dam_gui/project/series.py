@@ -10,7 +10,7 @@ from msgspec import Meta
 from dam_gui.project import register
 from dam_gui.project.codec import checked, damaged_content, with_checksum
 from dam_gui.project.point_names import Names, names_of
-from dam_gui.project.rows import LIVE, Database, bound, insert
+from dam_gui.project.rows import LIVE, Database, insert
 from dam_gui.project.stores import Entries
 from dam_gui.settlement.records.screening import GAP, OFFSET, SPIKE
 from dam_gui.support.arrays import Floats, Ints
@@ -144,7 +144,7 @@ def versions(db: Database, kind: str, name: str) -> tuple[Ints, Floats, Ints]:
         )
     ]
     rows.sort()
-    blocks = [(checked(bound(i, t)), checked(bound(i, v)), action) for i, t, v, action, _ in rows]
+    blocks = [(checked(t, i), checked(v, i), action) for i, t, v, action, _ in rows]
     if any(len(stamps) != len(numbers) or len(stamps) % 8 for stamps, numbers, _ in blocks):
         raise damaged_content()
     stamps = np.frombuffer(b"".join(block[0] for block in blocks), "<i8").astype(np.int64)

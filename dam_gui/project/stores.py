@@ -98,7 +98,7 @@ class ModelCaches[T]:
 
 
 def _value[T](kind: type[T], row: int, blob: bytes) -> T:
-    return codec.decode(kind, rows.bound(row, blob))
+    return codec.decode(kind, blob, row)
 
 
 def _blob[T](kind: type[T], value: T) -> bytes:
