@@ -137,10 +137,9 @@ class PlotView(QWidget):
     def _draw(self) -> None:
         if self._stale and self.figure and self.isVisible():
             self._stale = False
-            if not self.canvas.plots:
-                # New plots are slow to make and then to paint, so each has its own turn.
-                self.canvas.setUpdatesEnabled(False)
-                later(self, partial(self.canvas.setUpdatesEnabled, True))
+            # Plots are slow to make and then to paint, so each has its own turn.
+            self.canvas.setUpdatesEnabled(False)
+            later(self, partial(self.canvas.setUpdatesEnabled, True))
             self.canvas.draw(self.figure)
 
     def _under(self, place: QPointF) -> tuple[Plot, float, float] | None:

@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
@@ -15,6 +16,8 @@ from dam_gui.ui.file_watcher import Claim, FileWatcher
 from dam_gui.ui.jobs import Job
 
 _closing: dict[threading.Thread, Path | None] = {}
+
+_PAINTING_SECONDS = 0.08
 
 
 def wait_for_closing(project: Path | None = None) -> None:
@@ -154,7 +157,13 @@ class Session(Workers):
         changes: bool = True,
     ) -> Job:
         """Long work with progress. Give the job to a `JobBar`."""
-        job = self.launch(lambda progress: work(self.project, progress), done, refused)
+
+        def after_painting(progress: Progress) -> T:
+            # The work holds the GIL in bursts, which would draw out the painting of its start.
+            time.sleep(_PAINTING_SECONDS)
+            return work(self.project, progress)
+
+        job = self.launch(after_painting, done, refused)
         self.long_jobs.add(job)
         job.ended.connect(lambda: self.long_jobs.discard(job))
         if changes:

@@ -42,7 +42,7 @@ class SearchView(PlotView):
     def show_search(self, tuning: Tuning | None, live: bool = False) -> None:
         self._player.stop()
         if tuning is None:
-            self.clear()
+            self.show_figure(lambda canvas: None, live=live)
         else:
             self.iteration = len(tuning.history) - 1
             self.show_figure(partial(figures.draw_search, tuning, None), live=live)
@@ -136,7 +136,7 @@ class ModelTab(ZoneTab):
     def _calibrate(self) -> None:
         zone = self.view.zone
         self.tabs.setCurrentIndex(0)
-        self.search.show_search(None)
+        self.search.show_search(None, live=True)
         job = self.session.run(
             lambda project, progress: calibrate_zones(project, zone, progress=progress)
         )

@@ -49,8 +49,6 @@ def open_wizard(
         return None
     wizard = Wizard(parent, session, kind, lift)
     later(wizard, wizard.open)
-    # Once it is painted: reading holds the GIL in bursts, which would draw the painting out.
-    later(wizard, wizard.repaint)
     later(
         wizard, wizard.paste if path is None else partial(wizard.read, partial(Source.open, path))
     )
