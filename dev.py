@@ -19,7 +19,7 @@ ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 OLDEST_PYTHON = (3, 14)
-"""That of the Windows installer."""
+"""That of the installers."""
 STORAGE_TEST_TOOLS = ["hypothesis", "openpyxl", "psutil", "pypdf", "pytest", "pytest-qt"]
 # What Qt's wheels expect of a Linux system, and fonts for English and Chinese.
 DEBIAN_PACKAGES = [

@@ -2,7 +2,7 @@
 
 import ast
 import json
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from steps import PACKAGING, ROOT, cached, copy, remove
 from toolchain import Toolchain
@@ -50,8 +50,10 @@ def _is_module(name: str, libraries: Path) -> bool:
 
 def compile_sources(tools: Toolchain, folder: Path) -> None:
     """Unchecked, because installing changes the files' times and an upgrade replaces them all."""
-    options = ("-q", "-f", "--invalidation-mode=unchecked-hash", "-s", folder.parent)
-    tools.python("-m", "compileall", *options, folder)
+    # The part of each path that is stripped must be written with the system's own separator.
+    own = (PureWindowsPath if tools.work.name == "windows" else Path)(folder)
+    options = ("-q", "-f", "--invalidation-mode=unchecked-hash", "-s", own.parent)
+    tools.python("-m", "compileall", *options, own)
 
 
 def add_vc_runtime(python: Path, internal: Path) -> None:

@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
@@ -15,7 +14,7 @@ sys.path.insert(0, str(ROOT))
 from dam_gui.support.licences import joined, notice_of
 
 _NOT_SHIPPED = {"altgraph", "pefile", "pywin32-ctypes", "setuptools"}
-_NOT_SHIPPED |= {"ca-certificates", "pip", "tk", "ucrt", "vc", "wheel"}
+_NOT_SHIPPED |= {"ca-certificates", "pip", "tk", "ucrt", "vc", "wheel", "ld_impl_linux-64"}
 _ICONS = (
     "Material Design Icons 6.9: Apache-2.0",
     "By the Pictogrammers group, as shipped with QtAwesome. The licence's text is in this file.",
@@ -27,9 +26,7 @@ def all_notices(tools: Toolchain, runtime: Path, fonts: Path) -> str:
     notices = [notice_of(each) for each in libraries if each.name.lower() not in _NOT_SHIPPED]
     notices += [_ICONS, *_of_conda(fonts), *_of_conda(tools.work / "python")]
     notices += _left_out_of_wheels(tools.work.name)
-    if not (tools.work / "python" / "conda-meta").exists():
-        python = Path(sysconfig.get_path("stdlib"), "LICENSE.txt").read_text("utf-8")
-        notices.append((f"Python {sysconfig.get_python_version()}: Python-2.0", python))
+    if tools.work.name == "linux":
         notices += _of_system(json.loads((runtime / "frozen.json").read_text())["binaries"])
     return joined(notices)
 

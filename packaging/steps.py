@@ -66,9 +66,9 @@ def copy(source: Path, target: Path) -> None:
     shutil.copy2(source, target)
 
 
-def conda(folder: Path, pins: str, *options: str) -> None:
-    """Unpacks conda-forge's packages for Windows, on any system."""
+def conda(folder: Path, pins: str, *options: str, platform: str = "win-64") -> None:
+    """Unpacks conda-forge's packages for that platform, on any system."""
     require("micromamba")
-    source = ("--override-channels", "--channel=conda-forge", "--platform=win-64")
+    source = ("--override-channels", "--channel=conda-forge", f"--platform={platform}")
     create = ("micromamba", "create", "--yes", "--quiet", "--always-copy", "--prefix", folder)
     run(*create, *source, "--file", PINS / pins, *options)

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import venv
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from steps import PINS, cached, conda, digest, remove, run
 from wine import Wine
 
+_PYTHON = "3.14"
 # Qt's plug-ins bring in the libraries that they link, so the unused ones go before freezing.
 _PLUGINS = (
     "iconengines/*svg*",
@@ -45,16 +45,17 @@ class Toolchain:
 
 
 def for_linux(work: Path) -> Toolchain:
-    if sys.platform != "linux" or sys.version_info[:2] != (3, 15):
-        sys.exit("The Linux bundle is built on Linux, with Python 3.15.")
+    if sys.platform != "linux":
+        sys.exit("The Linux bundle is built on Linux.")
     python = work / "python" / "bin" / "python"
-    libraries = work / "python" / "lib" / "python3.15" / "site-packages"
+    libraries = work / "python" / "lib" / f"python{_PYTHON}" / "site-packages"
 
     def make(folder: Path) -> None:
-        venv.create(folder, symlinks=True)
+        conda(folder, "linux-python.txt", platform="linux-64")
+        remove(libraries)
         _install(libraries, "linux.txt")
 
-    stamp = _stamp("linux.txt") + sys.version
+    stamp = _stamp("linux.txt", "linux-python.txt")
     cached(work / "python", make, stamp)
     return Toolchain(work, libraries, lambda *arguments: run(python, *arguments), stamp)
 
@@ -69,8 +70,7 @@ def for_windows(work: Path) -> Toolchain:
             remove(folder / "lib")
         remove(libraries)
         remove(folder / _WMI)
-        wheels = ("--platform=win_amd64", "--python-version=3.14", "--no-compile")
-        _install(libraries, "windows.txt", *wheels)
+        _install(libraries, "windows.txt", "--platform=win_amd64")
 
     stamp = _stamp("windows.txt", "windows-python.txt")
     cached(home, make, stamp)
@@ -91,7 +91,8 @@ def _stamp(*pins: str) -> str:
 
 def _install(libraries: Path, pins: str, *options: str) -> None:
     install = (sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--upgrade")
-    run(*install, "--only-binary=:all:", "--target", libraries, "-r", PINS / pins, *options)
+    wheels = ("--only-binary=:all:", f"--python-version={_PYTHON}", "--no-compile")
+    run(*install, *wheels, "--target", libraries, "-r", PINS / pins, *options)
     qt = libraries / "PySide6"
     unused = [path for pattern in _NEVER_LOADED for path in libraries.glob(pattern)]
     unused += [p for p in qt.glob("**/plugins/*/*") if not any(map(p.match, _PLUGINS))]

@@ -65,7 +65,7 @@ def test_a_step_is_made_again_only_when_its_input_changes_or_it_failed(tmp_path)
 
 @pytest.mark.parametrize(("system", "own"), [("windows", []), ("linux", ["ICU 73, in PySide6"])])
 def test_the_notices_cover_what_the_wheels_bundle(system, own, tmp_path):
-    (tmp_path / system / "python" / "conda-meta").mkdir(parents=True)
+    (tmp_path / "frozen.json").write_text('{"binaries": []}')
     tools = import_module("toolchain").Toolchain(tmp_path / system, tmp_path, print, "")
     text = import_module("notices").all_notices(tools, tmp_path, tmp_path)
     fonts = ["Libertinus Project Authors", "GUST Font License", "Bitstream, Inc.", "PDFium Authors"]
