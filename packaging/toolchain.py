@@ -57,7 +57,9 @@ def for_linux(work: Path) -> Toolchain:
 
     stamp = _stamp("linux.txt", "linux-python.txt")
     cached(work / "python", make, stamp)
-    return Toolchain(work, libraries, lambda *arguments: run(python, *arguments), stamp)
+    # One library of a name is frozen, and Python's own, such as expat, are newer than Debian's.
+    env = {**os.environ, "LD_LIBRARY_PATH": str(work / "python" / "lib")}
+    return Toolchain(work, libraries, lambda *given: run(python, *given, env=env), stamp)
 
 
 def for_windows(work: Path) -> Toolchain:
